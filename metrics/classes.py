@@ -1,0 +1,88 @@
+"""More than two classes: the full matrix, the classification report, and abstaining."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from .counts import Array, Counts, plain_number
+from .curve import Curve
+from .definitions import METRICS
+from .point import Point, stack
+
+REPORTED = ("precision", "recall", "f1")
+
+
+def softmax(logits: Sequence[Array]) -> list[Array]:
+    """One column of logits per class, turned into probabilities."""
+    matrix = np.array(logits, float)
+    with np.errstate(invalid="ignore"):
+        matrix = np.exp(matrix - matrix.max(axis=0))
+    return list(matrix / matrix.sum(axis=0))
+
+
+def top_class(scores: Sequence[Array]) -> tuple[Array, Array]:
+    """Each row's highest-scoring class (the first, if tied) and that score."""
+    best, confidence = np.zeros(len(scores[0]), int), scores[0].copy()
+    for index, column in enumerate(scores[1:], 1):
+        best[column > confidence] = index
+        confidence = np.maximum(confidence, column)
+    return best, confidence
+
+
+def confusion_matrix(actual: Array, predicted: Array, size: int, mass: Array | None) -> Array:
+    """Actual classes in rows, predictions in columns."""
+    pairs = actual.astype(np.int64) * size + predicted
+    return np.bincount(pairs, mass, size * size).reshape(size, size)
+
+
+def against_the_rest(matrix: Array) -> Counts:
+    """Each class's 2x2 matrix, taken from the full one."""
+    tp = np.diag(matrix)
+    fp, fn = matrix.sum(axis=0) - tp, matrix.sum(axis=1) - tp
+    return Counts(matrix.sum() - tp - fp - fn, fp, fn, tp)
+
+
+def averages(counts: Counts) -> dict[str, dict[str, float]]:
+    """Macro, micro and support-weighted averages over classes; an undefined value counts as 0."""
+    values = {name: np.nan_to_num(METRICS[name](counts)) for name in REPORTED}
+    pooled = Counts(*(np.sum(cell) for cell in counts.cells))
+    support = counts.positives if np.any(counts.positives) else None
+    return {
+        "macro": {name: float(value.mean()) for name, value in values.items()},
+        "micro": {name: float(np.nan_to_num(METRICS[name](pooled))) for name in REPORTED},
+        "weighted": {name: float(np.average(v, weights=support)) for name, v in values.items()},
+    }
+
+
+def classification_report(points: Mapping[str, Point]) -> dict[str, Any]:
+    """Precision, recall, F1 and support for each class, with their averages."""
+    counts = stack(list(points.values()))
+    values = {name: METRICS[name](counts) for name in REPORTED}
+    return {
+        "report": {
+            label: {
+                **{name: float(np.nan_to_num(value[index])) for name, value in values.items()},
+                "support": plain_number(counts.positives[index]),
+                "undefined": [name for name, value in values.items() if np.isnan(value[index])],
+            }
+            for index, label in enumerate(points)
+        },
+        "averages": averages(counts),
+    }
+
+
+def both_classes(point: Point, negative: str, positive: str) -> dict[str, Point]:
+    """A two-class point as seen from each class."""
+    mirrored = Point(point.threshold, tn=point.tp, fp=point.fn, fn=point.fp, tp=point.tn)
+    return {negative: mirrored, positive: point}
+
+
+def abstention_curve(
+    actual: Array, scores: Sequence[Array], weights: Array | None, counts: Array | None
+) -> Curve:
+    """Answering only confident rows: `flagged_rate` is the coverage, `precision` the accuracy."""
+    predicted, confidence = top_class(scores)
+    return Curve(predicted == actual, confidence, sample_weight=weights, counts=counts)

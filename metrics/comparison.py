@@ -1,0 +1,128 @@
+"""Whether two models really differ on the same rows."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from .costs import Ledger
+from .counts import Array, Counts, divide
+from .curve import Curve
+from .definitions import METRICS, Metric
+from .errors import InputError
+from .goal import Goal
+from .intervals import normal_quantile
+from .point import Point
+from .search import search
+from .targets import observed_test
+from .thresholds import flag
+
+DRAWS = 4000
+
+
+def placements(curve: Curve) -> Array:
+    """For each row, the share of the other class that it is ranked rightly against (DeLong)."""
+    if min(curve.positive.rows(0), curve.negative.rows(0)) < 2:
+        raise InputError("Comparing models needs at least two rows of each class.")
+    shares = np.zeros(len(curve.scores))
+    for side, other in ((curve.positive, curve.negative), (curve.negative, curve.positive)):
+        from_here = other.mass(np.searchsorted(other.scores, side.scores, side="left"))
+        beyond = other.mass(np.searchsorted(other.scores, side.scores, side="right"))
+        above = (from_here + beyond) / (2 * other.mass(0))
+        shares[side.order] = 1 - above if side is curve.positive else above
+    return shares
+
+
+def _variance_of_class_means(curve: Curve, values: Array, totals: tuple[float, float]) -> float:
+    """The variance of the sum over both classes of `total * mean(values)`."""
+    variance = 0.0
+    for side, total in zip((curve.positive, curve.negative), totals, strict=True):
+        own, mass, size = values[side.order], side.row_weights * side.row_counts, side.rows(0)
+        deviations = own - np.sum(own * mass) / side.mass(0)
+        spread = np.sum(deviations**2 * mass * side.row_weights) / side.mass(0) ** 2
+        variance += total**2 * spread * size / (size - 1)
+    return float(variance)
+
+
+def _around(value: float, variance: float) -> list[float]:
+    reach = normal_quantile(0.95) * math.sqrt(variance)
+    return [value - reach, value + reach]
+
+
+def auc_interval(curve: Curve, placed: Array) -> list[float]:
+    low, high = _around(curve.roc_auc, _variance_of_class_means(curve, placed, (1, 1)))
+    return [max(low, 0.0), min(high, 1.0)]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first model's value minus the second's."""
+
+    value: float
+    interval: list[float]
+    p_value: float | None = None
+
+
+def auc_difference(a: Curve, b: Curve, placed_a: Array, placed_b: Array) -> Difference:
+    """DeLong's paired test."""
+    value = a.roc_auc - b.roc_auc
+    variance = _variance_of_class_means(a, placed_a - placed_b, (1, 1))
+    p_value = math.erfc(abs(value) / math.sqrt(2 * variance)) if variance else float(value == 0)
+    return Difference(value, _around(value, variance), p_value)
+
+
+def metric_difference(a: Curve, at_a: Point, b: Curve, at_b: Point, metric: Metric) -> Difference:
+    """A paired interval at two fixed thresholds, by redrawing the eight kinds of row."""
+    kind = 4 * a.is_positive + 2 * flag(a.scores, at_a.threshold) + flag(b.scores, at_b.threshold)
+    mass = a.row_mass()
+    weight = mass if a.row_counts is None else np.nan_to_num(divide(mass, a.row_counts))
+    sizes = np.bincount(kind, mass, 8).reshape(2, 2, 2)
+    squares = np.bincount(kind, mass * weight, 8).reshape(2, 2, 2)
+    class_sizes = sizes.sum(axis=(1, 2), keepdims=True)
+    usual = squares.sum(axis=(1, 2), keepdims=True) / class_sizes
+    unit = np.where(sizes > 0, divide(squares, sizes), usual)
+    # A quarter of a row in each kind keeps an empty kind from looking impossible.
+    drawn = np.random.default_rng(0).gamma(sizes / unit + 0.25, unit, (DRAWS, 2, 2, 2))
+    if a.prevalence is not None:
+        drawn *= class_sizes / drawn.sum(axis=(2, 3), keepdims=True)
+    first, second = (metric(Counts(*drawn.sum(axis=axis).reshape(-1, 4).T)) for axis in (3, 2))
+    value = np.nan_to_num(metric(at_a.counts)) - np.nan_to_num(metric(at_b.counts))
+    low, high = np.nanquantile(first - second, [0.025, 0.975])
+    return Difference(float(value), [float(min(low, value)), float(max(high, value))])
+
+
+def cost_difference(a: Ledger, at_a: Point, b: Ledger, at_b: Point) -> Difference:
+    curve = a.curve
+    per_row = a.row_costs(flag(curve.scores, at_a.threshold))
+    per_row = per_row - b.row_costs(flag(b.curve.scores, at_b.threshold))
+    value = float(a.total(at_a.threshold) - b.total(at_b.threshold))
+    variance = _variance_of_class_means(curve, per_row, (curve.positives, curve.negatives))
+    return Difference(value, _around(value, variance))
+
+
+def matching_points(old: Point, new: Curve) -> dict[str, Point | None]:
+    """Where a retrained model keeps the old one's alert volume, recall or precision.
+
+    Volume is not exceeded; recall and precision are at least as high. None if there is no such cut.
+    """
+    cuts: dict[str, float | None] = {}
+    for chunk in new.sweep():
+        fitting = chunk.scores[observed_test("flagged", old.flagged)(new.tally(chunk))]
+        if not len(fitting):
+            break
+        cuts["flagged"] = float(fitting[-1])
+    for name in ("recall", "precision"):
+        kept = float(METRICS[name](old.counts))
+        goal = Goal(confidence=None).with_target(name, kept) if kept > 0 else None
+        cuts[name] = search(new, goal)[0] if goal else None
+    return {name: None if cut is None else new.at_cut(cut) for name, cut in cuts.items()}
+
+
+def disagreements(
+    a: Curve, threshold_a: float, b: Curve, threshold_b: float
+) -> tuple[Array, Array]:
+    """The rows that only the first model flags, and those that only the second does."""
+    first, second = flag(a.scores, threshold_a), flag(b.scores, threshold_b)
+    return np.flatnonzero(first & ~second), np.flatnonzero(second & ~first)

@@ -1,0 +1,97 @@
+"""One class's scores in order, with running totals. Every count is a look-up in two of these."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from .counts import Amount, Array, divide
+
+
+def _from_the_top(values: Array) -> Array:
+    """Entry i is the sum of `values[i:]`."""
+    totals = np.zeros(len(values) + 1)
+    np.cumsum(values[::-1], out=totals[-2::-1] if len(values) else None)
+    return totals
+
+
+class RankedClass:
+    """The rows of one class by ascending score. A position is the number of them left unflagged."""
+
+    def __init__(
+        self, scores: Array, member: Array, weights: Array | None, counts: Array | None
+    ) -> None:
+        self._all_scores, self._member = scores, member
+        self.unit = 1.0  # the weight of a row, when all rows weigh the same
+        self._weights: Array | None = None
+        self._counts: Array | None = None
+        if weights is not None and member.any():
+            first = weights[member.argmax()]
+            if ((weights != first) & member).any():
+                self._weights = weights[self.order]
+            else:
+                self.unit = float(first)
+        if counts is not None:
+            self._counts = counts[self.order]
+        if self._weights is None and self._counts is None:
+            self.scores = scores[member]
+            self.scores.sort()
+        else:
+            self.scores = scores[self.order]
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    @cached_property
+    def order(self) -> Array:
+        """The row numbers, by ascending score. Far dearer than sorting, so only made on demand."""
+        rows = np.flatnonzero(self._member)
+        return rows[np.argsort(self._all_scores[rows])]
+
+    @property
+    def is_uniform(self) -> bool:
+        return self._weights is None
+
+    @property
+    def row_weights(self) -> Amount:
+        return self.unit if self._weights is None else self._weights
+
+    @property
+    def row_counts(self) -> Amount:
+        return 1 if self._counts is None else self._counts
+
+    def running(self, values: Amount) -> Array:
+        """For each position, the weighted sum of `values` over the flagged rows."""
+        weighted = values * self.row_weights * self.row_counts
+        return _from_the_top(np.broadcast_to(weighted, len(self)))
+
+    @cached_property
+    def _rows_above(self) -> Array:
+        return _from_the_top(self.row_counts)
+
+    @cached_property
+    def _mass_above(self) -> Array:
+        return self.running(1.0)
+
+    @cached_property
+    def _squares_above(self) -> Array:
+        return self.running(self._weights)
+
+    def rows(self, position: Amount) -> Amount:
+        """How many real observations are flagged."""
+        return len(self) - position if self._counts is None else self._rows_above[position]
+
+    def mass(self, position: Amount) -> Amount:
+        """Their total weight."""
+        return self.rows(position) * self.unit if self.is_uniform else self._mass_above[position]
+
+    def typical_weights(self, position: Amount) -> tuple[Amount, Amount]:
+        """Sum of squared weights over sum of weights, in the unflagged and the flagged rows."""
+        if self.is_uniform:
+            return self.unit, self.unit
+        squares, mass = self._squares_above, self._mass_above
+        overall = squares[0] / mass[0]
+        passed = divide(squares[0] - squares[position], mass[0] - mass[position])
+        flagged = divide(squares[position], mass[position])
+        return np.where(passed > 0, passed, overall), np.where(flagged > 0, flagged, overall)

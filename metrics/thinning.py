@@ -1,0 +1,58 @@
+"""A few thousand cuts that stand in for all of them, for drawing and for resampling."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .counts import Array
+from .curve import Curve, Cuts
+from .ranked import RankedClass
+
+
+def quantiles(side: RankedClass, shares: Array) -> Array:
+    """The scores below which these shares of a class's rows lie."""
+    if not len(side):
+        return np.empty(0)
+    if np.ndim(side.row_counts):
+        running = np.cumsum(side.row_counts)
+        positions = np.searchsorted(running, np.floor(shares * running[-1]), side="right")
+    else:
+        positions = (shares * len(side)).astype(int)
+    return side.scores.take(positions, mode="clip").astype(float)
+
+
+def spread_cuts(curve: Curve, most: int) -> Cuts:
+    """Every cut if there are at most `most`, else cuts dense where either class's errors change.
+
+    The first flags nothing and the last flags everything.
+    """
+    found = []
+    for cuts in curve.sweep():
+        found.append(cuts.scores)
+        if sum(map(len, found)) > most:
+            tail = np.geomspace(1 / curve.rows, 0.1, most // 16)
+            shares = np.concatenate([np.linspace(0, 1, 3 * most // 8 - 1), tail, 1 - tail])
+            found = [quantiles(side, shares) for side in (curve.positive, curve.negative)]
+            break
+    return curve.locate(np.unique(np.concatenate([*found, [np.inf]]))[::-1])
+
+
+def rank_cuts(curve: Curve, most: int) -> Cuts:
+    """Like `spread_cuts`, but blind to the labels, so that resampling between them is fair."""
+    fine = spread_cuts(curve, 8 * most)
+    if len(fine.scores) <= most:
+        return fine
+    flagged = curve.positive.rows(fine.positive) + curve.negative.rows(fine.negative)
+    # Even on the log-odds of the rank, because a rare class lives in one tail.
+    reach = np.log(curve.rows)
+    wanted = curve.rows / (1 + np.exp(-np.linspace(-reach, reach, most)))
+    index = np.searchsorted(flagged, wanted).clip(max=len(flagged) - 1)
+    return fine.take(np.unique([0, *index, len(flagged) - 1]))
+
+
+def rows_between(curve: Curve, cuts: Cuts) -> tuple[Array, Array]:
+    """The real positive and negative rows that each cut adds to the one before."""
+    return (
+        np.diff(curve.positive.rows(cuts.positive)).astype(float),
+        np.diff(curve.negative.rows(cuts.negative)).astype(float),
+    )
