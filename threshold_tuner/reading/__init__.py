@@ -1,0 +1,24 @@
+"""Reading the prediction files that people really have."""
+
+from .dataset import Dataset
+from .options import Options
+from .problems import Ambiguous
+from .reader import open_source, read_dataset
+from .recipe import Score, Target
+from .sources import Upload
+from .splits import Split, divide
+from .table import Table
+
+__all__ = [
+    "Ambiguous",
+    "Dataset",
+    "Options",
+    "Score",
+    "Split",
+    "Table",
+    "Target",
+    "Upload",
+    "divide",
+    "open_source",
+    "read_dataset",
+]

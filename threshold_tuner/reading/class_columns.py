@@ -1,0 +1,182 @@
+"""Finding one score column per class, or per label."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import names
+from .evidence import Evidence
+from .labels import conventional_positive, is_whole_number
+from .problems import Ambiguous
+from .recipe import Score, Target
+from .survey import Survey, sums_to_one
+
+
+@dataclass(frozen=True)
+class ClassColumns:
+    columns: dict[str, str]  # class -> column
+    matched: str  # how, in words
+    are_logits: bool
+
+    def score(self, label: str) -> Score:
+        logits = tuple(self.columns.values()) if self.are_logits else ()
+        return Score(column=self.columns[label], softmax_columns=logits)
+
+    @property
+    def story(self) -> str:
+        logits = ", and their logits were turned into probabilities (softmax)"
+        return f"columns were matched to classes {self.matched}{logits if self.are_logits else ''}"
+
+
+def _sample(survey: Survey, columns: list[str]) -> list[np.ndarray]:
+    return [survey.table.sample[name].numbers for name in columns]
+
+
+def _by_name(survey: Survey, label: str, classes: list[str]) -> list[dict[str, str]]:
+    families: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+    for column in survey.scores:
+        if column != label and (found := names.class_in(column, classes)):
+            families[found[1]].setdefault(found[0], column)
+    complete = []
+    for stem, family in families.items():
+        if len(family) < len(classes):
+            continue
+        columns = list(family.values())
+        # score_1 and score_2 may be two models, and x_0 and x_1 two features.
+        if any(map(is_whole_number, classes)) and not sums_to_one(_sample(survey, columns)):
+            is_vector = any(columns[0] in parts for parts in survey.table.vectors.values())
+            is_named = len(classes) > 2 and names.score_rank(" ".join(stem)) > 0
+            if is_vector or not (names.is_logit(columns[0]) or is_named):
+                continue
+        complete.append({name: family[name] for name in classes})
+    return complete
+
+
+def _runs(survey: Survey, label: str) -> list[list[str]]:
+    """Column groups that may hold one score per class, in order."""
+    vectors = [parts for parts in survey.table.vectors.values() if set(parts) <= set(survey.scores)]
+    families: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for column in survey.scores:
+        if column != label and (names.score_rank(column) > 0 or survey.table.from_labels_file):
+            families[names.words(column)[:1] if names.score_rank(column) > 0 else ()].append(column)
+    named = [f for f in families.values() if len(f) > 2 or all(map(names.is_logit, f))]
+    runs = dict.fromkeys(map(tuple, [*survey.probability_runs, *vectors, *named]))
+    return [list(run) for run in runs if label not in run and len(run) > 1]
+
+
+def _by_position(
+    evidence: Evidence, label: str, run: list[str]
+) -> tuple[dict[str, str], str] | None:
+    classes = evidence.classes(label).names
+    if len(run) > len(classes) and set(classes) <= set(map(str, range(len(run)))):
+        is_vector = sums_to_one([evidence.table.sample[name].numbers for name in run])
+        if not (is_vector or len(classes) > 2 or run in evidence.table.vectors.values()):
+            return None
+        return {str(index): name for index, name in enumerate(run)}, "by position"
+    if len(run) != len(classes):
+        return None
+    evidence.table.load(run)
+    codes = evidence.codes(label, label)
+    scores = np.nan_to_num([evidence.numbers(name, label) for name in run])
+    spread = scores.std(axis=1) + 1e-300
+    lift = np.array([np.bincount(codes, column, len(run)) for column in scores]) / np.bincount(
+        codes, minlength=len(run)
+    ).clip(1)
+    favourite = ((lift.T - scores.mean(axis=1)) / spread).argmax(axis=1).tolist()
+    is_numbered = all(names.words(name)[-1:] == (str(i),) for i, name in enumerate(run))
+    is_fixed = is_numbered and (
+        all(map(is_whole_number, classes)) or conventional_positive(classes)
+    )
+    is_clear = len(run) > 2 or evidence.separation(label, run[0]).is_clear
+    if sorted(favourite) == list(range(len(run))) != favourite and is_clear and not is_fixed:
+        matched = {name: run[index] for name, index in zip(classes, favourite, strict=True)}
+        return matched, "by which class scores highest in each"
+    if positive := conventional_positive(classes):
+        classes = sorted(classes, key=lambda name: name == positive)
+    return dict(zip(classes, run, strict=True)), "by position"
+
+
+def find_class_columns(
+    survey: Survey, evidence: Evidence, label: str, wanted: str | None = None
+) -> ClassColumns | None:
+    """A score column for each class of `label`. With `wanted`, only a set that includes it."""
+    classes = evidence.classes(label).names
+    if len(classes) < 2:
+        return None
+    runs = _runs(survey, label)
+    found = [(family, "by name") for family in _by_name(survey, label, classes)]
+    # A class may be missing from these rows and still have a column.
+    found = [
+        (f, how)
+        for f, how in found
+        if not any(
+            set(f.values()) < set(run)
+            and run in survey.probability_runs
+            and all(map(is_whole_number, classes))
+            for run in runs
+        )
+    ]
+    if not found:
+        found = [m for run in runs if (m := _by_position(evidence, label, run))]
+    if wanted:
+        found = [(family, how) for family, how in found if wanted in family.values()]
+    probabilities = [m for m in found if sums_to_one(_sample(survey, list(m[0].values())))]
+    if len(found := probabilities or found) > 1:
+        choices = [list(family.values())[-1] for family, _ in found]
+        raise Ambiguous("The file has scores from several models.", "score", choices)
+    if not found:
+        return None
+    family, how = found[0]
+    values = np.array(_sample(survey, list(family.values())), float)
+    are_logits = not probabilities and ((values < 0).any() or names.is_logit(family[classes[0]]))
+    return ClassColumns(family, how, bool(are_logits))
+
+
+def find_multilabel(survey: Survey, evidence: Evidence) -> tuple[dict[str, Target], str] | None:
+    """Several yes-or-no columns, each with a score column of its own."""
+    table = survey.table
+    flags = [
+        name
+        for name in survey.labels
+        if set(table.sample[name].classes.names) <= {"0", "1"}
+        or conventional_positive(table.sample[name].classes.names)
+    ]
+    scores = [name for name in survey.scores if name not in flags and name not in survey.predicted]
+
+    def subject(name: str) -> tuple[str, ...]:
+        return names.own_words(name.removesuffix(" (labels)")) + tuple(
+            w for w in names.words(name) if w.isdecimal()
+        )
+
+    by_subject: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for name in scores:
+        if names.score_rank(name) > 0 or table.from_labels_file:
+            by_subject[subject(name)].append(name)
+    pairs = {
+        f: by_subject[subject(f)][0]
+        for f in flags
+        if subject(f) and len(by_subject[subject(f)]) == 1
+    }
+    how = "by name"
+    is_matrix = flags in table.vectors.values() or set(flags) <= table.from_labels_file
+    if len(pairs) < len(flags) and is_matrix and len(flags) == len(scores):
+        pairs, how = dict(zip(flags, scores, strict=True)), "by position"
+    has_one_label = any(names.label_rank(n) >= 3 and n not in pairs for n in survey.labels)
+    if len(set(pairs.values())) < 2 or has_one_label:
+        return None
+    table.load([*pairs, *pairs.values()])
+    targets = {}
+    for flag, score in pairs.items():
+        found = evidence.classes(flag).names
+        positive = conventional_positive(found) or "1"
+        negative = next((name for name in found if name != positive), "0")
+        targets[flag] = Target(
+            label_column=flag,
+            positive_label=positive,
+            negative_label=negative,
+            score=Score(column=score),
+        )
+    return targets, how

@@ -1,0 +1,271 @@
+"""The rows that are used, as a curve, with an account of those that are not."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from threshold_tuner.metrics import Array, Curve, InputError, as_weights
+
+from .column import Categories
+from .labels import MAYBE_MISSING, MISSING, find_typos, label_key
+from .options import Options
+from .problems import listed, quoted, rows_text
+from .recipe import Score, Target, compute_scores
+from .roles import Roles
+from .table import Table
+
+STEP_COLUMN = "score_step"  # written by the query of `threshold-tuner sql`
+
+
+def fingerprint(curve: Curve) -> str:
+    """A digest of the labels, scores and weights, whatever the row order or file format."""
+    digest = hashlib.sha256()
+    for side in (curve.positive, curve.negative):
+        scores = side.scores.astype(np.float32) + np.float32(0)
+        ends = np.append(np.flatnonzero(scores[1:] != scores[:-1]) + 1, len(scores))
+        digest.update(scores[ends[: len(scores)] - 1].astype("<f4").tobytes())
+        digest.update(np.asarray(side.mass(np.append(0, ends))).astype("<f4").tobytes())
+    return "sha256:" + digest.hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Labelled, scored rows of a table."""
+
+    table: Table
+    roles: Roles
+    options: Options
+    rows: Array | None  # the table rows in use; None for all of them
+    left_out: dict[str, Array] = field(default_factory=dict)  # reason -> table rows
+    notes: tuple[str, ...] = ()
+    split_counts: Array | None = None  # when counted rows were divided between two sets
+
+    def take(self, values: Array) -> Array:
+        """A whole-table array, for the rows in use."""
+        if self.rows is None:
+            return values
+        taken = values[self.rows]
+        taken.flags.writeable = False
+        return taken
+
+    def table_rows(self, positions: Array) -> Array:
+        return positions if self.rows is None else self.rows[positions]
+
+    def numbers(self, name: str) -> Array:
+        return self.take(self.table[name].numbers)
+
+    def categories(self, name: str) -> Categories:
+        return self.table[name].categories.take(self.rows)
+
+    @property
+    def target(self) -> Target:
+        return self.roles.target
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """What to call the negative and the positive class."""
+        if self.roles.kind == "multilabel":
+            return f"not {self.target.label_column}", self.target.label_column
+        return self.target.negative_name, self.target.positive_label
+
+    @cached_property
+    def weights(self) -> Array | None:
+        name = self.options.weight
+        return (
+            None
+            if name is None
+            else as_weights(values := self.numbers(name), f"Column {quoted(name)}", len(values))
+        )
+
+    @cached_property
+    def counts(self) -> Array | None:
+        name = self.options.count
+        if name is None or self.split_counts is not None:
+            return self.split_counts
+        values = self.numbers(name)
+        return as_weights(values, f"Column {quoted(name)}", len(values), whole=True)
+
+    def is_positive(self, target: Target) -> Array:
+        classes = self.table[target.label_column].classes
+        index = classes.find(target.positive_label)
+        codes = self.take(classes.codes)
+        return np.zeros(len(codes), bool) if index is None else np.asarray(codes == index)
+
+    def scores(self, scores: list[Score]) -> list[Array]:
+        return [self.take(values) for values in compute_scores(self.table, scores)]
+
+    def curves(self, targets: list[Target]) -> list[Curve]:
+        step = (
+            float(self.table.sample[STEP_COLUMN].numbers[0])
+            if STEP_COLUMN in self.table.sample
+            else None
+        )
+        curves = []
+        for target, scores in zip(targets, self.scores([t.score for t in targets]), strict=True):
+            if step and (target.score.flip or not step > 0):
+                raise InputError(
+                    f"Scores rounded to a {STEP_COLUMN} cannot be flipped. Flip them in the query."
+                )
+            curve = Curve(
+                self.is_positive(target), scores, None, self.weights, counts=self.counts, step=step
+            )
+            curve.pos_label, curve.neg_label = target.positive_label, target.negative_name
+            curves.append(curve)
+        return curves
+
+    @cached_property
+    def curve(self) -> Curve:
+        return self.curves([self.target])[0]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.curve)
+
+    def subset(
+        self, keep: Array, counts: Array | None = None, left_out: dict[str, Array] | None = None
+    ) -> Dataset:
+        """Some of the rows in use, by position."""
+        if counts is None and self.split_counts is not None:
+            counts = self.split_counts[keep]
+        return replace(
+            self, rows=self.table_rows(keep), split_counts=counts, left_out=left_out or {}
+        )
+
+    def focused(self, target: Target) -> Dataset:
+        return replace(self, roles=replace(self.roles, target=target, is_focused=True))
+
+    def size_of(self, table_rows: Array) -> int:
+        """How many observations some table rows stand for."""
+        if self.options.count is None:
+            return len(table_rows)
+        return int(
+            np.nan_to_num(
+                self.table[self.options.count].numbers[table_rows], nan=1, posinf=1, neginf=1
+            ).sum()
+        )
+
+    @property
+    def dropped_rows(self) -> int:
+        return sum(map(self.size_of, self.left_out.values()))
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What the user should know before trusting the numbers."""
+        found = [
+            f"{rows_text(self.size_of(rows))} left out: {why}."
+            for why, rows in self.left_out.items()
+        ]
+        return [*found, *self.notes, *(self._ranking_warnings() if self.roles.is_focused else [])]
+
+    def _ranking_warnings(self) -> list[str]:
+        curve, score = self.curve, self.target.score
+        if not curve.has_both_classes:
+            return ["Every row is of one class, so some metrics are undefined."]
+        found = []
+        ends = curve.gaps([curve.highest])[0][0], curve.highest
+        if curve.lowest == curve.highest:
+            found.append("Every row has the same score, so no threshold can tell them apart.")
+        elif ends[0] == curve.lowest and all(float(end).is_integer() for end in ends):
+            found.append(
+                f"Column {quoted(score.column)} holds only {ends[0]:g} and {ends[1]:g}: hard "
+                "predictions, with no threshold left to tune. Use the model's probabilities."
+            )
+        elif (
+            curve.lowest >= 0.5
+            and curve.highest <= 1
+            and curve.rows >= 20
+            and not score.predicted_column
+        ):
+            found.append(
+                "No score is below 0.5. If it is the confidence in the predicted class, add that "
+                "class as a column named prediction_label, and it will be converted."
+            )
+        if curve.roc_auc < 0.5:
+            found.append(
+                f"The ranking is worse than chance (ROC AUC {curve.roc_auc:.3f}). Check the "
+                "positive class, or flip the scores (--flip) if lower means positive."
+            )
+        return found
+
+    def describe(self) -> dict[str, Any]:
+        """How the file was read, under the public JSON keys."""
+        return {
+            "label_column": self.target.label_column,
+            "score_column": self.target.score.column,
+            "positive_label": self.target.positive_label,
+            "rows": self.curve.rows,
+            "dropped_rows": self.dropped_rows,
+            "warnings": list(self.warnings),
+            "reading": f"{self.roles.story} {self.table.joined}".strip(),
+        }
+
+
+def _unusable(table: Table, roles: Roles, options: Options) -> list[tuple[str, Array]]:
+    """Each reason for leaving rows out, with the rows that it applies to."""
+    targets = [roles.target, *roles.classes.values()]
+    scores = [*(target.score for target in targets), *roles.rivals]
+    reasons = []
+    for name in dict.fromkeys(target.label_column for target in targets):
+        classes = table[name].classes
+        reasons.append((f"no label in {quoted(name)}", classes.codes < 0))
+        if len(classes.names) > 2 and roles.kind != "multiclass":
+            for typo, meant in find_typos(classes.names, classes.sizes.tolist()).items():
+                why = f"the label {quoted(typo)} looks like a typo of {quoted(meant)}"
+                reasons.append((why, classes.codes == classes.names.index(typo)))
+    for name in dict.fromkeys(filter(None, (score.predicted_column for score in scores))):
+        reasons.append((f"no predicted class in {quoted(name)}", table[name].classes.codes < 0))
+    numeric = [score.column for score in scores]
+    for name in dict.fromkeys(
+        [
+            *numeric,
+            *roles.target.score.softmax_columns,
+            *filter(None, (options.weight, options.count)),
+        ]
+    ):
+        column = table[name]
+        if (bad := ~np.isfinite(column.numbers)).any():
+            cells = column.cells.take(np.flatnonzero(bad)[:1000].tolist()).to_pylist()
+            odd = [
+                c for c in cells if c is not None and label_key(c) not in MISSING | MAYBE_MISSING
+            ]
+            example = f", such as {quoted(odd[0])}" if odd else ""
+            reasons.append((f"no finite number in {quoted(name)}{example}", bad))
+    return reasons
+
+
+def assemble(
+    table: Table, roles: Roles, options: Options, rows: Array | None, notes: list[str]
+) -> Dataset:
+    """Keep those of `rows` that have a label and a score."""
+    keep, left_out = None, {}
+    if rows is not None:
+        keep = np.zeros(len(table), bool)
+        keep[rows] = True
+    for why, bad in _unusable(table, roles, options):
+        if (bad := bad if keep is None else bad & keep).any():
+            left_out[why] = np.flatnonzero(bad)
+            keep = ~bad if keep is None else keep & ~bad
+    if keep is not None and not keep.any():
+        raise InputError(f"No row of {quoted(table.name)} can be used: {'; '.join(left_out)}.")
+    rows = None if keep is None else np.flatnonzero(keep)
+    target = roles.target
+    classes = table[target.label_column].classes
+    if target.negative_label is not None or classes.find(target.positive_label) is None:
+        present = classes.take(rows)
+        known = [
+            target.positive_label,
+            *([target.negative_label] if target.negative_label else roles.classes),
+        ]
+        expected = {present.find(name) for name in known}
+        strange = [name for index, name in enumerate(present.names) if index not in expected]
+        if strange and (target.negative_label or len(strange) == len(present.names)):
+            raise InputError(
+                f"Column {quoted(target.label_column)} of {quoted(table.name)} holds "
+                f"{listed(strange)}, where {listed(known)} were expected."
+            )
+    return Dataset(table, roles, options, rows, left_out, (*table.notes, *notes))

@@ -1,0 +1,63 @@
+"""A date column as days, weeks, months or years."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from threshold_tuner.metrics import Array, InputError
+
+from .arrow import as_text
+from .column import Categories, Column
+from .dataset import Dataset
+from .grouping import MISSING_GROUP
+from .problems import quoted
+
+PERIODS = ("day", "week", "month", "year")
+_TIME = r"^\s+|[T ]\d\d?:\d\d.*$|\s+$"
+
+
+def _parse_dates(name: str, column: Column) -> Array:
+    if pa.types.is_temporal(column.cells.type):
+        moments = pd.to_datetime(column.cells.to_pandas(), utc=True)
+        return np.asarray(moments.dt.tz_localize(None), "datetime64[D]")
+    if np.isfinite(column.numbers).mean() > 0.8:
+        seconds = column.numbers / (1000 if np.nanmedian(column.numbers) > 1e11 else 1)
+        return np.asarray(pd.to_datetime(seconds, unit="s", errors="coerce"), "datetime64[D]")
+    # The day alone is enough, and there are far fewer days than moments.
+    days = Column(name, pc.replace_substring_regex(as_text(column.cells), _TIME, "")).spellings
+    readings = []
+    for day_first in (False, True):
+        is_iso = any(text[:4].isdecimal() for text in days.names[:5])
+        with warnings.catch_warnings(action="ignore"):
+            parsed = pd.to_datetime(days.names, dayfirst=day_first and not is_iso, errors="coerce")
+        readings.append(np.asarray(parsed, "datetime64[D]"))
+    failures = [np.isnat(reading).sum() for reading in readings]
+    differ = np.flatnonzero((readings[0] != readings[1]) & ~np.isnat(readings[0]))
+    is_dotted = len(differ) and "." in days.names[differ[0]]  # 01.02.2024 is always day first
+    if failures[0] == failures[1] and len(differ) and not is_dotted:
+        raise InputError(
+            f"In column {quoted(name)}, {quoted(days.names[differ[0]])} could have the day or the "
+            "month first. Save the dates as 2024-01-31."
+        )
+    best = readings[1 if failures[1] <= failures[0] else 0]
+    return np.append(best, np.datetime64("NaT", "D"))[days.codes]
+
+
+def periods(dataset: Dataset, name: str, period: str | None = None) -> tuple[Categories, str]:
+    """Each row's period, named by its first day. By default, the finest that gives at most 30."""
+    days = dataset.take(_parse_dates(name, dataset.table[name]))
+    known = ~np.isnat(days)
+    if not known.any():
+        raise InputError(f"Column {quoted(name)} holds no dates.")
+    span = int((days[known].max() - days[known].min()).astype(int))
+    period = period or PERIODS[int(np.searchsorted([30, 30 * 7, 30 * 61], span, side="right"))]
+    if period == "week":  # day 0 of NumPy's calendar was a Thursday
+        days = days - (days.astype(np.int64) + 3) % 7 * np.timedelta64(1, "D")
+    elif period != "day":
+        days = days.astype(f"datetime64[{period[0].upper()}]").astype("datetime64[D]")
+    starts = np.unique(days[known])
+    codes = np.where(known, np.searchsorted(starts, days), len(starts))
+    return Categories(codes, [*map(str, starts), MISSING_GROUP]), period

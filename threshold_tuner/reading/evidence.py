@@ -1,0 +1,109 @@
+"""What whole columns say about each other."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from threshold_tuner.metrics import Array, Curve, InputError
+
+from .column import Categories
+from .labels import find_typos
+from .problems import MAX_CLASSES, quoted
+from .table import Table
+
+ROWS_PER_CLASS = 5000
+CLEAR = 3.0  # standard errors
+
+
+@dataclass(frozen=True)
+class Separation:
+    """How well a score tells the second of two classes from the first."""
+
+    auc: float = 0.5
+    z: float = 0.0
+
+    @property
+    def strength(self) -> float:
+        return abs(2 * self.auc - 1)
+
+    @property
+    def is_clear(self) -> bool:
+        return self.z >= CLEAR
+
+    @property
+    def is_perfect(self) -> bool:
+        return self.strength == 1
+
+
+def separation(is_second: Array, scores: Array) -> Separation:
+    known = np.isfinite(scores)
+    second = int(np.count_nonzero(is_second[known]))
+    first = int(np.count_nonzero(known)) - second
+    if not first or not second:
+        return Separation()
+    auc = Curve(is_second[known], scores[known]).roc_auc
+    return Separation(auc, abs(auc - 0.5) / math.sqrt((first + second + 1) / (12 * first * second)))
+
+
+class Evidence:
+    """Measures on the rows that pass the filters, using a fair share of each class."""
+
+    def __init__(self, table: Table, rows: Array | None) -> None:
+        self.table, self.rows = table, rows
+        self._classes: dict[str, Categories] = {}
+        self._probes: dict[str, Array] = {}
+
+    def classes(self, name: str) -> Categories:
+        """A column's classes, without typos or a header that is repeated further down."""
+        if name not in self._classes:
+            column = self.table[name]
+            if column.distinct > 2 * MAX_CLASSES or len(column.classes.names) > MAX_CLASSES:
+                raise InputError(
+                    f"Column {quoted(name)} has {column.distinct:,} different values, so it cannot "
+                    f"hold the labels. The limit is {MAX_CLASSES:,} classes."
+                )
+            found = column.classes.take(self.rows)
+            if len(found.names) > 2:
+                found = found.recoded([None if n == name else n for n in found.names])
+                typos = find_typos(found.names, found.sizes.tolist())
+                found = found.recoded([None if n in typos else n for n in found.names])
+            self._classes[name] = found
+        return self._classes[name]
+
+    def is_binary(self, name: str) -> bool:
+        return self.table[name].distinct <= 50 and len(self.classes(name).names) == 2
+
+    def probe(self, label: str) -> Array:
+        """Evenly spaced rows of each class, however rare it is and however the file is sorted."""
+        if label not in self._probes:
+            classes = self.classes(label)
+            if len(classes.names) > 2:
+                members = [np.flatnonzero(classes.codes >= 0)]
+            else:
+                members = [np.flatnonzero(classes.codes == code) for code in (0, 1)]
+            spaced = [rows[:: len(rows) // ROWS_PER_CLASS + 1] for rows in members]
+            self._probes[label] = np.concatenate(spaced)
+        return self._probes[label]
+
+    def codes(self, name: str, label: str) -> Array:
+        return self.classes(name).codes[self.probe(label)]
+
+    def numbers(self, name: str, label: str) -> Array:
+        probe = self.probe(label)
+        return self.table[name].numbers[probe if self.rows is None else self.rows[probe]]
+
+    def separation(self, label: str, score: str) -> Separation:
+        return separation(self.codes(label, label) == 1, self.numbers(score, label))
+
+    def agreement(self, label: str, other: str) -> Separation:
+        """How well one two-class column predicts another."""
+        codes = self.codes(other, label)
+        return separation(self.codes(label, label) == 1, np.where(codes < 0, np.nan, codes))
+
+    def is_within(self, name: str, low: float, high: float) -> bool:
+        values = self.table[name].numbers
+        values = values if self.rows is None else values[self.rows]
+        return bool(np.fmin.reduce(values) >= low and np.fmax.reduce(values) <= high)

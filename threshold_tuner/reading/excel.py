@@ -1,0 +1,67 @@
+"""Spreadsheets."""
+
+import io
+import zipfile
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from python_calamine import CalamineError, CalamineWorkbook
+
+from threshold_tuner.metrics import InputError
+
+from .arrow import Cells, from_numpy, from_strings
+from .labels import label_key
+from .layout import ROWS_EXAMINED, find_layout, footer_length
+from .problems import Ambiguous, check_unpacked_size, listed, quoted
+from .survey import Survey
+from .table import MemoryTable, Table
+
+
+def _text(cell: Any) -> str:
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+
+
+def _column(cells: Sequence[Any]) -> Cells:
+    if set(map(type, cells)) <= {float, int}:
+        return from_numpy(np.array(cells, float))
+    return from_strings(list(map(_text, cells)))
+
+
+def _table(name: str, rows: list[list[Any]]) -> Table:
+    rows = [row for row in rows if row.count("") < len(row)]
+    layout = find_layout([list(map(_text, row)) for row in rows[:ROWS_EXAMINED]])
+    footer = footer_length([list(map(_text, row)) for row in rows[-50:]], len(layout.header))
+    body = rows[layout.first_row : len(rows) - footer]
+    return MemoryTable(name, layout.header, [_column(cells) for cells in zip(*body, strict=True)])
+
+
+def read_workbook(name: str, content: bytes, sheet: str | None) -> Table:
+    """The named sheet, or the only one that looks like predictions."""
+    try:
+        if zipfile.is_zipfile(io.BytesIO(content)):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                check_unpacked_size(
+                    sum(entry.file_size for entry in archive.infolist()), len(content)
+                )
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = workbook.sheet_names
+        wanted = [s for s in sheets if sheet is None or label_key(s) == label_key(sheet)]
+        grids = {title: workbook.get_sheet_by_name(title, load_merged_cells=False).to_python() for title in wanted}
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"{quoted(name)} cannot be opened as a workbook. It may be cut off, protected by a "
+            f"password, or another kind of archive ({error})."
+        ) from error
+    if not grids:
+        raise InputError(f"{quoted(name)} has no sheet {quoted(sheet)}, only {listed(sheets)}.")
+    tables = {title: _table(name, rows) for title, rows in grids.items() if len(rows) > 1}
+    if not tables:
+        raise InputError(f"{quoted(name)} has no data rows.")
+    promise = {title: Survey(table).promise for title, table in tables.items()}
+    usable = [title for title in tables if promise[title] == max(promise.values())]
+    if len(usable) > 1:
+        raise Ambiguous("Several sheets could hold the predictions.", "sheet", usable)
+    table = tables[usable[0]]
+    table.sheets, table.sheet = sheets, usable[0]
+    return table

@@ -1,0 +1,127 @@
+"""Lining up the rows of two files."""
+
+from __future__ import annotations
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from threshold_tuner.metrics import Array, InputError
+
+from . import names
+from .arrow import Cells, take, to_numpy
+from .labels import label_key
+from .problems import quoted, rows_text
+from .survey import Survey
+from .table import SAMPLE_ROWS, Table
+
+
+def _could_be_key(table: Table, name: str) -> bool:
+    column = table.sample.get(name)
+    if column is None or names.label_rank(name) >= 3 or names.score_rank(name) > 0:
+        return False
+    is_whole = not (np.nan_to_num(column.numbers, posinf=0) % 1).any()
+    return is_whole and (names.is_id(name) or column.distinct == len(column) > 2)
+
+
+def shared_key(left: Table, right: Table) -> tuple[str, str] | None:
+    """The id column of each table, if they have one in common."""
+    theirs = {label_key(n): n for n in right.stored_names if _could_be_key(right, n)}
+    same = [
+        (n, theirs[label_key(n)])
+        for n in left.stored_names
+        if label_key(n) in theirs and n in left.sample
+    ]
+    if same:
+        return max(same, key=lambda pair: (names.is_id(pair[0]), right.sample[pair[1]].distinct))
+    ours, their_ids = Survey(left).ids, Survey(right).ids
+    return (ours[0], their_ids[0]) if len(ours) == len(their_ids) == 1 else None
+
+
+def _keys(table: Table, name: str) -> Cells:
+    return pc.replace_substring_regex(table.text(name), r"^(\d+)\.0$", r"\1")
+
+
+def positions_in(keys: Cells, known: Cells) -> Array:
+    """Where each key is among `known`; -1 if it is not there."""
+    return to_numpy(pc.index_in(keys, value_set=known, skip_nulls=True), -1).astype(np.int64)
+
+
+def align(left: Table, right: Table) -> tuple[Array, str]:
+    """For each row of `left`, its row in `right` or -1, and how they were matched."""
+    if key := shared_key(left, right):
+        theirs = _keys(right, key[1])
+        rows = positions_in(_keys(left, key[0]), theirs)
+        repeated = positions_in(theirs, theirs) != np.arange(len(theirs))
+        is_same_order = len(rows) == len(theirs) and (rows == positions_in(theirs, theirs)).all()
+        is_real_id = label_key(key[0]) == label_key(key[1]) and not key[0].startswith("Unnamed: ")
+        if is_same_order:
+            return np.arange(len(rows)), f"on {quoted(key[0])}"
+        if repeated.any() and is_real_id:
+            example = theirs[int(repeated.argmax())].as_py()
+            raise InputError(
+                f"The id {quoted(example)} appears more than once in column {quoted(key[1])} of "
+                f"{quoted(right.name)}, so its rows cannot be matched."
+            )
+        if is_real_id and (rows < 0).all():
+            raise InputError(
+                f"{quoted(left.name)} and {quoted(right.name)} have no {quoted(key[0])} in common."
+            )
+        if is_real_id or ((rows >= 0).all() and not repeated.any()):
+            return rows, f"on {quoted(key[0])}"
+    if len(left) != len(right):
+        raise InputError(
+            f"{quoted(left.name)} has {rows_text(len(left))} and {quoted(right.name)} has "
+            f"{len(right):,}. With no id column in common, they cannot be matched."
+        )
+    return np.arange(len(left)), "by row order"
+
+
+class JoinedTable(Table):
+    """A table with a second file's columns beside its own."""
+
+    def __init__(self, left: Table, right: Table, holds_labels: bool = True) -> None:
+        self._left, self._right = left, right
+        self._rows, how = align(left, right)
+        key = shared_key(left, right)
+        suffix = "labels" if holds_labels else right.name
+        self.renamed = {
+            f"{name} ({suffix})" if left.has(name) else name: name
+            for name in right.stored_names
+            if not key or name != key[1]
+        }
+        first_rows = [cells[:SAMPLE_ROWS] for cells in left.first_rows]
+        first_rows += [
+            cells[: len(first_rows[0])] for cells in self._from_right(list(self.renamed), True)
+        ]
+        super().__init__(left.name, [*left.header, *self.renamed], first_rows)
+        theirs = frozenset(self.names) - frozenset(left.names)
+        self.from_labels_file = theirs if holds_labels else left.from_labels_file
+        self.vectors |= left.vectors
+        self.delimiter, self.wants_bom = left.delimiter, left.wants_bom
+        self.decimal, self.sheets, self.sheet = left.decimal, left.sheets, left.sheet
+        self.joined = f"{quoted(right.name)} was joined {how}."
+        self.notes = [*left.notes, *right.notes]
+        if unused := len(right) - len(np.unique(self._rows[self._rows >= 0])):
+            self.notes.append(
+                f"{rows_text(unused)} of {quoted(right.name)} matched no row of {quoted(left.name)}."
+            )
+
+    def _from_right(self, columns: list[str], verbatim: bool) -> list[Cells]:
+        read = (
+            self._right.read([self.renamed[name] for name in columns], verbatim) if columns else []
+        )
+        return [
+            take(cells.cast(pa.large_string()) if cells.type == pa.string() else cells, self._rows)
+            for cells in read
+        ]
+
+    def read(self, columns: list[str], verbatim: bool) -> list[Cells]:
+        ours = [name for name in columns if name not in self.renamed]
+        theirs = [name for name in columns if name in self.renamed]
+        read = [
+            *(self._left.read(ours, verbatim) if ours else []),
+            *self._from_right(theirs, verbatim),
+        ]
+        found = dict(zip([*ours, *theirs], read, strict=True))
+        return [found[name] for name in columns]

@@ -1,0 +1,91 @@
+"""What the values in a label column mean."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+MISSING = frozenset(
+    {
+        "",
+        "na",
+        "n/a",
+        "nan",
+        "null",
+        "<na>",
+        "?",
+        "nat",
+        "н/д",
+        "#n/a",
+        "#н/д",
+        "#div/0!",
+        "#value!",
+    }
+)
+# These are real classes too: a defect type "none", or "-" opposite "+".
+MAYBE_MISSING = frozenset({"none", "-", "—"})
+_YES = frozenset(
+    "1 true t yes y + pos positive label_1 да истина ҳа ja wahr oui vrai sí si sim".split()
+)
+_NO = frozenset(
+    "0 -1 false f no n - neg negative label_0 нет ложь не nein falsch non faux não".split()
+)
+_ORDINARY = frozenset(
+    "ok normal legit legitimate genuine benign ham healthy real clean none safe pass good control "
+    "норма годен здоров солим".split()
+)
+_NUMBER = re.compile(r"(?:tensor\()?\[?([+-]?\d+)(?:[.,]0*|\.0+e[+-]00?)?\]?\)?")
+
+
+def tidy(text: str) -> str:
+    """A label or a name without stray spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").split())
+
+
+def label_key(text: object) -> str:
+    """The form under which spellings of one label agree.
+
+    >>> label_key(" Fraud"), label_key("+1.0"), label_key(True)
+    ('fraud', '1', 'true')
+    """
+    key = tidy(unicodedata.normalize("NFKC", str(text))).casefold().replace("−", "-")
+    number = _NUMBER.fullmatch(key)
+    return str(int(number[1])) if number and len(key) < 100 else key
+
+
+def is_whole_number(key: str) -> bool:
+    return key.removeprefix("-").isdecimal()
+
+
+def polarity(label: str) -> bool | None:
+    """True for 1, yes and the like; False for their opposites; None for any other label."""
+    key = label_key(label)
+    key = key.split(":")[-1] if re.fullmatch(r"\d+:.+", key) else key  # Weka writes 2:yes
+    return True if key in _YES else False if key in _NO else None
+
+
+def conventional_positive(classes: Sequence[str]) -> str | None:
+    """The positive one of two classes, where a convention settles it."""
+    sides = [polarity(label) for label in classes]
+    return classes[sides.index(True)] if sorted(map(str, sides)) == ["False", "True"] else None
+
+
+def is_ordinary(label: str, other: str) -> bool:
+    """Whether a label reads as "nothing to see", such as ok, or not-fraud beside fraud."""
+    key, other_key = label_key(label), label_key(other)
+    negated = re.fullmatch(rf"(?:not|non|no|un|не|ғайри)[\s_-]*{re.escape(other_key)}", key)
+    return bool(negated) or (key in _ORDINARY and other_key not in _ORDINARY)
+
+
+def find_typos(classes: Sequence[str], sizes: Sequence[float]) -> dict[str, str]:
+    """Rare labels that are nearly one of the two commonest, each with the label it resembles."""
+    ranked = sorted(zip(sizes, classes, strict=True), key=lambda pair: -pair[0])
+    typos = {}
+    for size, label in ranked[2:]:
+        for main_size, main in ranked[:2]:
+            a, b = (re.sub(r"\d", "", label_key(text)) for text in (label, main))
+            is_alike = a != b and SequenceMatcher(None, a, b).ratio() >= 0.75
+            is_alike |= label_key(label).strip(".,;!'`") == label_key(main)
+            if is_alike and size <= max(1, main_size / 10):
+                typos[label] = main
+    return typos if len(typos) == len(classes) - 2 else {}

@@ -1,0 +1,69 @@
+"""Several models' scores for the same rows, from one file or from several."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from threshold_tuner.metrics import InputError
+
+from .dataset import Dataset, assemble
+from .joining import JoinedTable
+from .options import Options
+from .problems import MAX_MODELS, Ambiguous, quoted, rows_text
+from .reader import filtered_rows, read_dataset
+from .survey import Survey
+from .table import MemoryTable, Table
+
+
+def join_models(first: Dataset, others: Sequence[Table]) -> Dataset:
+    """Add the model in each other file as a rival, lined up by id or by row order."""
+    table, rivals, label = first.table, list(first.roles.rivals), first.target.label_column
+    for other in others:
+        table = joined = JoinedTable(table, other, holds_labels=False)
+        name_of = {theirs: ours for ours, theirs in joined.renamed.items()}
+        score = first.target.score
+        if other.has(label):
+            ours, theirs = (joined[name].classes for name in (label, name_of[other.resolve(label)]))
+            positives = [
+                side.codes == side.find(first.target.positive_label) for side in (ours, theirs)
+            ]
+            if differ := (
+                (positives[0] != positives[1]) & (ours.codes >= 0) & (theirs.codes >= 0)
+            ).sum():
+                raise InputError(
+                    f"The labels of {quoted(other.name)} differ from the first file's in "
+                    f"{rows_text(differ)}, so the files do not hold the same rows."
+                )
+        if not all(map(other.has, score.columns)):
+            own = Options(label=label, positive=first.target.positive_label, flip=score.flip)
+            source = other if other.has(label) else JoinedTable(other, _labels_only(first))
+            score = read_dataset(source, own).target.score
+
+        def renamed(column: str, name_of: dict[str, str] = name_of, other: Table = other) -> str:
+            stem, bracket, index = other.resolve(column).partition("[")
+            return name_of.get(other.resolve(column)) or name_of[stem] + bracket + index
+
+        rivals.append(
+            replace(
+                score,
+                column=renamed(score.column),
+                predicted_column=score.predicted_column and renamed(score.predicted_column),
+                softmax_columns=tuple(map(renamed, score.softmax_columns)),
+            )
+        )
+    roles = replace(first.roles, rivals=tuple(rivals))
+    return assemble(table, roles, first.options, filtered_rows(table, first.options.where), [])
+
+
+def _labels_only(dataset: Dataset) -> Table:
+    names = [*Survey(dataset.table).ids, dataset.target.label_column]
+    return MemoryTable(dataset.table.name, names, dataset.table.read(names, verbatim=True))
+
+
+def read_models(table: Table, options: Options) -> Dataset:
+    """Where the reader would ask which score to use, take them all."""
+    try:
+        return read_dataset(table, options)
+    except Ambiguous as question:
+        if question.option != "score" or len(question.candidates) > MAX_MODELS:
+            raise
+        return read_dataset(table, replace(options, scores=tuple(question.candidates)))

@@ -1,0 +1,145 @@
+"""What a column's name suggests. Values have the last word."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from .labels import label_key
+
+
+def _vocabulary(words: str) -> re.Pattern[str]:
+    """A trailing * matches any ending, for plurals and inflected languages."""
+    return re.compile("|".join(word.replace("*", r"\w*") for word in words.split()))
+
+
+_TRUTH = _vocabulary(
+    "true truth actual* gold ground groundtruth gt obs observed reference ytrue ytest truelabel* "
+    "факт* истин* реальн* ҳақиқ* воқе*"
+)
+_LABEL = _vocabulary(
+    "label* target* class classes outcome* y response метк* класс* цел[ьие]* исход* ответ "
+    "нишона* синф* тамға* натиҷа* etiquet* étiquet* klasse clase classe 标签 ラベル"
+)
+_PREDICTED = _vocabulary(
+    "pred preds predict* assigned hat yhat ypred* forecast* decision flagged inferred guess "
+    "прогноз* предсказ* пешгӯ* vorhersage* predicci* prédi*"
+)
+_PROBABILITY = _vocabulary(
+    "p prob probs proba* pr phat yprob* conf confidence* likelihood posterior logit* softmax "
+    "sigmoid margin* propensity вероятн* уверенн* эҳтимол* wahrscheinlich* 概率 確率"
+)
+_SCORE = _vocabulary(
+    "score* yscore risk output* model* оценк* балл* скор скоринг* риск* модел* хол баҳо* 分数 スコア"
+)
+_FILLER = _vocabulary(
+    "y is of the val valid validation test value* pos positive estimated raw function oof final "
+    r"class label* \d+"
+)
+_NOT_A_SCORE = _vocabulary(
+    "loss logloss error* err residual* id idx index row instance inst unnamed weight* count fold "
+    "epoch threshold cutoff step date time timestamp version номер ошибк* вес порог* рақам"
+)
+_NOT_A_LABEL = _vocabulary(
+    "correct incorrect iscorrect match* error* wrong right hit misclassified fold split epoch "
+    "weight* count верно правильн* ошибк* совпад* дуруст"
+)
+_ID = _vocabulary("id ids uuid key idx index filename file path subject instance номер ид рақам")
+_CODE = _vocabulary(
+    "group code store shop site region segment zip cluster fold category branch team type"
+)
+_DATE = _vocabulary("date* time timestamp day month week created дата время день сана вақт")
+_SPLITS = {
+    "validation": _vocabulary("val valid validation dev eval calib* oof cv валид* санҷиш"),
+    "test": _vocabulary("test* holdout hold тест* озмоиш*"),
+    "train": _vocabulary("train* обуч* трейн омӯзиш*"),
+}
+
+
+@lru_cache(maxsize=1 << 15)
+def words(name: str) -> tuple[str, ...]:
+    """
+    >>> words("yTrue"), words("P(fraud)"), words("prob1")
+    (('y', 'true'), ('p', 'fraud'), ('prob', '1'))
+    """
+    spaced = re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])", " ", unicodedata.normalize("NFKC", name))
+    return tuple(re.findall(r"\d+|[^\W\d_]+", spaced.casefold()))
+
+
+def _has(name: str, *vocabularies: re.Pattern[str]) -> bool:
+    return any(v.fullmatch(word) for word in words(name) for v in vocabularies)
+
+
+def own_words(name: str) -> tuple[str, ...]:
+    """The words that say what a column is about, not what role it has: fraud in p_fraud."""
+    known = (_TRUTH, _LABEL, _PREDICTED, _PROBABILITY, _SCORE, _FILLER)
+    return tuple(word for word in words(name) if not any(v.fullmatch(word) for v in known))
+
+
+def is_prediction(name: str) -> bool:
+    return _has(name, _PREDICTED, _PROBABILITY) or (_has(name, _SCORE) and not own_words(name))
+
+
+def is_logit(name: str) -> bool:
+    return any(word.startswith("logit") for word in words(name))
+
+
+def is_id(name: str) -> bool:
+    return _has(name, _ID)
+
+
+def is_code(name: str) -> bool:
+    """Whether whole numbers in this column are names, not amounts."""
+    return _has(name, _ID, _CODE)
+
+
+def is_date(name: str) -> bool:
+    return _has(name, _DATE)
+
+
+def label_rank(name: str) -> int:
+    """-1 for a decoy, 0 for a name that says nothing, up to 4 for one such as y_true."""
+    if is_prediction(name) or (_has(name, _NOT_A_LABEL) and not _has(name, _LABEL, _TRUTH)):
+        return -1
+    is_exact = not own_words(name) and not _has(name, _NOT_A_LABEL)
+    if _has(name, _TRUTH):
+        return 4 if is_exact else 2
+    return (3 if is_exact else 1) if _has(name, _LABEL) else 0
+
+
+def score_rank(name: str) -> int:
+    """-1 for a decoy, 0 for a name that says nothing, up to 3 for one such as y_score."""
+    if _has(name, _NOT_A_SCORE) and not _has(name, _PROBABILITY):
+        return -1
+    if not _has(name, _PROBABILITY, _PREDICTED, _SCORE):
+        return 0
+    if _has(name, _NOT_A_SCORE):
+        return 1
+    return 3 if not own_words(name) else 2 if _has(name, _PROBABILITY, _PREDICTED) else 1
+
+
+def split_kind(value: str) -> str | None:
+    """Which of train, validation and test a cell names."""
+    found = [kind for kind, vocabulary in _SPLITS.items() if _has(value, vocabulary)]
+    return found[0] if len(found) == 1 and len(words(value)) <= 2 else None
+
+
+def class_in(name: str, classes: list[str]) -> tuple[str, tuple[str, ...]] | None:
+    """The class that a column's name mentions, and the rest of the name.
+
+    >>> class_in("prob_not_fraud", ["fraud", "not fraud"])
+    ('not fraud', ('prob',))
+    """
+    parts = words(name)
+    best: tuple[str, tuple[str, ...]] | None = None
+    for label in classes:
+        wanted = words(label) or (label_key(label),)
+        if wanted[0] not in parts or (label.startswith("-") and label not in name):
+            continue
+        for start in reversed(range(len(parts) - len(wanted) + 1)):
+            rest = parts[:start] + parts[start + len(wanted) :]
+            is_negated = start > 0 and parts[start - 1] in ("not", "non", "no", "не")
+            if parts[start : start + len(wanted)] == wanted and not is_negated:
+                if best is None or len(rest) < len(best[1]) or label.startswith("-"):
+                    best = label, rest
+                break
+    return best

@@ -1,0 +1,107 @@
+"""Numbers as people and libraries write them: 0,93 and 93% and tensor(0.93) are all 0.93."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from threshold_tuner.metrics import Array
+
+from .arrow import Cells, from_numpy, matches, to_numpy
+from .problems import Ambiguous, quoted
+
+_PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$|^[+-]?(?i:inf|infinity)$"
+_WRAPPER = r"^(?:[A-Za-z_][\w.]*\(|\[|\s)+([^\s\[\](),]+)[\s\]]*(?:,\s*\w+=.*)?[\])\s]+$"
+# 1,234 is a thousand and more in London, and a little over one in Moscow.
+_EITHER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+_COMMA_DECIMAL = (
+    r"^[+-]?(\d*|[1-9]\d{0,2}(\.\d{3})+),\d+([eE][+-]?\d+)?$|^[+-]?\d{1,3}(\.\d{3}){2,}$"
+)
+_POINT_DECIMAL = (
+    r"^[+-]?(\d*|[1-9]\d{0,2}(,\d{3})+)\.\d+([eE][+-]?\d+)?$|^[+-]?\d{1,3}(,\d{3}){2,}$"
+)
+_TIDYING = (
+    (r"^['\"]|['\"]$", ""),
+    (_WRAPPER, r"\1"),
+    ("[−–]", "-"),
+    (r"\p{Sc}\s*|\s*\p{Sc}", ""),
+    (r"^\(([\d., ]+)\)$|^([\d., ]+)-$", r"-\1\2"),
+    (r"(\d)[ '’](\d{3})\b", r"\1\2"),
+    (r"(\d)[ '’](\d{3})\b", r"\1\2"),  # again, because neighbouring matches overlap
+)
+
+
+def _cast(texts: Cells) -> Array | None:
+    try:
+        return to_numpy(texts.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+
+
+def _where(mask: Array, changed: Cells, texts: Cells) -> Cells:
+    return pc.if_else(from_numpy(mask), changed, texts) if mask.any() else texts
+
+
+def _with_decimal_points(texts: Cells, name: str, decimal: str | None) -> Cells:
+    """Cells that could be read either way follow the rest of their column."""
+    if not pc.any(pc.match_substring(texts, ",")).as_py() and decimal != ",":
+        return texts
+    either = matches(texts, _EITHER)
+    by_comma = matches(texts, _COMMA_DECIMAL) & ~either
+    by_point = matches(texts, _POINT_DECIMAL) & ~either
+    if by_comma.any() != by_point.any():
+        decimal = "," if by_comma.any() else "."
+    if either.any() and decimal is None:
+        raise Ambiguous(
+            f"In column {quoted(name)}, {quoted(texts[int(either.argmax())].as_py())} could have "
+            "a decimal mark or a thousands mark. Which is the decimal mark?",
+            "decimal",
+            [".", ","],
+        )
+    by_comma |= either & (decimal == ",")
+    by_point |= either & (decimal == ".")
+    swapped = pc.replace_substring(pc.replace_substring(texts, ".", ""), ",", ".")
+    return _where(by_comma, swapped, _where(by_point, pc.replace_substring(texts, ",", ""), texts))
+
+
+def parse_numbers(texts: Cells, name: str = "", decimal: str | None = None) -> Array:
+    """Strings as floats, and NaN where a cell holds no number.
+
+    `decimal` is the mark to assume when the column itself does not show it.
+    """
+    if (plain := _cast(texts)) is not None:
+        return plain
+    texts = pc.utf8_trim_whitespace(texts)
+    if matches(texts, r"[^\d.,eE+%-]|\d-$").any():
+        texts = pc.utf8_normalize(texts, "NFKC")
+        for pattern, replacement in _TIDYING:
+            texts = pc.replace_substring_regex(texts, pattern, replacement)
+    is_percent = to_numpy(pc.ends_with(texts, "%"))
+    texts = _with_decimal_points(pc.utf8_rtrim(texts, "% "), name, decimal)
+    if is_percent.any():  # by the exponent, because 29 / 100 is not always the float 0.29
+        shift = is_percent & ~matches(texts, "[eE]")
+        end = 1 << 30
+        texts = _where(shift, pc.binary_replace_slice(texts, end, end, "e-2"), texts)
+        is_percent &= ~shift
+    is_number = matches(texts, _PLAIN)
+    numbers = np.full(len(texts), np.nan)
+    numbers[is_number] = to_numpy(texts.filter(from_numpy(is_number)).cast(pa.float64()))
+    numbers[is_percent] /= 100
+    return numbers
+
+
+_VECTOR = r"(?s)^[\w.\s(]*[\[(]+\s*([^\[\]]*?)\s*[\])]+(?:,\s*\w+=.*)?[\s)]*$"
+
+
+def split_vectors(texts: Cells) -> Cells:
+    """Cells such as `[0.1 0.9]` or `tensor([0.1, 0.9])` as lists of strings."""
+    texts = pc.replace_substring_regex(texts, r"np\.\w+\(([^()]*)\)", r"\1")
+    return pc.split_pattern_regex(pc.replace_substring_regex(texts, _VECTOR, r"\1"), r"[\s,;]+")
+
+
+def vector_length(texts: Cells) -> int:
+    """How many numbers most of these cells hold in brackets; 0 unless that is two or more."""
+    bracketed = matches(texts, r"(?s)^[\w.\s(]*[\[(]+\s*[-+.\dn][^=]*?[\s,;][-+.\dn]")
+    if bracketed.sum() * 2 <= matches(texts, r"\S").sum():
+        return 0
+    lengths = to_numpy(pc.list_value_length(split_vectors(texts.filter(from_numpy(bracketed)))))
+    return int(np.bincount(lengths).argmax())

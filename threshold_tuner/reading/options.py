@@ -1,0 +1,18 @@
+"""What the user can say about how to read a file. Whatever is left unsaid is worked out."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    label: str | None = None
+    scores: tuple[str, ...] = ()  # the first is tuned, and the others are compared with it
+    positive: str | None = None
+    weight: str | None = None
+    count: str | None = None
+    where: tuple[tuple[str, str], ...] = ()
+    flip: bool = False
+    raw_score: bool = False  # never convert a confidence column
+    split: str | None = None  # "none" ignores a split column
+    date: str | None = None
+    also: tuple[str, ...] = ()  # further columns to fetch in the same pass over the file

@@ -1,0 +1,112 @@
+"""From a table and the user's options to a dataset."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from threshold_tuner.metrics import Array, InputError
+
+from .dataset import STEP_COLUMN, Dataset, assemble
+from .evidence import Evidence
+from .joining import JoinedTable
+from .labels import label_key
+from .names import words
+from .options import Options
+from .problems import listed, quoted
+from .roles import Roles, columns_to_fetch, find_roles
+from .sources import open_table
+from .survey import Survey
+from .table import Table
+
+_UNUSED = {
+    "count": ({"count", "n", "cnt", "freq", "frequency"}, "If a row stands for that many rows"),
+    "weight": ({"weight", "weights", "sample weight", "w"}, "If it holds sample weights"),
+}
+
+
+def open_source(
+    source: Any,
+    labels_file: Any = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+) -> Table:
+    """Open the predictions, and join the labels to them if they come separately."""
+    table = open_table(source, sheet, encoding, decimal)
+    if labels_file is None:
+        return table
+    return JoinedTable(table, open_table(labels_file, None, encoding, decimal))
+
+
+def _resolved(table: Table, options: Options) -> Options:
+    def exact(name: str | None) -> str | None:
+        return None if name is None else table.resolve(name)
+
+    label = options.label
+    if label and f"{label} (labels)" in table.from_labels_file:
+        label = f"{label} (labels)"
+    is_counted = STEP_COLUMN in table.sample and table.has("row_count")
+    return replace(
+        options,
+        label=exact(label),
+        scores=tuple(dict.fromkeys(map(table.resolve, options.scores))),
+        weight=exact(options.weight),
+        count=exact(options.count or ("row_count" if is_counted else None)),
+        where=tuple((table.resolve(name), value) for name, value in options.where),
+        split="none" if options.split == "none" else exact(options.split),
+        date=exact(options.date),
+        also=tuple(map(table.resolve, options.also)),
+    )
+
+
+def filtered_rows(table: Table, where: tuple[tuple[str, str], ...]) -> Array | None:
+    """The rows that pass every filter. Several values for one column mean any of them."""
+    wanted: dict[str, list[str]] = defaultdict(list)
+    for name, value in where:
+        wanted[table.resolve(name)].append(value)
+    keep = None
+    for name, values in wanted.items():
+        found = table[name].categories
+        codes = [found.find(value) if label_key(value) else -1 for value in values]
+        if None in codes:
+            raise InputError(
+                f"Column {quoted(name)} never has the value {quoted(values[codes.index(None)])}. "
+                f"It has {listed(found.names)}."
+            )
+        passes = np.isin(found.codes, np.array(codes))
+        keep = passes if keep is None else keep & passes
+    if keep is not None and not keep.any():
+        raise InputError("No row passes all the filters.")
+    return None if keep is None else np.flatnonzero(keep)
+
+
+def _unused_columns(survey: Survey, options: Options, roles: Roles) -> list[str]:
+    taken = {options.weight, options.count, roles.target.label_column, roles.target.score.column}
+    return [
+        f"Column {quoted(name)} was not used. {condition}, choose it with --{option}."
+        for option, (spellings, condition) in _UNUSED.items()
+        for name in survey.numeric
+        if not getattr(options, option) and name not in taken and " ".join(words(name)) in spellings
+    ]
+
+
+def read_dataset(table: Table, options: Options, roles: Roles | None = None) -> Dataset:
+    """Work out what `options` leave open. Given `roles`, read the table exactly that way."""
+    options = _resolved(table, options)
+    reserved = [*filter(None, (options.weight, options.count, options.date))]
+    survey = Survey(table, reserved)
+    split = survey.split if options.split is None else options.split
+    options = replace(options, split=split or "none")
+    targets = [roles.target, *roles.classes.values()] if roles else []
+    needed = [name for t in targets for name in (t.label_column, *t.score.columns)]
+    filters = [name for name, _ in options.where] + (
+        [] if options.split == "none" else [str(split)]
+    )
+    table.load([*(needed or columns_to_fetch(survey, options)), *reserved, *filters, *options.also])
+    rows = filtered_rows(table, options.where)
+    roles = roles or find_roles(survey, Evidence(table, rows), options)
+    return assemble(table, roles, options, rows, _unused_columns(survey, options, roles))

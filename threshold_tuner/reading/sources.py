@@ -1,0 +1,115 @@
+"""From a path, an upload, standard input or a frame to a table. The content decides the format."""
+
+import csv
+import gzip
+import io
+import os
+import re
+import sys
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from threshold_tuner.metrics import InputError
+
+from .problems import check_unpacked_size, quoted
+from .records import from_frame, read_json, read_npy
+from .table import Table
+
+_JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[{\]"]|\[[\d\s.,eE+-]*(\]\s*)?$)')
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """Content that came without a path. Its name is only ever shown."""
+
+    name: str
+    content: bytes
+
+
+def _gunzip(name: str, content: bytes) -> bytes:
+    unpacked = io.BytesIO()
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(content)) as file:
+            while block := file.read(1 << 24):
+                check_unpacked_size(file.tell(), packed=len(content))
+                unpacked.write(block)
+        return unpacked.getvalue()
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{quoted(name)} is a damaged or cut-off gzip file ({error}).") from error
+
+
+def _open(
+    name: str, source: Path | bytes, sheet: str | None, encoding: str | None, decimal: str | None
+) -> Table:
+    def opener() -> Any:
+        return (
+            pa.BufferReader(source) if isinstance(source, bytes) else pa.OSFile(os.fsencode(source))
+        )
+
+    def content(open_file: Any = opener, size: int | None = None) -> bytes:
+        with open_file() as file:
+            return bytes(file.read(size))
+
+    start = b"PAR1" if isinstance(source, Path) and source.is_dir() else content(size=4096)
+    if not start.removeprefix(b"\xef\xbb\xbf").strip() and len(start) < 4096:
+        raise InputError(f"{quoted(name)} is empty.")
+    if start.startswith(b"\x1f\x8b"):
+        unpacked = _gunzip(name, content())
+        if unpacked.startswith(b"\x1f\x8b"):
+            raise InputError(f"{quoted(name)} is gzipped twice. Unpack it once first.")
+        return _open(name, unpacked, sheet, encoding, decimal)
+    if start.startswith(b"PAR1") and not start[4:5].isalnum():
+        from .parquet import ParquetTable
+
+        return ParquetTable(name, source)
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from .excel import read_workbook
+
+        return read_workbook(name, content(), sheet)
+    if start.startswith(b"\x93NUMPY"):
+        return read_npy(name, content())
+    if re.match(rb"\x80[\x02-\x05]", start):
+        raise InputError(
+            f"{quoted(name)} is a pickle, which is never loaded. Save it as Parquet or CSV."
+        )
+    from .delimited import DelimitedTable, as_utf8
+
+    text, wants_bom = as_utf8(name, opener, encoding)
+    if _JSON_START.match(content(text, 4096)):
+        return read_json(name, content(text))
+    try:
+        table = DelimitedTable(name, text, decimal)
+    except csv.Error as error:
+        raise InputError(f"{quoted(name)} cannot be read as delimited text ({error}).") from error
+    table.wants_bom = wants_bom
+    return table
+
+
+def open_table(
+    source: Any, sheet: str | None = None, encoding: str | None = None, decimal: str | None = None
+) -> Table:
+    """Open a path, "-" for standard input, an `Upload` or a data frame."""
+    if isinstance(source, Table):
+        return source
+    if isinstance(source, str) and source == "-":
+        source = Upload("standard input", sys.stdin.buffer.read())
+    if isinstance(source, Upload):
+        table = _open(source.name, source.content, sheet, encoding, decimal)
+    elif isinstance(source, str | os.PathLike):
+        path = Path(source).expanduser().absolute()
+        try:
+            is_seekable = path.is_file() or path.is_dir()
+            table = _open(
+                path.name, path if is_seekable else path.read_bytes(), sheet, encoding, decimal
+            )
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno else error
+            raise InputError(f"Cannot open {os.fspath(source)!r}: {cause}.") from error
+    else:
+        table = from_frame(source)
+    table.decimal = decimal or table.decimal
+    return table

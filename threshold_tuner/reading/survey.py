@@ -1,0 +1,175 @@
+"""What each column could be, judged from its name and the first rows."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from threshold_tuner.metrics import Array
+
+from . import names
+from .arrow import as_text, matches
+from .column import Column
+from .labels import is_whole_number
+from .problems import MAX_CLASSES
+from .table import Table
+
+
+def _is_numeric(column: Column) -> bool:
+    if pa.types.is_temporal(column.cells.type) or pa.types.is_nested(column.cells.type):
+        return False
+    numbers = np.isfinite(column.numbers).sum()
+    if numbers == len(column):
+        return True
+    filled = matches(as_text(column.cells), r"(?i)^\s*(na|n/a|nan|null|none|\?|-)?\s*$") == 0
+    return bool(2 * numbers > filled.sum() - column.cells.null_count)
+
+
+def _is_counter(values: Array) -> bool:
+    return len(values) > 3 and bool((np.diff(values) == 1).all())
+
+
+def sums_to_one(columns: list[Array]) -> bool:
+    """Whether nearly every row adds up to 1 (or 100), allowing for rounded cells."""
+    total = np.sum(columns, axis=0, dtype=float)
+    total = total[np.isfinite(total)]
+    slack = min(0.006 * len(columns), 0.05)
+    return len(total) > 0 and any(
+        np.mean(np.abs(total / whole - 1) <= slack) > 0.98 for whole in (1, 100)
+    )
+
+
+class Survey:
+    def __init__(self, table: Table, reserved: Collection[str] = ()) -> None:
+        self.table = table
+        self._free = [name for name in table.names if name not in reserved]
+
+    @cached_property
+    def numeric(self) -> list[str]:
+        return [name for name in self.table.names if _is_numeric(self.table.sample[name])]
+
+    @cached_property
+    def scores(self) -> list[str]:
+        """Columns that could rank the rows. A named one may be empty in the first rows."""
+        sample, numeric = self.table.sample, set(self.numeric)
+        return [
+            name
+            for name in self._free
+            if names.score_rank(name) >= 0
+            and name not in self.table.from_labels_file
+            and (name in numeric or (names.score_rank(name) and sample[name].distinct <= 1))
+            and (names.score_rank(name) or not _is_counter(sample[name].numbers))
+        ]
+
+    @cached_property
+    def few_valued(self) -> list[str]:
+        """Columns whose values repeat, as classes do."""
+
+        def could_be_classes(name: str) -> bool:
+            column = self.table.sample[name]
+            is_named = names.label_rank(name) >= 3
+            most = MAX_CLASSES if is_named else max(2, min(len(column) // 2, 200))
+            if column.distinct > most + 10 or len(classes := column.classes.names) > most:
+                return False
+            return name not in numeric or sum(not is_whole_number(c) for c in classes) * 2 < max(
+                len(classes), 1
+            )
+
+        numeric = set(self.numeric)
+        return [name for name in self._free if name != self.split and could_be_classes(name)]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        in_vector = {part for parts in self.probability_runs for part in parts}
+        found = [n for n in self.few_valued if names.label_rank(n) >= 0 and n not in in_vector]
+        return [n for n in self.few_valued if n in self.table.from_labels_file] or found
+
+    @cached_property
+    def predicted(self) -> list[str]:
+        """Columns that hold the model's answer, not its score."""
+        return [name for name in self.few_valued if names.is_prediction(name)]
+
+    @cached_property
+    def probability_runs(self) -> list[list[str]]:
+        """Neighbouring columns that add up to 1, as one probability per class does."""
+        sample, runs, start = self.table.sample, [], 0
+        fractional = [
+            name
+            for name in self.scores
+            if not (sample[name].numbers < 0).any()
+            and (
+                names.score_rank(name)
+                or (np.nan_to_num(sample[name].numbers, posinf=0) % 1).any()
+                or sample[name].distinct == 1
+            )
+        ]
+        values = np.array([sample[name].numbers[:200] for name in fractional], float)
+        while start < len(fractional) - 1:
+            typical = np.nan_to_num(values[start : start + MAX_CLASSES]).cumsum(axis=0)
+            middle = np.median(typical, axis=1)
+            error = np.minimum(
+                np.abs(typical - 1).mean(axis=1), np.abs(typical / 100 - 1).mean(axis=1)
+            )
+            error[0] = np.inf
+            size = int(np.where(middle > 0, error, np.inf).argmin()) + 1
+            run = fractional[start : start + size]
+            is_varied = any(sample[name].distinct > 1 for name in run)
+            if (
+                size > 1
+                and is_varied
+                and np.nanmax(values[start]) > 0
+                and sums_to_one(list(values[start : start + size]))
+            ):
+                runs.append(run)
+                start += size
+            else:
+                start += 1
+        return runs
+
+    @cached_property
+    def split(self) -> str | None:
+        """The column that says which rows are train, validation and test."""
+        for name, column in self.table.sample.items():
+            if column.is_text and column.distinct <= 12:
+                values = column.categories.names
+                if values and all(map(names.split_kind, values)) and names.label_rank(name) < 3:
+                    return name
+        return None
+
+    @cached_property
+    def dates(self) -> list[str]:
+        def is_date(name: str, column: Column) -> bool:
+            if pa.types.is_timestamp(column.cells.type) or pa.types.is_date(column.cells.type):
+                return True
+            if column.is_text:
+                pattern = r"^\s*(\d{4}[-/.]\d\d?([-/.]\d\d?|$)|\d\d?[-/. ]\w+[-/. ]\d{4})"
+                if (
+                    name not in self.numeric
+                    and matches(as_text(column.cells), pattern).mean() > 0.8
+                ):
+                    return True
+            return names.is_date(name) and bool((column.numbers > 1e8).mean() > 0.8)
+
+        return [name for name, column in self.table.sample.items() if is_date(name, column)]
+
+    @cached_property
+    def ids(self) -> list[str]:
+        sample = self.table.sample
+        return [
+            name
+            for name in self.table.stored_names
+            if name in sample
+            and names.is_id(name)
+            and 2 * sample[name].distinct > len(sample[name])
+        ]
+
+    @property
+    def promise(self) -> int:
+        """How much the table looks like predictions, for choosing among sheets."""
+        if not any(label != score for label in self.labels for score in self.scores):
+            return 0
+        has_label = any(names.label_rank(name) > 0 for name in self.labels)
+        return 1 + has_label + any(names.score_rank(name) > 0 for name in self.scores)

@@ -1,0 +1,180 @@
+"""A table whose columns are read when they are first needed."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from threshold_tuner.metrics import Array, InputError
+
+from .arrow import Cells, as_text, from_numpy, is_list, is_text, take, to_numpy
+from .column import Column
+from .labels import label_key, tidy
+from .numbers import split_vectors, vector_length
+from .problems import MAX_CLASSES, check_width, listed, quoted
+
+SAMPLE_ROWS = 1000
+
+
+def unique_names(header: Sequence[str]) -> list[str]:
+    """Blank and repeated names made usable, the way pandas does it."""
+    names: list[str] = []
+    used: Counter[str] = Counter()
+    for position, cell in enumerate(header):
+        name = stem = tidy(cell) or f"Unnamed: {position}"
+        while used[name]:
+            name = f"{stem}.{used[stem]}"
+            used[stem] += 1
+        used[name] += 1
+        names.append(name)
+    return names
+
+
+def _element(cells: Cells, index: int, length: int) -> Cells:
+    """One position of each list; null where a list has another length."""
+    lengths = to_numpy(pc.list_value_length(cells), 0).astype(np.int64)
+    positions = np.where(lengths == length, lengths.cumsum() - length + index, -1)
+    return take(pc.list_flatten(cells), positions)
+
+
+class Table:
+    """Subclasses give the first rows and a way to read whole columns.
+
+    A column of lists also appears as one column per position: `probs[0]`, `probs[1]`.
+    """
+
+    delimiter = ","  # for writing the table out again
+    wants_bom = False
+    decimal: str | None = None
+    sheets: Sequence[str] = ()
+    sheet: str | None = None
+    from_labels_file: frozenset[str] = frozenset()
+    joined = ""  # how a second file was lined up with this one
+
+    def __init__(self, name: str, header: Sequence[str], first_rows: Sequence[Cells]) -> None:
+        check_width(len(header))
+        if not first_rows or not len(first_rows[0]):
+            raise InputError(f"{quoted(name)} has no data rows.")
+        self.name, self.header, self.first_rows = name, list(header), list(first_rows)
+        self.stored_names = unique_names(header)
+        self.notes: list[str] = []
+        self.vectors: dict[str, list[str]] = {}
+        self._parts: dict[str, tuple[str, int]] = {}
+        self._loaded: dict[str, Column] = {}
+        self._lock = threading.RLock()  # visitors to a served file share one table
+        self.sample: dict[str, Column] = {}
+        for stored, cells in zip(self.stored_names, first_rows, strict=True):
+            length = self._vector_length(cells)
+            if length > MAX_CLASSES or not length:
+                # A sample is only surveyed, so a doubt about its decimal mark can wait.
+                self.sample[stored] = Column(stored, cells, ".")
+                continue
+            self.vectors[stored] = [f"{stored}[{index}]" for index in range(length)]
+            self._parts |= {part: (stored, i) for i, part in enumerate(self.vectors[stored])}
+            self.sample |= self._split(stored, cells)
+        self.names = list(self.sample)
+
+    @staticmethod
+    def _vector_length(cells: Cells) -> int:
+        if is_list(cells.type):
+            lengths = to_numpy(pc.list_value_length(cells), 0)
+            return int(np.bincount(lengths[lengths > 0], minlength=1).argmax())
+        return vector_length(as_text(cells[:50])) if is_text(cells.type) else 0
+
+    def _split(self, stored: str, cells: Cells) -> dict[str, Column]:
+        lists = cells if is_list(cells.type) else split_vectors(as_text(cells))
+        parts = self.vectors[stored]
+        return {p: Column(p, _element(lists, i, len(parts))) for i, p in enumerate(parts)}
+
+    def read(self, columns: list[str], verbatim: bool) -> list[Cells]:
+        """Whole stored columns. Unless `verbatim`, text may already be parsed into numbers."""
+        raise NotImplementedError
+
+    def resolve(self, name: str) -> str:
+        """The column that a user means, whatever its case and spacing."""
+        if name in self.sample:
+            return name
+        same = [known for known in self.names if label_key(known) == label_key(name)]
+        if len(same) == 1:
+            return same[0]
+        close = get_close_matches(name, self.names, 1)
+        hint = f" Did you mean {quoted(close[0])}?" if close else ""
+        raise InputError(
+            f"{quoted(self.name)} has no column {quoted(name)}.{hint} "
+            f"Its columns are {listed(self.names, 12)}."
+        )
+
+    def has(self, name: str) -> bool:
+        return any(label_key(known) == label_key(name) for known in self.names)
+
+    def load(self, names: Iterable[str]) -> None:
+        """Read these columns in one pass over the file."""
+        with self._lock:
+            wanted = [name for name in map(self.resolve, names) if name not in self._loaded]
+            stored = list(dict.fromkeys(self._parts.get(name, (name,))[0] for name in wanted))
+            read = self.read(stored, verbatim=False) if stored else []
+            for name in stored:
+                if name in self.vectors:
+                    self._loaded |= self._split(name, read.pop(0))
+                else:
+                    self._loaded[name] = Column(name, read.pop(0), self.decimal)
+                pa.default_memory_pool().release_unused()
+
+    def __getitem__(self, name: str) -> Column:
+        self.load([name])
+        return self._loaded[self.resolve(name)]
+
+    def __len__(self) -> int:
+        return len(next(iter(self._loaded.values()), None) or self[self.names[0]])
+
+    def text(self, name: str) -> Cells:
+        """A stored column as trimmed strings, with leading zeros kept."""
+        return pc.utf8_trim_whitespace(as_text(self.read([name], verbatim=True)[0]))
+
+    @cached_property
+    def verbatim(self) -> Any:
+        """Every stored column as it was written, as a pyarrow table."""
+        return pa.Table.from_arrays(self.read(self.stored_names, True), self.stored_names)
+
+    def rows(self, numbers: Array) -> Any:
+        """Some rows as they were written, each led by its number among the data rows."""
+        title = unique_names([*self.stored_names, "row"])[-1]
+        return take(self.verbatim, numbers).add_column(0, title, from_numpy(numbers + 1))
+
+
+class MemoryTable(Table):
+    """A table that is already in memory."""
+
+    def __init__(self, name: str, header: Sequence[str], columns: Sequence[Cells]) -> None:
+        super().__init__(name, header, [cells[:SAMPLE_ROWS] for cells in columns])
+        self._columns = dict(zip(self.stored_names, columns, strict=True))
+
+    @classmethod
+    def from_arrow(cls, name: str, table: Any) -> MemoryTable:
+        table = flattened(table)
+        return cls(name, table.column_names, table.columns)
+
+    def read(self, columns: list[str], verbatim: bool) -> list[Cells]:
+        return [self._columns[name] for name in columns]
+
+
+def flattened(table: Any) -> Any:
+    """Nested records as columns named `outer.inner`, in types that every kernel supports."""
+    while any(pa.types.is_struct(field.type) for field in table.schema):
+        table = table.flatten()
+    plain = {pa.string_view(): pa.large_string()}
+    for index, kind in enumerate(table.schema.types):
+        if pa.types.is_dictionary(kind) and kind.value_type in plain:
+            plain[kind] = pa.dictionary(pa.int32(), pa.large_string())
+        if kind in plain:
+            name = table.column_names[index]
+            table = table.set_column(index, name, table.column(index).cast(plain[kind]))
+    return table
