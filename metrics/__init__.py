@@ -16,7 +16,6 @@ from .comparison import (
     auc_difference,
     auc_interval,
     cost_difference,
-    disagreements,
     matching_points,
     metric_difference,
     placements,
@@ -35,11 +34,12 @@ from .definitions import (
 from .errors import GoalNotMet, InputError
 from .expectation import expected_counts
 from .goal import RATE_TARGETS, Goal
-from .groups import Group, by_gap, largest_gaps, split_into_groups, tune_each
+from .groups import GAP_METRICS, Group, by_gap, largest_gaps, split_into_groups, tune_each
 from .holdout import held_out_counts
 from .inputs import as_numbers, as_weights
 from .intervals import interval
 from .point import Point, combine, describe, stack
+from .rows import disagreements, rows_in_cell
 from .search import Region, search
 from .thinning import quantiles, spread_cuts
 from .thresholds import checked_threshold, flag, shortest_between, threshold_in_gap
@@ -50,6 +50,7 @@ __all__ = [
     "ACTIONS",
     "CELLS",
     "FALSE_POSITIVE_RATE",
+    "GAP_METRICS",
     "METRICS",
     "RATE_TARGETS",
     "SEARCHABLE",
@@ -107,6 +108,7 @@ __all__ = [
     "placements",
     "plain_number",
     "quantiles",
+    "rows_in_cell",
     "search",
     "shortest_between",
     "softmax",

@@ -118,11 +118,3 @@ def matching_points(old: Point, new: Curve) -> dict[str, Point | None]:
         goal = Goal(confidence=None).with_target(name, kept) if kept > 0 else None
         cuts[name] = search(new, goal)[0] if goal else None
     return {name: None if cut is None else new.at_cut(cut) for name, cut in cuts.items()}
-
-
-def disagreements(
-    a: Curve, threshold_a: float, b: Curve, threshold_b: float
-) -> tuple[Array, Array]:
-    """The rows that only the first model flags, and those that only the second does."""
-    first, second = flag(a.scores, threshold_a), flag(b.scores, threshold_b)
-    return np.flatnonzero(first & ~second), np.flatnonzero(second & ~first)

@@ -21,17 +21,18 @@ def quantiles(side: RankedClass, shares: Array) -> Array:
     return side.scores.take(positions, mode="clip").astype(float)
 
 
-def spread_cuts(curve: Curve, most: int) -> Cuts:
+def spread_cuts(curve: Curve, most: int, thinned: int | None = None) -> Cuts:
     """Every cut if there are at most `most`, else cuts dense where either class's errors change.
 
-    The first flags nothing and the last flags everything.
+    There are at most `thinned` of those. The first flags nothing and the last flags everything.
     """
     found = []
     for cuts in curve.sweep():
         found.append(cuts.scores)
         if sum(map(len, found)) > most:
-            tail = np.geomspace(1 / curve.rows, 0.1, most // 16)
-            shares = np.concatenate([np.linspace(0, 1, 3 * most // 8 - 1), tail, 1 - tail])
+            size = thinned or most
+            tail = np.geomspace(1 / curve.rows, 0.1, size // 16)
+            shares = np.concatenate([np.linspace(0, 1, 3 * size // 8 - 1), tail, 1 - tail])
             found = [quantiles(side, shares) for side in (curve.positive, curve.negative)]
             break
     return curve.locate(np.unique(np.concatenate([*found, [np.inf]]))[::-1])

@@ -139,6 +139,18 @@ class Dataset:
     def focused(self, target: Target) -> Dataset:
         return replace(self, roles=replace(self.roles, target=target, is_focused=True))
 
+    def class_sizes(self) -> dict[str, float]:
+        """How many rows each class or label has, and how many there are in all under ""."""
+        counts = 1 if self.counts is None else self.counts
+        sizes = {
+            name: float(np.sum(self.is_positive(t) * counts))
+            for name, t in self.roles.classes.items()
+        }
+        sides = (self.curve.negative, self.curve.positive)
+        return (sizes or {n: float(s.rows(0)) for n, s in zip(self.names, sides, strict=True)}) | {
+            "": self.curve.rows
+        }
+
     def size_of(self, table_rows: Array) -> int:
         """How many observations some table rows stand for."""
         if self.options.count is None:

@@ -47,7 +47,10 @@ def read_workbook(name: str, content: bytes, sheet: str | None) -> Table:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = workbook.sheet_names
         wanted = [s for s in sheets if sheet is None or label_key(s) == label_key(sheet)]
-        grids = {title: workbook.get_sheet_by_name(title, load_merged_cells=False).to_python() for title in wanted}
+        grids = {
+            title: workbook.get_sheet_by_name(title, load_merged_cells=False).to_python()
+            for title in wanted
+        }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{quoted(name)} cannot be opened as a workbook. It may be cut off, protected by a "

@@ -68,3 +68,15 @@ def grouping_for(dataset: Dataset, name: str) -> Grouping:
         shortest_between(low, high) for low, high in zip(lows.tolist(), highs.tolist(), strict=True)
     }
     return Grouping(name, tuple(sorted(edges)))
+
+
+def group_columns(dataset: Dataset) -> list[str]:
+    """The columns to offer for grouping, those with a few named values first."""
+    targets = [dataset.target, *dataset.roles.classes.values()]
+    taken = {name for t in targets for name in (t.label_column, *t.score.columns)}
+    survey = Survey(dataset.table)
+    unlikely = {*survey.ids, *survey.dates, *survey.predicted, survey.split}
+    names = [name for name in dataset.table.names if name not in taken]
+    return sorted(
+        names, key=lambda n: (n in unlikely, n not in survey.few_valued, n in survey.numeric)
+    )

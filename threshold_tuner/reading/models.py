@@ -7,6 +7,7 @@ from threshold_tuner.metrics import InputError
 
 from .dataset import Dataset, assemble
 from .joining import JoinedTable
+from .names import score_rank
 from .options import Options
 from .problems import MAX_MODELS, Ambiguous, quoted, rows_text
 from .reader import filtered_rows, read_dataset
@@ -67,3 +68,18 @@ def read_models(table: Table, options: Options) -> Dataset:
         if question.option != "score" or len(question.candidates) > MAX_MODELS:
             raise
         return read_dataset(table, replace(options, scores=tuple(question.candidates)))
+
+
+def likely_rivals(dataset: Dataset) -> tuple[list[str], list[str]]:
+    """The other columns that could be a model's scores, and those that are named like one."""
+    targets = [dataset.target, *dataset.roles.classes.values()]
+    taken = {name for t in targets for name in (t.label_column, *t.score.columns)}
+    survey = Survey(
+        dataset.table, [*taken, *filter(None, (dataset.options.weight, dataset.options.count))]
+    )
+    # The other class's probability is the same model.
+    taken |= {
+        name for run in Survey(dataset.table).probability_runs if taken & set(run) for name in run
+    }
+    others = [name for name in survey.scores if name not in taken and name not in survey.predicted]
+    return others, [name for name in others if score_rank(name) > 0]

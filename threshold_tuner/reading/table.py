@@ -144,6 +144,10 @@ class Table:
         """Every stored column as it was written, as a pyarrow table."""
         return pa.Table.from_arrays(self.read(self.stored_names, True), self.stored_names)
 
+    def preview(self) -> Any:
+        """The first rows, without reading the file again."""
+        return pa.Table.from_arrays([cells[:100] for cells in self.first_rows], self.stored_names)
+
     def rows(self, numbers: Array) -> Any:
         """Some rows as they were written, each led by its number among the data rows."""
         title = unique_names([*self.stored_names, "row"])[-1]

@@ -1,0 +1,97 @@
+"""How do I ship and share it?"""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from threshold_tuner.dashboard import cells, show, widgets
+from threshold_tuner.dashboard.deciding import current_decision, restore
+from threshold_tuner.dashboard.state import current
+from threshold_tuner.export import snippets, sql, tables
+from threshold_tuner.export.report import report_html
+from threshold_tuner.wording import sentences
+
+state = current()
+study = state.bench.study
+tuned = current_decision(state)
+decision = tuned.decision
+
+show.text(sentences.rule_text(decision), "lead")
+if "tp" in tuned.result:
+    show.text(sentences.outcome(tuned.result | tuned.result.get("combined", {})))
+if not decision.meets_goal:
+    show.text(
+        "This threshold does not meet the goal's targets, and the files will say so.", "warning"
+    )
+widgets.bound(
+    st.text_area,
+    "Why this threshold?",
+    state.note,
+    lambda note: setattr(state, "note", note),
+    height=80,
+    max_chars=5000,
+    placeholder="Kept in the decision file and the report.",
+)
+
+
+def download(label: str, content: object, name: str, mime: str, **settings: object) -> None:
+    st.download_button(label, content, name, mime, on_click="ignore", **settings)  # type: ignore[arg-type]
+
+
+# Made on the click, so that a note typed just before it is included.
+with st.container(horizontal=True):
+    download(
+        "Decision file",
+        lambda: replace(decision, note=state.note).to_json(),
+        "decision.json",
+        "application/json",
+        type="primary",
+    )
+    download(
+        "Live report",
+        lambda: report_html(study, replace(decision, note=state.note), tuned.result),
+        "report.html",
+        "text/html",
+    )
+    download(
+        "Table of every threshold",
+        lambda: tables.as_csv(tables.threshold_table(study.curve)),
+        "thresholds.csv",
+        "text/csv",
+    )
+    with st.popover("Rows in a cell"):
+        threshold = state.threshold
+        for cell, title in sentences.OUTCOMES.items():
+            download(
+                title,
+                lambda cell=cell: tables.as_csv(
+                    study.dataset.table.rows(cells.table_rows(study, threshold, cell))
+                ),
+                f"rows-{cell}.csv",
+                "text/csv",
+            )
+
+st.subheader("In your code")
+code = {
+    "pandas": (snippets.pandas_snippet(decision), "python"),
+    "SQL": (sql.sql_snippet(decision), "sql"),
+    "Spark SQL": (sql.sql_snippet(decision, "spark"), "sql"),
+    "scikit-learn": (snippets.sklearn_snippet(decision), "python"),
+    "Command line": (
+        "threshold-tuner apply decision.json new.csv --output flagged.csv\n"
+        "threshold-tuner check decision.json labelled.csv  # exit status 1 if it no longer holds",
+        "bash",
+    ),
+}
+for tab, (snippet, language) in zip(st.tabs(list(code)), code.values(), strict=True):
+    with tab:
+        if snippet:
+            st.code(snippet, language, wrap_lines=True)
+        else:
+            show.text(
+                "FixedThresholdClassifier takes one threshold on a two-class model's own score.",
+                "quiet",
+            )
+
+st.subheader("Pick up earlier work")
+widgets.upload("Open a decision file", lambda file: restore(state, file), width=420)

@@ -1,0 +1,31 @@
+"""What happens at this threshold, and which threshold meets my goal?"""
+
+import streamlit as st
+
+from threshold_tuner.dashboard import live, shortlist, show
+from threshold_tuner.dashboard.header import for_the_page
+from threshold_tuner.dashboard.state import current
+from threshold_tuner.wording import grids, sentences
+
+state = current()
+study = state.plain.study
+
+with st.container(gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        show.text(for_the_page(sentences.reading_text(state.loaded.split)), "quiet")
+        st.page_link("pages/data.py", label="Change")
+    for warning in study.dataset.warnings:
+        show.text(for_the_page(warning), "warning")
+    if state.rule != "single":
+        show.text(sentences.WIDER_RULES[state.rule], "info")
+    panel = state.plain.panel("tune")
+
+live.threshold_panel(state, panel)
+
+st.subheader("Shortlist")
+shortlist.render(state)
+
+report = st.expander("Classification report", key="report", on_change="rerun")
+if report.open:
+    with report:
+        show.blocks([grids.report(study.summary(study.curve.at(state.threshold)))])

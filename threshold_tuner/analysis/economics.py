@@ -1,0 +1,42 @@
+"""Costs and production figures, as the user states them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from threshold_tuner.metrics import CELLS
+
+PER_ROW = "(one amount per row)"  # stands for an array that was passed in Python
+
+
+@dataclass(frozen=True, kw_only=True)
+class Economics:
+    """Each outcome's cost is a number or the name of a column."""
+
+    fp: float | str | None = None
+    fn: float | str | None = None
+    tp: float | str | None = None
+    tn: float | str | None = None
+    review: float | None = None
+    max_review: float | None = None
+    prevalence: float | None = None
+    volume: float | None = None
+
+    @property
+    def prices(self) -> dict[str, float | str]:
+        return {cell: price for cell in CELLS if (price := getattr(self, cell)) is not None}
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(price for price in self.prices.values() if isinstance(price, str))
+
+    @property
+    def wants_band(self) -> bool:
+        return self.review is not None or self.max_review is not None
+
+    @property
+    def is_production(self) -> bool:
+        return self.prevalence is not None or self.volume is not None
+
+    def without_costs(self) -> Economics:
+        return Economics(prevalence=self.prevalence, volume=self.volume)

@@ -1,0 +1,148 @@
+"""The options that commands share, and the objects that they stand for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from click import option
+
+from threshold_tuner.analysis.economics import Economics
+from threshold_tuner.metrics import SEARCHABLE, Goal, InputError
+from threshold_tuner.reading import Options, Table, open_source
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+OUTPUT = click.Path(path_type=Path, dir_okay=False)
+
+
+def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def _share(text: str) -> float:
+    """0.9 or 90%."""
+    return float(text[:-1] + "e-2") if text.endswith("%") else float(text)
+
+
+def _price(text: str) -> float | str:
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
+def _filter(text: str) -> tuple[str, str]:
+    column, equals, value = text.partition("=")
+    if not equals:
+        raise ValueError(f"{text!r} is not COLUMN=VALUE.")
+    return column, value
+
+
+data_options = _all_of(
+    option("--label", metavar="COLUMN", help="The true labels."),
+    option("--score", "scores", metavar="COLUMN", multiple=True, help="The model's scores."),
+    option("--positive", metavar="CLASS", help="The class to flag."),
+    option("--weight", metavar="COLUMN", help="How much each row matters."),
+    option("--count", metavar="COLUMN", help="How many rows each row stands for."),
+    option("--labels-file", metavar="FILE", help="The labels, if they are in a second file."),
+    option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    option(
+        "--where", metavar="COLUMN=VALUE", type=_filter, multiple=True, help="Use only these rows."
+    ),
+    option("--split", metavar="COLUMN", help="The train/validation/test column, or none."),
+    option("--flip", is_flag=True, help="Lower scores mean positive."),
+    option("--raw-score", is_flag=True, help="Never convert a confidence column."),
+    option("--encoding", metavar="NAME", help="Such as cp1251, if it is not recognised."),
+    option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if it is unclear."),
+)
+goal_options = _all_of(
+    option(
+        "--maximize",
+        type=click.Choice(SEARCHABLE, case_sensitive=False),
+        help="The metric to make best. [default: f1]",
+    ),
+    option("--beta", type=float, help="For fbeta: how many times recall outweighs precision."),
+    option("--min-precision", type=_share, metavar="RATE", help="A target, such as 0.9."),
+    option("--min-recall", type=_share, metavar="RATE", help="A target, such as 0.9."),
+    option("--min-specificity", type=_share, metavar="RATE", help="A target, such as 0.9."),
+    option(
+        "--max-flagged", type=float, metavar="N", help="Flag at most N rows (a day, with --volume)."
+    ),
+    option(
+        "--confidence",
+        type=_share,
+        metavar="RATE",
+        help="That targets hold on new data. [default: 0.95]",
+    ),
+    option("--observed", is_flag=True, help="Meet the targets on this data only."),
+    option("--steady", is_flag=True, help="Pick for new data, not for this sample's noise."),
+)
+cost_options = _all_of(
+    option(
+        "--cost-fp", "fp", type=_price, metavar="COST", help="A false alarm: a number or a column."
+    ),
+    option("--cost-fn", "fn", type=_price, metavar="COST", help="A miss."),
+    option("--cost-tp", "tp", type=_price, metavar="COST", help="A catch. A gain is negative."),
+    option("--cost-tn", "tn", type=_price, metavar="COST", help="A right pass."),
+    option(
+        "--cost-review", "review", type=float, metavar="COST", help="One review, for a review band."
+    ),
+    option(
+        "--prevalence", type=_share, metavar="RATE", help="The share of positives in production."
+    ),
+    option("--volume", type=float, metavar="N", help="Rows a day in production."),
+)
+tuning_options = _all_of(
+    option("--max-review", type=float, metavar="N", help="Find a review band of at most N rows."),
+    option("--test", metavar="FILE", help="Rows that only confirm the threshold."),
+    option("--test-share", type=_share, metavar="RATE", help="Or set this share of FILE aside."),
+    option("--seed", type=click.IntRange(0), default=0, help="For --test-share."),
+    option("--by", metavar="COLUMN", help="A threshold for each value of this column."),
+    option("--note", default="", help="Why this threshold; kept with the decision."),
+)
+json_option = option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+@dataclass(frozen=True)
+class Given:
+    """What was typed, by option name."""
+
+    values: dict[str, Any]
+
+    def _for(self, kind: Any) -> dict[str, Any]:
+        known = (field.name for field in fields(kind))
+        return {name: self.values[name] for name in known if self.values.get(name) is not None}
+
+    def open(self, file: str) -> Table:
+        return open_source(
+            file, *map(self.values.get, ("labels_file", "sheet", "encoding", "decimal"))
+        )
+
+    def open_another(self, file: str) -> Table:
+        return open_source(file, None, None, self.values["encoding"], self.values["decimal"])
+
+    @property
+    def options(self) -> Options:
+        also = (*self.economics.columns, *filter(None, [self.values.get("by")]))
+        return Options(**self._for(Options), also=also)
+
+    @property
+    def economics(self) -> Economics:
+        return Economics(**self._for(Economics))
+
+    @property
+    def goal(self) -> Goal:
+        given = self._for(Goal)
+        if self.values["observed"]:
+            if "confidence" in given:
+                raise InputError("Give --observed or --confidence, not both.")
+            given["confidence"] = None
+        if "beta" in given:
+            given.setdefault("maximize", "fbeta")
+        return Goal(**given)

@@ -1,0 +1,57 @@
+"""Printing. A user's text never reaches the terminal as markup or control codes."""
+
+import io
+import json
+import re
+import sys
+
+from threshold_tuner.analysis.study import Result
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def _inert(text: str) -> str:
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def complain(kind: str, message: str) -> None:
+    print(f"{kind}: {_inert(message)}", file=sys.stderr)
+
+
+def _print_readably(result: Result) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    from threshold_tuner.wording.account import account
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    console = Console(width=None if sys.stdout.isatty() else 200)
+    for block in account(result):
+        if isinstance(block, str):
+            console.print(Text(_inert(block)), soft_wrap=True)
+            continue
+        columns = [
+            Column(Text(_inert(title)), justify="right" if index else "left", overflow="fold")
+            for index, title in enumerate(block.header)
+        ]
+        table = Table(*columns, box=box.SIMPLE_HEAD)
+        for row in block.rows:
+            table.add_row(*(Text(_inert(cell)) for cell in row))
+        if block.title:
+            console.print(Text(_inert(block.title), "bold"))
+        console.print(table)
+
+
+def show(result: Result, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result, allow_nan=False, indent=None if "groups" in result else 2))
+        return
+    for warning in [
+        *result.get("warnings", ()),
+        *(f"Test rows: {w}" for w in result.get("test", {}).get("warnings", ())),
+    ]:
+        complain("Warning", warning)
+    _print_readably(result)

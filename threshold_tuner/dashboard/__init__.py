@@ -1,0 +1,1 @@
+"""What the pages share: a visitor's state, the sidebar and the live panel's wiring."""

@@ -1,0 +1,59 @@
+"""Showing results. Streamlit reads most strings as Markdown, so users' text goes through here."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import streamlit as st
+
+from threshold_tuner.charts.style import Figure
+from threshold_tuner.export.tables import as_csv
+from threshold_tuner.metrics import Array
+from threshold_tuner.panel import templates
+from threshold_tuner.reading import Table
+from threshold_tuner.wording.account import Block
+
+ROWS_SHOWN = 200
+LONGEST_PLAIN_TABLE = 40
+
+
+def _macros() -> Any:
+    return templates().get_template("blocks.html").module
+
+
+def text(words: str, tone: str = "plain") -> None:
+    """`tone` is plain, quiet, lead, good, info, warning or error."""
+    st.html(str(_macros().text(words, tone)))
+
+
+def blocks(items: Iterable[Block]) -> None:
+    for item in items:
+        if isinstance(item, str):
+            text(item)
+        elif len(item.rows) <= LONGEST_PLAIN_TABLE:
+            st.html(str(_macros().grid(item)))
+        else:
+            st.dataframe(
+                dict(zip(item.header, zip(*item.rows, strict=True), strict=True)), hide_index=True
+            )
+
+
+def chart(figure: Figure, key: str) -> None:
+    st.plotly_chart(figure, key=key, config={"displayModeBar": False})
+
+
+def rows(table: Table, numbers: Array, key: str) -> None:
+    """The first of these table rows, with a download of them all."""
+    if not len(numbers):
+        text("There are no such rows.", "quiet")
+        return
+    with st.spinner("Fetching the rows…"):
+        st.dataframe(table.rows(numbers[:ROWS_SHOWN]), hide_index=True)
+    shown = f"Download all {len(numbers):,} rows" if len(numbers) > 1 else "Download this row"
+    st.download_button(
+        shown,
+        lambda: as_csv(table.rows(numbers)),
+        f"{key}.csv",
+        "text/csv",
+        key=key,
+        on_click="ignore",
+    )

@@ -1,0 +1,1 @@
+"""What leaves the product: the decision file, code, flagged rows and the report."""

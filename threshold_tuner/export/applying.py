@@ -1,0 +1,54 @@
+"""Flagging the rows of a new file."""
+
+from typing import Any
+
+import numpy as np
+
+from threshold_tuner.analysis.study import Result
+from threshold_tuner.decision import Decision
+from threshold_tuner.metrics import ACTIONS, Array
+from threshold_tuner.reading import Table
+from threshold_tuner.reading.arrow import from_numpy, from_strings, take
+from threshold_tuner.reading.problems import quoted, rows_text
+from threshold_tuner.reading.table import unique_names
+
+
+def apply(decision: Decision, table: Table, rows: Array | None = None) -> tuple[Any, Result]:
+    """The table as it was written, plus `flagged`: 1, 0, or empty for a row with no score.
+
+    A band adds `action`, and each class of a per-class decision adds `flagged_<class>`.
+    Rows outside `rows` are kept, and get no decision.
+    """
+    outcomes = decision.flags(table)
+    decided = np.logical_and.reduce([outcome.has_score for outcome in outcomes.values()])
+    no_score = np.count_nonzero(~decided)
+    if rows is not None:
+        decided = decided & np.isin(np.arange(len(decided)), rows)
+    flagged = np.logical_or.reduce([outcome.flagged for outcome in outcomes.values()]) & decided
+    added = {"flagged": from_numpy(flagged.view(np.int8), decided)}
+    result: Result = {
+        "threshold": decision.shared and decision.threshold,
+        "rows": int(decided.sum()),
+        "dropped_rows": int(no_score),
+        "flagged": int(flagged.sum()),
+        "warnings": [
+            *table.notes,
+            *([f"{rows_text(no_score)} without a score got no decision."] if no_score else []),
+        ],
+    }
+    for name, outcome in outcomes.items():
+        if name:
+            added[f"flagged_{name}"] = from_numpy(outcome.flagged.view(np.int8), decided)
+        if outcome.reviewed is not None:
+            action = np.where(decided, outcome.reviewed + 2 * outcome.flagged, -1)
+            added["action"] = take(from_strings(ACTIONS), action)
+            result["reviewed"] = int((action == 1).sum())
+    names = unique_names([*table.stored_names, *added])[len(table.stored_names) :]
+    output = table.verbatim.rename_columns(table.header)
+    for name, (wanted, cells) in zip(names, added.items(), strict=True):
+        output = output.append_column(name, cells)
+        if name != wanted:
+            result["warnings"].append(
+                f"The file already has {quoted(wanted)}, so the new column is {quoted(name)}."
+            )
+    return output, result

@@ -1,0 +1,5 @@
+"""The live panel. Python works out every number; the browser looks them up and paints them."""
+
+from .view import Panel, asset, templates
+
+__all__ = ["Panel", "asset", "templates"]

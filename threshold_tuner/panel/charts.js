@@ -1,0 +1,70 @@
+// A plotly chart that is drawn once, with markers that move over it.
+
+const CHART_CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
+
+function addElement(parent, tag, className) {
+  return parent.appendChild(Object.assign(document.createElement(tag), { className }));
+}
+
+class LiveChart {
+  constructor(box, { figure, markers }, plotly) {
+    Object.assign(this, { box, figure, plotly });
+    this.plot = addElement(box, "div", "tt-plot");
+    this.overlay = addElement(box, "div", "tt-overlay");
+    this.markers = markers.map(([x, y]) => {
+      const shape = y ? "tt-dot" : "tt-line";
+      const pinned = addElement(this.overlay, "i", `${shape} tt-pinned`);
+      return { x, y, pinned, current: addElement(this.overlay, "i", shape) };
+    });
+    this.observer = new ResizeObserver(() => this.draw());
+    this.observer.observe(box);
+  }
+
+  async draw() {
+    const plotly = await this.plotly;
+    await new Promise((resolve) => setTimeout(resolve)); // one chart per task keeps input flowing
+    const { clientWidth: width, clientHeight: height } = this.box;
+    if (!width || !this.box.isConnected) return;
+    const { l, r, t, b } = this.figure.layout.margin;
+    this.overlay.style.cssText = `left:${l}px;top:${t}px;width:${width - l - r}px;height:${height - t - b}px`;
+    await plotly.react(this.plot, this.figure.data, { ...this.figure.layout, width, height }, CHART_CONFIG);
+  }
+
+  // How far along an axis a value lies, from 0 to 1.
+  share(axis, value) {
+    const [low, high] = this.figure.layout[axis].range;
+    return (value - low) / (high - low);
+  }
+
+  place(element, { x, y }, read) {
+    const left = read ? this.share("xaxis", read(x)) : NaN;
+    const bottom = read && y ? this.share("yaxis", read(y)) : 0;
+    element.hidden = !(left >= 0 && left <= 1 && bottom >= 0 && bottom <= 1);
+    element.style.left = `${100 * left}%`;
+    if (y) element.style.bottom = `${100 * bottom}%`;
+  }
+
+  paint(read, readPinned) {
+    for (const marker of this.markers) {
+      this.place(marker.current, marker, read);
+      this.place(marker.pinned, marker, readPinned);
+    }
+  }
+
+  // How far a stop's marker would be from the pointer; null if the pointer is off the plot.
+  distanceFrom(event) {
+    const area = this.overlay.getBoundingClientRect();
+    if (event.type === "pointerdown" && event.clientY < area.top) return null;
+    const { x, y } = this.markers[0];
+    return (stop) =>
+      Math.hypot(
+        area.left + area.width * this.share("xaxis", stop.get(x)) - event.clientX,
+        y ? area.bottom - area.height * this.share("yaxis", stop.get(y)) - event.clientY : 0,
+      );
+  }
+
+  remove() {
+    this.observer.disconnect();
+    this.plotly.then((plotly) => plotly.purge(this.plot));
+  }
+}

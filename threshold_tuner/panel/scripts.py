@@ -1,0 +1,14 @@
+"""The browser code, and plotly.js from the installed package."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from .view import asset
+
+
+def panel_script() -> str:
+    return "\n".join(map(asset, ("stops.js", "charts.js", "panel.js")))
+
+
+def plotly_path() -> Path:
+    return Path(str(files("plotly") / "package_data" / "plotly.min.js"))

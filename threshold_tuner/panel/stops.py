@@ -1,0 +1,91 @@
+"""The thresholds at which the handle can rest, and every number shown at each."""
+
+import base64
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from threshold_tuner.charts.scale import Scale
+from threshold_tuner.metrics import (
+    CELLS,
+    FALSE_POSITIVE_RATE,
+    METRICS,
+    Array,
+    Curve,
+    Ledger,
+    band_cost_parts,
+    interval,
+    lift,
+    spread_cuts,
+    threshold_in_gap,
+)
+from threshold_tuner.wording.figures import rounded
+
+EVERY_CUT = 3000
+WHEN_THINNED = 1600
+ROUND_NUMBERS = 500
+NEIGHBOURS = 30
+
+
+def choose_stops(curve: Curve, scale: Scale) -> Array:
+    """Ascending thresholds: one between each pair of cuts, and round numbers between those."""
+    cuts = spread_cuts(curve, EVERY_CUT, WHEN_THINNED).scores[:0:-1].tolist()
+    between = [threshold_in_gap(low, high, curve.scores.dtype) for low, high in pairwise(cuts)]
+    stops = [scale.low, *between, *curve.shorten(np.inf), *scale.round_numbers(ROUND_NUMBERS)]
+    return np.unique([curve.on_grid(stop) for stop in stops])
+
+
+def neighbours(curve: Curve, threshold: float) -> list[float]:
+    """The cuts on both sides of a threshold, so that the arrow keys skip none."""
+    here, near = curve.locate(threshold), [np.array([np.inf])]
+    for side, position in ((curve.positive, here.positive), (curve.negative, here.negative)):
+        near.append(side.scores[max(position - NEIGHBOURS, 0) : position + NEIGHBOURS])
+    cuts = np.unique(np.concatenate(near))
+    middle = int(np.searchsorted(cuts, curve.gaps(threshold)[1]))
+    return curve.shorten(cuts[max(middle - NEIGHBOURS, 0) : middle + NEIGHBOURS])
+
+
+def columns_at(
+    curve: Curve, ledger: Ledger | None, scale: Scale, thresholds: Array
+) -> dict[str, Array]:
+    counts = curve.counts(thresholds)
+    columns = dict(zip(CELLS, counts.cells, strict=True))
+    columns |= dict(zip(("below", "above"), curve.gaps(thresholds), strict=True))
+    columns |= {"threshold": thresholds, "flagged": counts.flagged}
+    columns |= {"position": scale.position(thresholds).astype(np.float32)}
+    shown = {"false_positive_rate": FALSE_POSITIVE_RATE(counts), "lift": lift(counts)}
+    for name, metric in METRICS.items():
+        low, high = interval(metric, counts)
+        shown |= {name: metric(counts), f"{name}_low": low, f"{name}_high": high}
+    if ledger:
+        cuts = curve.locate(thresholds)
+        money = ledger.money(cuts)
+        columns |= {f"cost_{cell}": cost for cell, cost in zip(CELLS, money.cells, strict=True)}
+        columns |= dict(
+            zip(("lower_part", "upper_part"), band_cost_parts(ledger, cuts), strict=True)
+        )
+        columns |= {
+            "cost": money.total,
+            "cost_reviews": ledger.costs.review * counts.flagged,
+            "saved_on_nothing": ledger.total(np.inf) - money.total,
+            "saved_on_everything": ledger.total(-np.inf) - money.total,
+        }
+        if ratios := ledger.ratio_range(thresholds):
+            low, high, is_best = ratios
+            shown |= {"ratio_low": low, "ratio_high": np.where(is_best, high, np.nan)}
+    with np.errstate(over="ignore"):
+        return columns | {
+            name: rounded(values).astype(np.float32) for name, values in shown.items()
+        }
+
+
+def packed(columns: dict[str, Array]) -> dict[str, Any]:
+    """Columns as typed arrays in base64, in 32 bits where that loses nothing."""
+    encoded = {}
+    for name, values in columns.items():
+        with np.errstate(over="ignore"):
+            narrow = values.astype("<f4")
+        exact = narrow if np.array_equal(narrow, values, equal_nan=True) else values.astype("<f8")
+        encoded[name] = [exact.itemsize, base64.b64encode(exact.tobytes()).decode()]
+    return encoded

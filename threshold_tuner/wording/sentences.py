@@ -1,0 +1,200 @@
+"""Plain sentences about results."""
+
+from dataclasses import fields
+
+import numpy as np
+
+from threshold_tuner.analysis.economics import Economics
+from threshold_tuner.analysis.study import Result
+from threshold_tuner.decision import Decision
+from threshold_tuner.metrics import Calibration, Goal
+from threshold_tuner.reading import Split
+
+from .figures import TITLES, class_noun, count, metric_text, money, percent, threshold_text
+
+OUTCOMES = {"tn": "Rightly passed", "fp": "False alarms", "fn": "Missed", "tp": "Caught"}
+OUTCOME = "Flags {flagged} of {total}{unit}. Catches {tp} of {positives} {positive}; {fp} are false alarms."
+
+
+WIDER_RULES = {
+    "band": "This is the threshold for blocking. The review band below it is on the Costs page.",
+    "groups": "This is the shared threshold. Each group's own is on the Compare page.",
+    "classes": "The decision has a threshold for each class, on the Compare page. This slider only explores.",
+}
+WITHOUT_TEST = {
+    True: "There are no test rows. Tuning flatters a threshold a little, so that is taken out below.",
+    False: "There are no test rows. The 95% intervals show what to expect on new data like this.",
+}
+
+
+def nouns(negative: object, positive: object) -> dict[str, str]:
+    return {
+        "negative": class_noun(str(negative), False),
+        "positive": class_noun(str(positive), True),
+    }
+
+
+def outcome(result: Result) -> str:
+    tn, fp, fn, tp = (result[cell] for cell in OUTCOMES)
+    return OUTCOME.format(
+        flagged=count(tp + fp),
+        total=count(tn + fp + fn + tp),
+        unit=" a day" if result.get("production", {}).get("volume") else "",
+        tp=count(tp),
+        positives=count(tp + fn),
+        positive=nouns(**result["class_names"])["positive"],
+        fp=count(fp),
+    )
+
+
+def goal_text(goal: Goal, lowest_cost: bool = False) -> str:
+    metric = goal.metric
+    aim = "Lowest cost" if lowest_cost else f"Best {metric.title}" if metric else "Fewest flagged"
+    if not lowest_cost and not goal.maximize and goal.targets and metric:
+        aim = "Most caught"
+    text = aim + (" (steady pick)" if goal.steady else "")
+    if goal.targets:
+        text += " with " + " and ".join(map(goal.wording, goal.targets))
+    if goal.rates:
+        text += (
+            f", at {100 * goal.confidence:g}% confidence" if goal.confidence else ", as observed"
+        )
+    return text + "."
+
+
+def result_goal(result: Result) -> str:
+    goal = Goal(**{field.name: result["goal"][field.name] for field in fields(Goal)})
+    return goal_text(goal, result["goal"]["lowest_cost"])
+
+
+def rule_text(decision: Decision) -> str:
+    if decision.classes:
+        return f"Flag each of {len(decision.classes)} classes when its score reaches its own threshold."
+    score = decision.target.score.title if decision.target else "score"
+    rule = f"{score} ≥ {threshold_text(decision.threshold)}"
+    if decision.review_threshold is not None:
+        return f"Block when {rule}, review from {threshold_text(decision.review_threshold)}, and pass the rest."
+    if decision.grouping:
+        return (
+            f"Flag by a threshold for each of {len(decision.groups)} values of "
+            f"{decision.grouping.column}; any other is flagged when {rule}."
+        )
+    return f"Flag when {rule}."
+
+
+def production_text(prevalence: float | None, volume: float | None) -> str:
+    parts = [f"{percent(prevalence)} prevalence"] if prevalence else []
+    parts += [f"{count(volume)} rows a day"] if volume else []
+    return f"Counts are scaled to production: {' and '.join(parts)}."
+
+
+def costs_text(economics: Economics) -> str:
+    names = {"fp": "A false alarm", "fn": "A miss", "tp": "A catch", "tn": "A right pass"}
+    prices = [
+        f"{names[cell]} costs {f'its {price}' if isinstance(price, str) else money(price)}."
+        for cell, price in economics.prices.items()
+    ]
+    return " ".join(
+        prices + ([f"A review costs {money(economics.review)}."] if economics.review else [])
+    )
+
+
+def safety_cost(confident: Result, observed: Result) -> str:
+    """What the confidence costs, against taking the targets as observed."""
+    ours, theirs = confident["metrics"], observed["metrics"]
+    if observed["threshold"] == confident["threshold"]:
+        return "The confidence costs nothing here: the observed answer is the same."
+    name = "recall" if theirs["recall"] > ours["recall"] else "precision"
+    return (
+        f"Taken as observed, the threshold would be {threshold_text(observed['threshold'])}, with "
+        f"{name} {percent(theirs[name])} in place of {percent(ours[name])}, but it could well miss "
+        "the target on new data."
+    )
+
+
+def steady_text(exact: float, steady: float, about_as_good: list[float]) -> str:
+    low, high = map(threshold_text, about_as_good)
+    return (
+        f"The exact best on this data is {threshold_text(exact)}, and the steady pick is "
+        f"{threshold_text(steady)}. Anything from {low} to {high} is about as good."
+    )
+
+
+def ratio_text(ratio: Result) -> str:
+    low = f"{ratio['low']:.3g}"
+    if not ratio["is_best"]:
+        return f"This threshold treats a miss as about {low} times as bad as a false alarm."
+    span = f"{low} or more" if ratio["high"] is None else f"{low} to {ratio['high']:.3g}"
+    return f"It stays the cheapest while a miss costs {span} times a false alarm (now {ratio['given']:.3g})."
+
+
+def verdict_text(result: Result) -> str:
+    statuses = {finding["status"] for finding in result["findings"]}
+    if "broken" in statuses:
+        return "It does not hold: the shortfall is more than chance explains."
+    if "undefined" in statuses:
+        return "It cannot be confirmed: a metric that matters is undefined on these rows."
+    if "within noise" in statuses:
+        return "No real drop: it falls short on these rows, but by no more than chance explains."
+    return "It holds."
+
+
+def shift_text(shift: Result) -> str:
+    ending = "more than chance explains" if shift["is_real"] else "which is within noise"
+    return f"The flagged rate went from {percent(shift['before'])} to {percent(shift['now'])}, {ending}."
+
+
+def gap_text(gap: Result) -> str:
+    return (
+        f"{gap['title']} runs from {percent(gap['low_value'])} ({gap['lowest']}) to "
+        f"{percent(gap['high_value'])} ({gap['highest']}): "
+        f"{'a real gap' if gap['is_real'] else 'this could be chance'}."
+    )
+
+
+def pair_text(pair: Result) -> str:
+    better, worse = (
+        (pair["a"], pair["b"]) if pair["roc_auc_difference"] > 0 else (pair["b"], pair["a"])
+    )
+    p_value = "p < 0.001" if pair["p_value"] < 0.001 else f"p = {pair['p_value']:.3f}"
+    if pair["p_value"] < 0.05:
+        text = f"{better} ranks better than {worse} ({p_value})."
+    else:
+        text = f"{pair['a']} and {pair['b']} rank equally well, as far as this data can tell ({p_value})."
+    if name := pair.get("metric"):
+        values = [pair["difference"], *pair["difference_interval"]]
+        value, low, high = (money(v) if name == "cost" else metric_text(name, v) for v in values)
+        is_real = not values[1] <= 0 <= values[2]
+        text += (
+            f" {TITLES[name]} of {pair['a']} minus {pair['b']}: {value} (95% interval {low} to "
+            f"{high}), {'a real difference' if is_real else 'which could be chance'}."
+        )
+    return text
+
+
+def calibration_text(found: Calibration) -> str:
+    off = np.flatnonzero(found.is_off)
+    candidates = off if len(off) else np.flatnonzero(found.rows >= min(10, found.rows.max()))
+    shown = candidates[np.abs(found.mean_score[candidates] - 0.8).argmin()]
+    example = (
+        f"of the rows scored around {found.mean_score[shown]:.2f}, "
+        f"{percent(found.observed[shown])} are positive"
+    )
+    if len(off):
+        return f"The scores are not probabilities to take at face value: {example}. Thresholds still work."
+    return f"As far as this data can tell, the scores mean what they say: {example} (likely {percent(found.low[shown])} to {percent(found.high[shown])})."
+
+
+def brier_text(found: Calibration) -> str:
+    return (
+        f"The Brier score is {found.brier:.4f}, where 0 is perfect and always answering the share "
+        f"of positives gives {found.brier_of_guessing:.4f}."
+    )
+
+
+def reading_text(split: Split) -> str:
+    dataset = split.validation
+    if dataset.roles.classes:
+        shown = f"Showing {dataset.names[1]!r} against the rest, of {len(dataset.roles.classes)} classes."
+        return f"{shown} {split.story}"
+    return f"{dataset.roles.story} {split.story}"
