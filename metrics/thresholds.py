@@ -55,8 +55,8 @@ def threshold_in_gap(lower: float, upper: float, dtype: np.dtype[Any]) -> float:
 
     Where there is none, it is the upper score.
 
-    >>> threshold_in_gap(0.12341, 0.12344, np.dtype(float))
-    0.12342
+    >>> threshold_in_gap(0.12341, 0.12345, np.dtype(float))
+    0.12343
     >>> threshold_in_gap(0.3, 0.30000000000000004, np.dtype(float))
     0.30000000000000004
     """

@@ -37,7 +37,7 @@ def _print_readably(result: Result) -> None:
             Column(Text(_inert(title)), justify="right" if index else "left", overflow="fold")
             for index, title in enumerate(block.header)
         ]
-        table = Table(*columns, box=box.SIMPLE_HEAD)
+        table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
         for row in block.rows:
             table.add_row(*(Text(_inert(cell)) for cell in row))
         if block.title:

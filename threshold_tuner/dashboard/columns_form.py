@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from threshold_tuner.reading import Options
+from threshold_tuner.reading.grouping import group_columns
 from threshold_tuner.reading.problems import MAX_CLASSES
 from threshold_tuner.reading.survey import Survey
 
@@ -127,7 +128,7 @@ def filters(state: State) -> None:
     table, where = state.opened.table, state.loaded.dataset.options.where
     names = [
         name
-        for name in table.names
+        for name in (*group_columns(state.loaded.dataset), state.loaded.dataset.target.label_column)
         if 2 * table.sample[name].distinct <= max(len(table.sample[name]), 8)
     ]
     name = widgets.remembered("Keep rows by", names) if names else None

@@ -16,6 +16,7 @@ from .state import Attempt, State
 _PAGE_STYLE = """
 .tt-panel { --tt-sticky-top: 3.75rem; }
 [data-testid="stMainBlockContainer"] { padding-inline: clamp(1rem, 2.2vw, 3rem); max-width: 1700px; }
+[data-testid^="stNumberInputStep"] { display: none; }
 [data-stale="true"]:has(.tt-panel) { opacity: 1; }
 """
 _PAGE_NAMES = {"flip": "“Lower scores mean positive”", "raw-score": "“Keep the score as it is”"}

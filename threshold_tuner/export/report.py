@@ -54,7 +54,7 @@ def _lead(decision: Decision, result: Result) -> list[tuple[str, str]]:
     if test := result.get("test"):
         lead.append(
             (
-                f"On the test rows: {sentences.verdict_text(test)}",
+                sentences.verdict_text(test, "the test rows"),
                 "good" if test["passed"] else "error",
             )
         )

@@ -203,7 +203,7 @@ class LivePanel {
       if (stop) mark.style.left = `${100 * stop.get("position")}%`;
     }
     const { goal, pin } = this.buttons;
-    if (goal) goal.hidden = !this.at.goal;
+    if (goal) goal.disabled = !this.at.goal; // not hidden: the track must keep its length
     if (pin) pin.ariaPressed = Boolean(this.at.pinned);
   }
 

@@ -23,7 +23,7 @@ def _parse_dates(name: str, column: Column) -> Array:
     if pa.types.is_temporal(column.cells.type):
         moments = pd.to_datetime(column.cells.to_pandas(), utc=True)
         return np.asarray(moments.dt.tz_localize(None), "datetime64[D]")
-    if np.isfinite(column.numbers).mean() > 0.8:
+    if (column.numbers > 1e8).mean() > 0.8:  # seconds since 1970; 20260131 is a date as it stands
         seconds = column.numbers / (1000 if np.nanmedian(column.numbers) > 1e11 else 1)
         return np.asarray(pd.to_datetime(seconds, unit="s", errors="coerce"), "datetime64[D]")
     # The day alone is enough, and there are far fewer days than moments.

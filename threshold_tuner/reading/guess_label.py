@@ -6,7 +6,7 @@ from threshold_tuner.metrics import InputError
 
 from . import names
 from .class_columns import find_class_columns
-from .evidence import Evidence, Separation
+from .evidence import Evidence, Separation, separation
 from .labels import is_whole_number
 from .problems import Ambiguous, listed, quoted
 from .survey import Survey
@@ -127,6 +127,21 @@ def _second_opinion(survey: Survey, evidence: Evidence, label: str, scores: list
             raise _ask([label, *rivals])
 
 
+def _has_rival(survey: Survey, evidence: Evidence, many: list[str], scores: list[str]) -> bool:
+    """Whether the scores follow a two-class column, and none of these many-class ones."""
+    others = [name for name in survey.labels if name not in many]
+    if not others or len(many) * len(scores) > 10:
+        return False
+    for name in many:
+        codes = evidence.codes(name, name)
+        for code in range(min(len(evidence.classes(name).names), 20)):
+            apart = (separation(codes == code, evidence.numbers(score, name)) for score in scores)
+            if any(found.is_clear and found.strength >= 0.5 for found in apart):
+                return False
+    found = _separations(evidence, others, scores).values()
+    return any(apart.is_clear and not apart.is_perfect for apart in found)
+
+
 def guess_label(
     survey: Survey, evidence: Evidence, given_scores: list[str], positive: str | None
 ) -> tuple[str, str]:
@@ -147,7 +162,7 @@ def guess_label(
             for n in many
             if find_class_columns(survey, evidence, n, next(iter(given_scores), None))
         ]
-        if rank < 3 and not holding:
+        if many and not holding and (rank < 3 or (rank == 3 and _has_rival(survey, evidence, many, scores))):
             tier = [name for name in tier if name not in many]
         tier = matched or holding or tier
         if len(tier) == 1:

@@ -111,6 +111,8 @@ def find_layout(rows: Sequence[Row]) -> Layout:
         header = list(lines[order[best]])
         used = sum(any(row[c].strip() for row in later) for c in range(width))
         if sum(map(_is_filled, header)) >= min(2, used - (not header[0].strip())):
+            if len(rows[order[best]]) == width - 1 and any(row[-1].strip() for row in later):
+                header.insert(0, header.pop())  # R gives its row names no heading
             header[0] = header[0].removeprefix("# ")  # as numpy.savetxt writes it
             return Layout(header, order[best] + 1, True)
     return Layout(_numbered(width), order[verdicts.index(True) if any(verdicts) else 0], True)

@@ -74,7 +74,8 @@ class Survey:
             most = MAX_CLASSES if is_named else max(2, min(len(column) // 2, 200))
             if column.distinct > most + 10 or len(classes := column.classes.names) > most:
                 return False
-            return name not in numeric or sum(not is_whole_number(c) for c in classes) * 2 < max(
+            is_measured = name in numeric and not pa.types.is_boolean(column.cells.type)
+            return not is_measured or sum(not is_whole_number(c) for c in classes) * 2 < max(
                 len(classes), 1
             )
 
@@ -151,7 +152,7 @@ class Survey:
                     and matches(as_text(column.cells), pattern).mean() > 0.8
                 ):
                     return True
-            return names.is_date(name) and bool((column.numbers > 1e8).mean() > 0.8)
+            return names.is_date(name) and bool((column.numbers > 1e7).mean() > 0.8)
 
         return [name for name, column in self.table.sample.items() if is_date(name, column)]
 

@@ -65,7 +65,7 @@ def own_thresholds(result: Result) -> Grid:
 
 
 def confirmation(result: Result, test: Result) -> Iterator[Block]:
-    yield f"On the test rows: {sentences.verdict_text(test)}"
+    yield sentences.verdict_text(test, "the test rows")
     if "classes" not in test:
         shown = {"Validation": result.get("combined", result), "Test": test.get("combined", test)}
         yield grids.side_by_side("", shown)

@@ -128,15 +128,15 @@ def ratio_text(ratio: Result) -> str:
     return f"It stays the cheapest while a miss costs {span} times a false alarm (now {ratio['given']:.3g})."
 
 
-def verdict_text(result: Result) -> str:
+def verdict_text(result: Result, rows: str = "these rows") -> str:
     statuses = {finding["status"] for finding in result["findings"]}
     if "broken" in statuses:
-        return "It does not hold: the shortfall is more than chance explains."
+        return f"It does not hold on {rows}: the shortfall is more than chance explains."
     if "undefined" in statuses:
-        return "It cannot be confirmed: a metric that matters is undefined on these rows."
+        return f"It cannot be confirmed on {rows}: a metric that matters is undefined there."
     if "within noise" in statuses:
-        return "No real drop: it falls short on these rows, but by no more than chance explains."
-    return "It holds."
+        return f"It falls a little short on {rows}, but by no more than chance explains."
+    return f"It holds on {rows}."
 
 
 def shift_text(shift: Result) -> str:

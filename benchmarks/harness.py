@@ -1,0 +1,89 @@
+"""What the benchmarks share: timing, peers' environments, generated data and the printed verdict."""
+
+import os
+import subprocess
+import sys
+import time
+import venv
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+ROOT = Path(__file__).parent.parent
+WORK = Path(os.environ.get("BENCHMARK_FOLDER", ROOT / "benchmarks" / ".work"))
+COMMAND = str(Path(sys.executable).with_name("threshold-tuner"))
+PEERS = {
+    "mapie": ["mapie"],
+    "binclass-tools": ["binclass-tools"],
+    "explainerdashboard": ["explainerdashboard", "setuptools<81"],
+    "pyspark": ["pyspark", "pandas", "pyarrow"],
+}
+
+
+def peer_python(name: str) -> str:
+    """A peer runs in an environment of its own, made on first use."""
+    folder = WORK / name
+    python = folder / "bin" / "python"
+    if not (folder / "ready").exists():
+        venv.create(folder, with_pip=True, clear=True)
+        subprocess.run([python, "-m", "pip", "install", "-q", *PEERS[name]], check=True)
+        (folder / "ready").touch()
+    return str(python)
+
+
+def fastest(work: Callable[[], object], repeats: int = 5) -> float:
+    """The least time of several runs, in seconds."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def whole_process(words: Sequence[object], repeats: int = 3) -> tuple[float, float]:
+    """Seconds and peak megabytes. A small go-between keeps this process's memory out of the peak."""
+    command = [sys.executable, "-S", "-c", _MEASURE, *map(str, words)]
+    runs = [subprocess.check_output(command, text=True).split() for _ in range(repeats)]
+    per_megabyte = 1 << (20 if sys.platform == "darwin" else 10)
+    return min(float(run[0]) for run in runs), min(float(run[1]) for run in runs) / per_megabyte
+
+
+def simulated(rows: int, prevalence: float = 0.05, seed: int = 0) -> pd.DataFrame:
+    random = np.random.default_rng(seed)
+    label = (random.random(rows) < prevalence).astype(np.int64)
+    return pd.DataFrame({"label": label, "score": 1 / (1 + np.exp(3 - random.normal(2.5 * label)))})
+
+
+def cached(name: str, write: Callable[[Path], object]) -> Path:
+    path = WORK / name
+    if not path.exists():
+        WORK.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f"draft-{name}")
+        write(draft)
+        draft.rename(path)
+    return path
+
+
+def plain_csv(rows: int) -> Path:
+    import polars as pl
+
+    return cached(f"plain-{rows}.csv", pl.from_pandas(simulated(rows)).write_csv)
+
+
+def verdict(title: str, value: float, at_least: float | None = None, at_most: float | None = None, detail: str = "") -> None:
+    bounds = (("at least", at_least), ("at most", at_most))
+    target = ", ".join(f"{words} {bound:g}" for words, bound in bounds if bound is not None)
+    is_met = (at_least is None or value >= at_least) and (at_most is None or value <= at_most)
+    ending = f"[{target}: {'met' if is_met else 'MISSED'}]" if target else ""
+    print(f"{title:58} {value:8.3g}  {ending} {detail}".rstrip(), flush=True)

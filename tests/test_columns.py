@@ -1,0 +1,200 @@
+"""Working out the label, the score and the positive class."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from samples import cells, count, predictions
+from sklearn.metrics import roc_auc_score
+from test_formats import npy
+
+import threshold_tuner as tt
+
+Y, P = predictions(300).to_numpy().T
+Y = Y.astype(int)
+EXPECTED = count(Y, P >= 0.5)
+RANDOM = np.random.default_rng(5)
+WORDS, ANSWER = np.where(Y, "churn", "stay"), (P >= 0.5).astype(int)
+CONFIDENCE = np.maximum(P, 1 - P)
+LOGIT = np.log(P / (1 - P))
+DECOYS = {
+    "id": np.arange(300),
+    "is_member": RANDOM.integers(0, 2, 300),
+    "ratio": RANDOM.random(300),
+    "correct": ANSWER == Y,
+    "loss": -np.log(np.where(Y, P, 1 - P)),
+}
+TABLES = {
+    "named, among decoys": {**DECOYS, "prediction": ANSWER, "y_true": Y, "y_prob": P},
+    "nothing named": {**DECOYS, "zzz": ANSWER, "bought": Y, "xgb": P},
+    "label named by the score": {"is_weekend": DECOYS["is_member"], "is_fraud": Y, "fraud_risk": P},
+    "a feature named score": {
+        "credit_score": RANDOM.integers(300, 850, 300),
+        "target": Y,
+        "xgb": P,
+    },
+    "a feature named class": {
+        "class": RANDOM.choice(["a", "b", "c"], 300),
+        "survived": Y,
+        "probability": P,
+    },
+    "margin beside its probability": {"label": Y, "score": LOGIT, "probability": P},
+    "positive column first": {"status": WORDS, "prob_churn": P, "prob_stay": 1 - P},
+    "positive column last": {"status": WORDS, "stay": 1 - P, "churn": P},
+    "numbered columns reversed": {"target": Y, "p1": P, "p0": 1 - P},
+    "worded columns for coded labels": {"target": Y, "p_sick": P, "p_well": 1 - P},
+    "negated class": {
+        "label": np.where(Y, "fraud", "not fraud"),
+        "p_not_fraud": 1 - P,
+        "p_fraud": P,
+    },
+    "two logits": {"label": Y, "logit_0": -LOGIT / 2, "logit_1": LOGIT / 2},
+    "confidence": {
+        **DECOYS,
+        "bought": Y,
+        "prediction_label": ANSWER,
+        "prediction_score": CONFIDENCE,
+    },
+    "confidence, answer named Label": {"Purchase": Y, "Label": ANSWER, "Score": CONFIDENCE},
+    "confidence from a pipeline": {
+        "label": [f"LABEL_{a}" for a in ANSWER],
+        "score": CONFIDENCE,
+        "target": Y,
+    },
+    "confidence as Weka writes it": {
+        "inst#": np.arange(300),
+        "actual": np.where(Y, "2:yes", "1:no"),
+        "predicted": np.where(ANSWER, "2:yes", "1:no"),
+        "error": np.where(ANSWER == Y, "", "+"),
+        "prediction": CONFIDENCE,
+    },
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_right_unaided(name, write, result):
+    found = result("evaluate", write(pd.DataFrame(TABLES[name])))
+    assert cells(found) == EXPECTED
+    assert found["roc_auc"] == approx(roc_auc_score(Y, P))
+    assert found["label_column"] in found["reading"]
+
+
+def test_a_high_probability_is_not_taken_for_a_confidence():
+    high = 0.5 + P / 2
+    dataset = tt.read({"label": Y, "prediction": (high > 0.8).astype(int), "score": high})
+    assert dataset.curve.scores.tolist() == high.tolist()
+
+
+def test_conversion_can_be_switched_off():
+    assert (
+        tt.read(TABLES["confidence"], raw_score=True).curve.scores.tolist() == CONFIDENCE.tolist()
+    )
+
+
+@pytest.mark.parametrize(
+    ("table", "question"),
+    [
+        (
+            {"label": Y, "model_a": P, "model_b": P * RANDOM.uniform(0.5, 1, 300)},
+            "--score: 'model_a', 'model_b'",
+        ),
+        (
+            {"a": Y, "b": np.where(RANDOM.random(300) < 0.1, 1 - Y, Y), "score": P},
+            "--label: 'a', 'b'",
+        ),
+        ({"class": ANSWER, "bought": Y, "score": P}, "--label: 'class', 'bought'"),
+        ({"label": WORDS, "score": RANDOM.random(300)}, "--positive: 'churn', 'stay'"),
+        ({"label": RANDOM.choice(["a", "b", "c"], 300), "score": P}, "--positive: 'a', 'b', 'c'"),
+        ({"label": WORDS, "predicted": WORDS}, "predicted classes, not scores"),
+        ({"score": P}, "--labels-file"),
+    ],
+)
+def test_asks_when_it_cannot_know(table, question, write, refusal):
+    assert question in refusal("evaluate", write(pd.DataFrame(table)))
+
+
+def test_hard_predictions_are_pointed_out():
+    assert "hard predictions" in tt.read({"y_true": Y, "y_pred": ANSWER}).warnings[0]
+
+
+def test_a_typo_is_left_out_and_named():
+    dataset = tt.read({"label": ["chrun", *WORDS[1:]], "score": P})
+    assert dataset.dropped_rows == 1
+    assert "'chrun' looks like a typo of 'churn'" in dataset.warnings[0]
+
+
+def test_bad_options_name_the_cause(write, refusal):
+    file = write(pd.DataFrame({"label": Y, "score": P, "w": P - 0.5}))
+    assert "Did you mean 'score'" in refusal("evaluate", file, "--score", "scoer")
+    assert "has no class 'spam'" in refusal("evaluate", file, "--positive", "spam")
+    assert "negative" in refusal("evaluate", file, "--weight", "w")
+    assert "whole numbers" in refusal("evaluate", file, "--count", "score", "--score", "w")
+    assert "never has the value '7'" in refusal("evaluate", file, "--where", "label=7")
+
+
+def test_counted_rows_give_the_same_answers(write, result):
+    raw = predictions(3000).round(2)
+    counted = write(raw.value_counts().reset_index(), "counted.csv")
+    for goal in (["--min-precision", 0.8], ["--steady"]):
+        expected, found = (
+            result("tune", write(raw), *goal),
+            result("tune", counted, "--count", "count", *goal),
+        )
+        assert found == expected
+    assert "--count" in result("evaluate", counted)["warnings"][0]
+
+
+def test_filters(write, result):
+    region = RANDOM.choice(["North", "South", "NA"], 300)
+    file = write(pd.DataFrame({"label": Y, "score": P, "region": region}))
+    found = result("evaluate", file, "--where", "Region=north", "--where", "region=NA")
+    assert cells(found) == count(Y[region != "South"], P[region != "South"] >= 0.5)
+
+
+IDS = [f"{number:04}" for number in range(300)]
+
+
+def test_labels_join_on_a_shared_id(write, result):
+    scores = write(pd.DataFrame({"id": IDS, "score": P}))
+    labels = pd.DataFrame({"id": IDS, "churned": Y}).sample(frac=1, random_state=0)
+    assert (
+        cells(result("evaluate", scores, "--labels-file", write(labels, "labels.csv"))) == EXPECTED
+    )
+    assert (
+        result("evaluate", scores, "--labels-file", write(labels[5:], "labels.csv"))["dropped_rows"]
+        == 5
+    )
+
+
+def test_a_submission_file_names_its_score_like_the_label(write, result):
+    scores = write(pd.DataFrame({"id": IDS, "target": P}))
+    labels = write(pd.DataFrame({"id": IDS, "target": Y})[::-1], "labels.csv")
+    assert cells(result("evaluate", scores, "--labels-file", labels)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("scores", "labels"),
+    [
+        (npy(P), npy(Y)),
+        (npy(np.c_[1 - P, P]), "\n".join(WORDS)),
+        (
+            "score\n" + "\n".join(f"{p:.6f}".replace(".", ",") for p in P),
+            "true label\n" + "\n".join(np.where(Y, "is bad", "is fine")),
+        ),
+    ],
+    ids=["arrays", "matrix and words", "single columns"],
+)
+def test_labels_join_by_row_order(scores, labels, write, result):
+    assert (
+        cells(result("evaluate", write(scores), "--labels-file", write(labels, "labels")))
+        == EXPECTED
+    )
+
+
+def test_joins_that_cannot_be_trusted(write, refusal):
+    assert "cannot be matched" in refusal(
+        "evaluate", write(npy(P)), "--labels-file", write(npy(Y[1:]), "y")
+    )
+    twice = write(pd.DataFrame({"id": [IDS[1], *IDS[1:]], "label": Y}), "labels.csv")
+    scores = write(pd.DataFrame({"id": IDS, "score": P}))
+    assert "more than once" in refusal("evaluate", scores, "--labels-file", twice)

@@ -1,0 +1,82 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from samples import cells, predictions
+
+import threshold_tuner as tt
+
+FIXTURES = Path(__file__).parent / "fixtures"
+CURVE = tt.Curve(*predictions().to_numpy().T)
+
+
+def test_round_trip(tmp_path):
+    decision = tt.tune(CURVE, min_precision=0.8, prevalence=0.4, note="Барои ҳамин")
+    decision.save(tmp_path / "d.json")
+    assert tt.Decision.load(tmp_path / "d.json") == decision
+
+
+@pytest.mark.parametrize("kind", ["single", "band", "groups", "classes"])
+def test_version_1_files_open_whole(kind):
+    path = FIXTURES / f"decision-v1-{kind}.json"
+
+    def stored(text):
+        """Without the figures that are worked out anew from the counts."""
+        derived = ("metrics", "intervals", "undefined")
+        return json.loads(
+            text, object_hook=lambda o: {k: v for k, v in o.items() if k not in derived}
+        )
+
+    assert stored(tt.Decision.load(path).to_json()) == stored(path.read_text(encoding="utf-8"))
+
+
+def test_version_1_file_still_decides_the_same():
+    decision = tt.Decision.load(FIXTURES / "decision-v1-single.json")
+    assert (decision.threshold, cells(decision.point)) == (0.74, (19376, 22, 302, 300))
+    assert decision.predict([0.7399, 0.74]).tolist() == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[:100], "damaged"),
+        (lambda text: "[]", "not a Threshold Tuner decision"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: text.replace('">="', '">"'), "operator"),
+        (lambda text: text.replace('"threshold": 0.74', '"threshold": NaN'), "threshold"),
+        (lambda text: text.replace('"threshold": 0.74', '"threshold": "0.74"'), "threshold"),
+        (lambda text: text.replace('"threshold": 0.74', '"threshold": null'), "damaged"),
+        (lambda text: text.replace('"tp": 300', '"tp": -1'), "evidence.tp"),
+        (lambda text: text.replace('"flip"', '"flop"'), "columns.score"),
+        (lambda text: text.replace('"min_precision": 0.9', '"min_precision": 9'), "goal"),
+    ],
+)
+def test_damage_is_refused(damage, cause, write):
+    text = (FIXTURES / "decision-v1-single.json").read_text(encoding="utf-8")
+    with pytest.raises(tt.InputError, match=cause):
+        tt.Decision.load(write(damage(text)))
+
+
+def test_a_failed_write_keeps_the_old_file(write, monkeypatch):
+    def disk_full(_):
+        raise OSError(28, "No space left on device")
+
+    path = write("old")
+    monkeypatch.setattr(os, "fsync", disk_full)
+    with pytest.raises(tt.InputError, match="No space"):
+        tt.tune(CURVE).save(path)
+    assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
+
+
+def test_fingerprint_ignores_order_and_format_but_not_one_label(write):
+    table = predictions(3000)
+    edited = table.copy()
+    edited.loc[1234, "label"] ^= 1
+    same = {tt.read(source).fingerprint for source in (table, table[::-1], write(table))}
+    assert len(same) == 1 and tt.read(edited).fingerprint not in same
+
+
+def test_predict_refuses_missing_scores():
+    with pytest.raises(tt.InputError, match="missing"):
+        tt.tune(CURVE).predict([0.1, float("nan")])
