@@ -29,3 +29,6 @@ def main() -> None:
 
 # With a callable, a link straight to a page still passes through `main`.
 app = st.App(main, routes=ROUTES, lifespan=housekeeping)
+
+if __name__ == "__main__":  # as AppTest runs it
+    main()

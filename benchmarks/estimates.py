@@ -13,7 +13,15 @@ from threshold_tuner.metrics import METRICS, Costs, Curve, Goal, Ledger, Point, 
 from .families import DEVELOPMENT, FAMILIES, HELD_OUT, Population
 from .harness import verdict
 
-SETTINGS = [(200, 0.1), (200, 0.5), (1000, 0.02), (1000, 0.1), (1000, 0.5), (10_000, 0.02), (10_000, 0.1)]
+SETTINGS = [
+    (200, 0.1),
+    (200, 0.5),
+    (1000, 0.02),
+    (1000, 0.1),
+    (1000, 0.5),
+    (10_000, 0.02),
+    (10_000, 0.1),
+]
 COSTS = Costs(fp=1, fn=5)
 
 
@@ -29,17 +37,23 @@ def _choice(curve: Curve, aim: str) -> metrics.Choice:
 
 def regret(populations: dict[str, Population], runs: int = 60) -> None:
     random, ratios = np.random.default_rng(5), {}
-    for (family, population), (rows, prevalence), aim in product(populations.items(), SETTINGS, ("f1", "youden", "cost")):
+    for (family, population), (rows, prevalence), aim in product(
+        populations.items(), SETTINGS, ("f1", "youden", "cost")
+    ):
         whole = population.curve.in_production(prevalence)
         best, lost = _value(_choice(whole, aim).point, aim), np.zeros(2)
         for _ in range(runs):
             choice = _choice(Curve(*population.sample(random, rows, prevalence)), aim)
-            lost += [best - _value(whole.at(p.threshold), aim) for p in (choice.steady, choice.exact)]
+            lost += [
+                best - _value(whole.at(p.threshold), aim) for p in (choice.steady, choice.exact)
+            ]
         if lost.min() > 0:  # with few distinct scores, a method can be right every time
             ratios[family, rows, prevalence, aim] = lost[0] / lost[1]
 
     def mean(families: object) -> float:
-        return float(np.exp(np.mean([np.log(r) for key, r in ratios.items() if key[0] in families])))  # type: ignore[operator]
+        return float(
+            np.exp(np.mean([np.log(r) for key, r in ratios.items() if key[0] in families]))
+        )  # type: ignore[operator]
 
     verdict("steady regret over exact regret, geometric mean", mean(populations), at_most=0.5)
     if set(HELD_OUT) <= set(populations):
@@ -56,7 +70,9 @@ def optimism(populations: dict[str, Population], runs: int = 40) -> None:
         for population, _ in product(populations.values(), range(runs)):
             curve = Curve(*population.sample(random, rows, prevalence))
             exact, steady = (choose(curve, Goal(steady=flag)) for flag in (False, True))
-            truth = [population.truth(c.point.threshold, prevalence).f1 for c in (exact, exact, steady)]
+            truth = [
+                population.truth(c.point.threshold, prevalence).f1 for c in (exact, exact, steady)
+            ]
             expected = [METRICS["f1"](metrics.expected_counts(c)) for c in (exact, steady)]
             gaps.append(np.array([exact.point.f1, *expected]) - truth)
         seen, exact_gap, steady_gap = np.mean(gaps, axis=0)
@@ -74,7 +90,11 @@ def coverage(populations: dict[str, Population], runs: int = 100) -> None:
             y, scores = population.sample(random, rows, prevalence)
             rebalanced = Curve(*population.sample(random, rows, 0.5)).in_production(prevalence)
             weighted = Curve(y, scores, sample_weight=random.lognormal(0, 0.7, rows))
-            for kind, curve in (("plain", Curve(y, scores)), ("weights", weighted), ("prevalence", rebalanced)):
+            for kind, curve in (
+                ("plain", Curve(y, scores)),
+                ("weights", weighted),
+                ("prevalence", rebalanced),
+            ):
                 points[kind].append(curve.at(threshold))
         truth = population.truth(threshold, prevalence)
         for kind, each in points.items():
@@ -108,8 +128,15 @@ def false_alarms_of_check(population: Population, runs: int = 1000) -> None:
         before = choose(Curve(*population.sample(random, 2000, 0.1)), Goal()).point
         new = Curve(*population.sample(random, 2000, 0.1)).at(before.threshold)
         on_the_edge = replace(Goal(), min_recall=population.truth(before.threshold, 0.1).recall)
-        failed.append([metrics.judge(goal, [METRICS["f1"]], before, new)[0].fails for goal in (on_the_edge, Goal())])
-    for name, share in zip(("a target on the edge", "a tuned F1"), 100 * np.mean(failed, axis=0), strict=True):
+        failed.append(
+            [
+                metrics.judge(goal, [METRICS["f1"]], before, new)[0].fails
+                for goal in (on_the_edge, Goal())
+            ]
+        )
+    for name, share in zip(
+        ("a target on the edge", "a tuned F1"), 100 * np.mean(failed, axis=0), strict=True
+    ):
         verdict(f"% false alarms of check, {name}", share)
 
 

@@ -22,7 +22,9 @@ DEVELOPMENT: dict[str, Maker] = {
     "weak normal": lambda r, y: expit(r.normal(1.2 * y - 1, 1, SIZE)),
     "wide positives": lambda r, y: expit(r.normal(3 * y - 3, 1 + 0.8 * y, SIZE)),
     "beta": lambda r, y: r.beta(*((5, 2) if y else (1.5, 6)), SIZE),
-    "two kinds of positive": lambda r, y: r.normal(_mixture(r, 0.4, np.array(0.8), np.array(4)) * y),
+    "two kinds of positive": lambda r, y: r.normal(
+        _mixture(r, 0.4, np.array(0.8), np.array(4)) * y
+    ),
     "forest votes": lambda r, y: r.binomial(50, expit(r.normal(2.6 * y - 2, 1, SIZE))) / 50,
 }
 # Nothing in the product was adjusted after a look at these.
@@ -32,7 +34,9 @@ HELD_OUT: dict[str, Maker] = {
     "saturated": lambda r, y: expit(r.normal(16 * y - 8, 5, SIZE)),
     "mislabelled": lambda r, y: r.normal(3.2 * ((r.random(SIZE) < (0.05 if y else 0.004)) != y)),
     "skewed": lambda r, y: expit(r.gumbel(3.5 * y - 3, 0.9, SIZE)),
-    "single tree": lambda r, y: np.digitize(r.normal(2.6 * y, 1, SIZE), [-1, 0, 0.7, 1.3, 2, 2.6, 3.4]) / 8,
+    "single tree": lambda r, y: (
+        np.digitize(r.normal(2.6 * y, 1, SIZE), [-1, 0, 0.7, 1.3, 2, 2.6, 3.4]) / 8
+    ),
 }
 FAMILIES = DEVELOPMENT | HELD_OUT
 
@@ -47,9 +51,15 @@ class Population:
     def of(cls, maker: Maker) -> "Population":
         random = np.random.default_rng(0)
         positives, negatives = maker(random, True), maker(random, False)
-        return cls(positives, negatives, Curve(np.repeat([1, 0], SIZE), np.concatenate([positives, negatives])))
+        return cls(
+            positives,
+            negatives,
+            Curve(np.repeat([1, 0], SIZE), np.concatenate([positives, negatives])),
+        )
 
-    def sample(self, random: np.random.Generator, rows: int, prevalence: float) -> tuple[Array, Array]:
+    def sample(
+        self, random: np.random.Generator, rows: int, prevalence: float
+    ) -> tuple[Array, Array]:
         y = random.random(rows) < prevalence
         y[:2] = True, False
         picks = random.integers(0, SIZE, rows)
@@ -66,6 +76,8 @@ def just_under(precision: float, prevalence: float) -> Population:
     def maker(random: np.random.Generator, y: bool) -> Array:
         on_top = round(SIZE * (0.8 if y else negatives_on_top))
         # Evenly spaced, so that the population's own noise never lifts precision to the target.
-        return np.concatenate([np.linspace(1, 2 if not y else 2 - 1e-4, on_top), random.random(SIZE - on_top)])
+        return np.concatenate(
+            [np.linspace(1, 2 if not y else 2 - 1e-4, on_top), random.random(SIZE - on_top)]
+        )
 
     return Population.of(maker)

@@ -2,12 +2,14 @@
 
 import subprocess
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import product
 from pathlib import Path
 
 import numpy as np
+from sklearn.isotonic import IsotonicRegression
 
-from threshold_tuner.metrics import Curve, Goal, Point, search
+from threshold_tuner.metrics import Array, Curve, Goal, Point, search
 
 from .families import FAMILIES, HELD_OUT, Population, just_under
 from .harness import WORK, peer_python, verdict
@@ -41,12 +43,19 @@ def misses(populations: dict[str, Population]) -> None:
         for _ in range(RUNS):
             curve = Curve(*population.sample(random, rows, prevalence))
             for name, goal in GOALS.items():
-                missed[name, family].append(_is_missed(_truth(population, curve, goal, prevalence), goal))
+                missed[name, family].append(
+                    _is_missed(_truth(population, curve, goal, prevalence), goal)
+                )
     for name, goal in GOALS.items():
         shares = {family: 100 * np.mean(missed[name, family]) for family in populations}
         held_out = np.mean([shares[family] for family in HELD_OUT])
         detail = f"held out {held_out:.1f}, worst family {max(shares.values()):.1f}"
-        verdict(f"% missed: {name}", np.mean(list(shares.values())), at_most=goal.confidence and 5, detail=detail)
+        verdict(
+            f"% missed: {name}",
+            np.mean(list(shares.values())),
+            at_most=goal.confidence and 5,
+            detail=detail,
+        )
 
 
 def hard_cases() -> None:
@@ -56,48 +65,77 @@ def hard_cases() -> None:
         shares = []
         for rows, prevalence in product((500, 3000, 20_000), (0.1, 0.3)):
             population, runs = just_under(0.899, prevalence), []
-            for _ in range(1500):
+            for _ in range(5000):
                 curve = Curve(*population.sample(random, rows, sampled or prevalence))
                 curve = curve.in_production(prevalence) if sampled else curve
                 runs.append(_is_missed(_truth(population, curve, goal, prevalence), goal))
             shares.append(100 * np.mean(runs))
-        verdict(f"% missed, true precision 0.899{title}: worst", max(shares), at_most=5, detail=f"mean {np.mean(shares):.1f}")
+        verdict(
+            f"% missed, true precision 0.899{title}: worst",
+            max(shares),
+            at_most=5,
+            detail=f"mean {np.mean(shares):.1f}",
+        )
 
 
 def changed_prevalence(populations: dict[str, Population]) -> None:
     random, goal, shares = np.random.default_rng(3), GOALS["precision 0.8"], []
     for population, (sampled, real) in product(populations.values(), ((0.5, 0.05), (0.1, 0.3))):
-        curves = (Curve(*population.sample(random, 5000, sampled)).in_production(real) for _ in range(400))
-        shares.append(100 * np.mean([_is_missed(_truth(population, c, goal, real), goal) for c in curves]))
-    verdict("% missed: precision 0.8 at another prevalence", np.mean(shares), at_most=5, detail=f"worst {max(shares):.1f}")
+        curves = (
+            Curve(*population.sample(random, 5000, sampled)).in_production(real)
+            for _ in range(1000)
+        )
+        shares.append(
+            100 * np.mean([_is_missed(_truth(population, c, goal, real), goal) for c in curves])
+        )
+    verdict(
+        "% missed: precision 0.8 at another prevalence",
+        np.mean(shares),
+        at_most=5,
+        detail=f"worst {max(shares):.1f}",
+    )
 
 
-def beside_mapie(populations: dict[str, Population], runs: int = 12) -> None:
-    """MAPIE needs probabilities, so both get each score's rank-preserving true probability."""
-    from sklearn.isotonic import IsotonicRegression
-
-    random, goal = np.random.default_rng(4), GOALS["precision 0.9"]
-    samples, ours = {}, []
-    judges: list[tuple[Curve, float]] = []
-    for population, prevalence in product(populations.values(), (0.02, 0.1, 0.5)):
-        whole = population.curve
+def _on_the_unit_scale(
+    population: Population, prevalence: float, recalibrated: bool
+) -> Callable[[Array], Array]:
+    """MAPIE needs scores from 0 to 1. Its fixed grid suits true probabilities best."""
+    whole = population.curve
+    if recalibrated:
         mass = np.where(whole.is_positive, prevalence, 1 - prevalence)
-        chance = IsotonicRegression(out_of_bounds="clip").fit(whole.scores, whole.is_positive, mass)
-        calibrated = Curve(whole.is_positive, chance.predict(whole.scores))
+        fit: Callable[[Array], Array] = (
+            IsotonicRegression().fit(whole.scores, whole.is_positive, mass).predict
+        )
+        return fit
+    low, high = (0, 1) if whole.is_probability else (whole.lowest, whole.highest)
+    return lambda scores: (scores - low) / (high - low)
+
+
+def beside_mapie(populations: dict[str, Population], recalibrated: bool, runs: int = 40) -> None:
+    """Both methods see the same samples. Returning no threshold keeps no recall."""
+    random, goal = np.random.default_rng(4), GOALS["precision 0.9"]
+    samples, ours, truths = {}, [], []
+    for population, prevalence in product(populations.values(), (0.02, 0.1, 0.5)):
+        rescaled = _on_the_unit_scale(population, prevalence, recalibrated)
+        truth = Curve(population.curve.is_positive, rescaled(population.curve.scores))
         for rows, _ in product((300, 2000, 10_000), range(runs)):
             y, scores = population.sample(random, rows, prevalence)
-            samples[str(len(samples))] = np.c_[y, chance.predict(scores)]
-            curve = Curve(y, chance.predict(scores))
+            samples[str(len(samples))] = np.c_[y, rescaled(scores)]
+            curve = Curve(y, rescaled(scores))
             cut, _ = search(curve, goal)
-            ours.append(0.0 if cut is None else calibrated.at(curve.shorten(cut)[0]).recall)
-            judges.append((calibrated, prevalence))
+            ours.append(0.0 if cut is None else truth.at(curve.shorten(cut)[0]).recall)
+            truths.append(truth)
     WORK.mkdir(parents=True, exist_ok=True)
     np.savez(WORK / "samples.npz", **samples)
-    script = Path(__file__).with_name("peers") / "mapie_thresholds.py"
-    lines = subprocess.check_output([peer_python("mapie"), script, WORK / "samples.npz"], text=True).split()
-    theirs = [0.0 if t == "None" else curve.at(float(t)).recall for t, (curve, _) in zip(lines, judges, strict=True)]
+    words = [peer_python("mapie"), Path(__file__).with_name("peers") / "mapie_thresholds.py"]
+    lines = subprocess.check_output([*words, WORK / "samples.npz"], text=True).split()
+    theirs = [
+        0.0 if t == "None" else truth.at(float(t)).recall
+        for t, truth in zip(lines, truths, strict=True)
+    ]
+    title = f"recall kept over MAPIE's, scores {'recalibrated' if recalibrated else 'as they come'}"
     detail = f"{np.mean(ours):.3f} against {np.mean(theirs):.3f}"
-    verdict("recall kept at precision 0.9, over MAPIE's", np.mean(ours) / np.mean(theirs), 1.3, detail=detail)
+    verdict(title, np.mean(ours) / np.mean(theirs), 1.3, detail=detail)
 
 
 if __name__ == "__main__":
@@ -105,4 +143,5 @@ if __name__ == "__main__":
     misses(everyone)
     hard_cases()
     changed_prevalence(everyone)
-    beside_mapie(everyone)
+    beside_mapie(everyone, recalibrated=False)
+    beside_mapie(everyone, recalibrated=True)

@@ -1,4 +1,4 @@
-"""What the benchmarks share: timing, peers' environments, generated data and the printed verdict."""
+"""What the benchmarks share: timing, peers' environments, data and the printed verdict."""
 
 import os
 import subprocess
@@ -52,7 +52,7 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 
 
 def whole_process(words: Sequence[object], repeats: int = 3) -> tuple[float, float]:
-    """Seconds and peak megabytes. A small go-between keeps this process's memory out of the peak."""
+    """Seconds and peak megabytes. A go-between keeps our own memory out of the peak."""
     command = [sys.executable, "-S", "-c", _MEASURE, *map(str, words)]
     runs = [subprocess.check_output(command, text=True).split() for _ in range(repeats)]
     per_megabyte = 1 << (20 if sys.platform == "darwin" else 10)
@@ -81,7 +81,13 @@ def plain_csv(rows: int) -> Path:
     return cached(f"plain-{rows}.csv", pl.from_pandas(simulated(rows)).write_csv)
 
 
-def verdict(title: str, value: float, at_least: float | None = None, at_most: float | None = None, detail: str = "") -> None:
+def verdict(
+    title: str,
+    value: float,
+    at_least: float | None = None,
+    at_most: float | None = None,
+    detail: str = "",
+) -> None:
     bounds = (("at least", at_least), ("at most", at_most))
     target = ", ".join(f"{words} {bound:g}" for words, bound in bounds if bound is not None)
     is_met = (at_least is None or value >= at_least) and (at_most is None or value <= at_most)

@@ -33,7 +33,7 @@ def calibration(curve: Curve) -> Calibration:
     if not curve.is_probability:
         raise InputError("Calibration needs scores that are probabilities, from 0 to 1.")
     cuts = curve.locate([*np.arange(BINS) / BINS, np.inf])
-    sums, masses, weights, rows, squared_error = 0.0, [], [], 0, 0.0
+    sums, rows, masses, weights, squared_error = np.zeros(BINS), np.zeros(BINS), [], [], 0.0
     sides = ((curve.positive, cuts.positive, 1.0), (curve.negative, cuts.negative, 0.0))
     for (side, edges, truth), scale in zip(sides, curve.scale, strict=True):
         scores = side.scores.astype(float)
@@ -42,11 +42,11 @@ def calibration(curve: Curve) -> Calibration:
         weights.append(side.typical_weights(0)[1] * scale)
         rows = rows - np.diff(side.rows(edges))
         squared_error += side.running((scores - truth) ** 2)[0] * scale
-    used = np.asarray(rows) > 0
+    used = rows > 0
     positives, negatives = (mass[used] for mass in masses)
     # A bin's share of positives is the precision of flagging that bin alone.
     bins = Counts(0, negatives, 0, positives, (weights[1], weights[1], weights[0], weights[0]))
-    mean_score = np.asarray(sums)[used] / bins.flagged
+    mean_score = sums[used] / bins.flagged
     precision = METRICS["precision"]
     wide_low, wide_high = interval(precision, bins, 1 - 0.05 / used.sum())
     total = curve.positives + curve.negatives
@@ -56,6 +56,6 @@ def calibration(curve: Curve) -> Calibration:
         mean_score,
         precision(bins),
         *interval(precision, bins),
-        np.asarray(rows)[used],
+        rows[used],
         (mean_score < wide_low) | (mean_score > wide_high),
     )

@@ -41,7 +41,8 @@ class Goal:
             raise InputError(f"The most rows to flag cannot be {self.max_flagged:g}.")
         if self.confidence is not None and not 0.5 <= self.confidence < 1:
             raise InputError(
-                f"The confidence must be from 0.5 to below 1, such as 0.95, not {self.confidence:g}."
+                "The confidence must be from 0.5 to below 1, such as 0.95, not "
+                f"{self.confidence:g}."
             )
 
     @property

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from statistics import NormalDist
 
@@ -46,18 +47,29 @@ def _share_interval(
     return wilson(divide(hit, hit + other), size, level)
 
 
-def _propagated(metric: Metric, counts: Counts, level: float) -> Interval:
-    """Move each class's flagged share to the ends of its interval, and add the effects."""
-    value = metric(counts)
-    below, above = np.zeros_like(value), np.zeros_like(value)
+def _shifted(counts: Counts, level: float) -> Iterator[list[Counts]]:
+    """For each thing that the sample estimates, the counts at both ends of its interval."""
     for flagged, passed in (("tp", "fn"), ("fp", "tn")):
         size = getattr(counts, flagged) + getattr(counts, passed)
-        moves = [
-            metric(replace(counts, **{flagged: end * size, passed: (1 - end) * size})) - value
-            for end in _share_interval(counts, (flagged,), (passed,), level)
+        ends = _share_interval(counts, (flagged,), (passed,), level)
+        yield [replace(counts, **{flagged: end * size, passed: (1 - end) * size}) for end in ends]
+    if not counts.fixed_prevalence:
+        tn, fp = (divide(cell, counts.negatives) for cell in (counts.tn, counts.fp))
+        fn, tp = (divide(cell, counts.positives) for cell in (counts.fn, counts.tp))
+        yield [
+            replace(counts, tn=tn * (1 - end), fp=fp * (1 - end), fn=fn * end, tp=tp * end)
+            for end in _share_interval(counts, ("tp", "fn"), ("fp", "tn"), level)
         ]
-        below = below + np.fmin(np.fmin(*moves), 0) ** 2
-        above = above + np.fmax(np.fmax(*moves), 0) ** 2
+
+
+def _propagated(metric: Metric, counts: Counts, level: float) -> Interval:
+    """Add up the effects of those shifts, in quadrature and on each side separately."""
+    value = metric(counts)
+    below, above = np.zeros_like(value), np.zeros_like(value)
+    for ends in _shifted(counts, level):
+        first, second = (metric(end) - value for end in ends)
+        below = below + np.fmin(np.fmin(first, second), 0) ** 2
+        above = above + np.fmax(np.fmax(first, second), 0) ** 2
     return np.maximum(value - np.sqrt(below), metric.lowest), np.minimum(value + np.sqrt(above), 1)
 
 

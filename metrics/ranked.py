@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .counts import Amount, Array, divide
+from .counts import Amount, Array
 
 
 def _from_the_top(values: Array) -> Array:
@@ -91,7 +91,9 @@ class RankedClass:
         if self.is_uniform:
             return self.unit, self.unit
         squares, mass = self._squares_above, self._mass_above
-        overall = squares[0] / mass[0]
-        passed = divide(squares[0] - squares[position], mass[0] - mass[position])
-        flagged = divide(squares[position], mass[position])
-        return np.where(passed > 0, passed, overall), np.where(flagged > 0, flagged, overall)
+        # One more typical row keeps a nearly empty cell from looking lighter than it may be.
+        typical = squares[0] / mass[0]
+        passed = (squares[0] - squares[position] + typical**2) / (
+            mass[0] - mass[position] + typical
+        )
+        return passed, (squares[position] + typical**2) / (mass[position] + typical)

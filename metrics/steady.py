@@ -35,7 +35,7 @@ def _disagreement(groups: Groups, best: int) -> Array:
         draws = groups.values(*_redrawn(groups))
         with np.errstate(invalid="ignore", divide="ignore"):
             loss = draws[:, [best]] - draws
-            return np.nan_to_num(loss.mean(axis=0) / loss.std(axis=0), nan=0.0)
+            return np.asarray(np.nan_to_num(loss.mean(axis=0) / loss.std(axis=0)))
     at = curve.tally(groups.cuts.take(best))
     catch = np.array([0, 1e-3, 0]) * curve.positive.unit * curve.scale[0]
     alarm = np.array([0, 0, 1e-3]) * curve.negative.unit * curve.scale[1]
@@ -47,7 +47,7 @@ def _disagreement(groups: Groups, best: int) -> Array:
         positives, negatives = running(groups.positives), running(groups.negatives)
         a, b = np.abs(positives - positives[best]), np.abs(negatives - negatives[best])
         z = np.abs((1 - chance) * a - chance * b) / np.sqrt(chance * (1 - chance) * (a + b))
-    return np.nan_to_num(z, nan=0.0)
+    return np.asarray(np.nan_to_num(z))
 
 
 def _redrawn(groups: Groups) -> tuple[Array, Array]:

@@ -14,6 +14,7 @@ from .definitions import METRICS
 from .goal import Goal
 
 Test = Callable[[Cuts, Counts], Array]
+REACH = 0.6  # a start that needs more recall than this is seldom met, and wastes error budget
 ROUNDING = 1e-12  # sums of weights are not exact
 
 
@@ -36,14 +37,14 @@ def ladder_starts(positives: float, target: float, risk: float) -> list[int]:
     """The numbers of flagged rows at which the precision test gets more error budget.
 
     >>> ladder_starts(200, 0.9, 0.05)
-    [39, 78, 156]
+    [36, 72]
     """
 
     def first(rungs: int) -> int:
         return math.ceil(math.log(risk / rungs) / math.log(target))
 
     rungs = 1
-    while first(rungs + 1) * 2**rungs <= positives / target:
+    while first(rungs + 1) * 2**rungs <= REACH * positives / target:
         rungs += 1
     return [first(rungs) * 2**rung for rung in range(rungs)]
 

@@ -18,7 +18,7 @@ def quantiles(side: RankedClass, shares: Array) -> Array:
         positions = np.searchsorted(running, np.floor(shares * running[-1]), side="right")
     else:
         positions = (shares * len(side)).astype(int)
-    return side.scores.take(positions, mode="clip").astype(float)
+    return np.asarray(side.scores.take(positions, mode="clip"), float)
 
 
 def spread_cuts(curve: Curve, most: int, thinned: int | None = None) -> Cuts:

@@ -68,9 +68,12 @@ def judge(
         low, _ = interval(rate, new.counts, level)
         findings.append(_finding(rate, "at most", allowed, new, bool(low > allowed)))
     for metric in [] if goal.targets else watched:
-        _, high = difference_interval(metric, before.counts, new.counts, level)
+        # Bounds that must not overlap leave room for the earlier value having been tuned upwards.
+        is_apart = (
+            interval(metric, new.counts, level)[1] < interval(metric, before.counts, level)[0]
+        )
         if not np.isnan(was := float(metric(before.counts))):
-            findings.append(_finding(metric, "was", was, new, bool(high < 0)))
+            findings.append(_finding(metric, "was", was, new, bool(is_apart)))
     return findings
 
 

@@ -56,7 +56,7 @@ if dates := date_column(state):
     whole = replace(bench.study, dataset=state.loaded.dataset)
     groups, period = bench.get(
         ("periods", dates, wanted),
-        lambda: whole.periods(dates, None if wanted == "automatic" else wanted),
+        lambda: whole.periods(str(dates), None if wanted == "automatic" else wanted),
         "Reading the dates",
     )
     counts = bench.at(

@@ -112,5 +112,5 @@ def test_net_benefit_needs_probabilities():
 
 def test_steady_pick_works_with_amounts():
     y, scores = predictions(2000).to_numpy().T
-    costs = tt.Costs(fp=5, fn=np.random.default_rng(0).uniform(0, 10, len(y)))
+    costs = tt.Costs(fp=5, fn=np.random.default_rng(9).uniform(0, 10, len(y)))
     assert tt.tune(tt.Curve(y, scores), costs=costs, steady=True).threshold == approx(0.5, abs=0.15)

@@ -84,6 +84,7 @@ SHAPES = {
     "code fence": "```csv\n" + text() + "```\n",
     "no header": text(header=""),
     "no header, words": text("{s},{y}", "", ("ok", "spam")),
+    "column named after its value": text(header="spam,score", names=("ham", "spam")),
     "numbered header": text("{y}.0,{s}", "0,1"),
     "numbered probabilities": text("{i},{rest},{s},{y}", ",0,1,truth"),
     "unnamed index": text("{i},{y},{s}", ",label,score"),

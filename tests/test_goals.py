@@ -71,7 +71,9 @@ def plain_ladder(y, scores, target, risk=0.05):
     def first(rungs):
         return math.ceil(math.log(risk / rungs) / math.log(target))
 
-    rungs = max([1, *(m for m in range(1, 20) if first(m) * 2 ** (m - 1) <= y.sum() / target)])
+    rungs = max(
+        [1, *(m for m in range(1, 20) if first(m) * 2 ** (m - 1) <= 0.6 * y.sum() / target)]
+    )
     starts, budget, caught = [first(rungs) * 2**i for i in range(rungs)], 0, None
     for flagged in every_flagging(scores)[1:]:
         while starts and flagged.sum() >= starts[0]:

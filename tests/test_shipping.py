@@ -135,7 +135,12 @@ def saved(tmp_path, write, result):
     return save
 
 
-NEW = 'id;=name;score;sum\n007;=1+1;0,99;-5\n008;"a;b ""c""";;-1,5e3\n009;@x;0,010;+ 1\n010;-2+3;oops;\n'
+NEW = '''id;=name;score;sum
+007;=1+1;0,99;-5
+008;"a;b ""c""";;-1,5e3
+009;@x;0,010;+ 1
+010;-2+3;oops;
+'''
 
 
 def test_apply_keeps_every_cell_and_defuses_formulas(saved, write, result, tmp_path):

@@ -34,7 +34,7 @@ class _GoalScore:
                 return -prices
             return self.goal.metric.lowest if self.goal.metric else 0.0
         if ledger:
-            return -float(ledger.total(point.threshold)) / point.counts.total
+            return -float(ledger.total(point.threshold) / point.counts.total)
         if self.goal.metric:
             return float(self.goal.metric(point.counts))
         return 1 - float(METRICS["flagged_rate"](point.counts))

@@ -9,6 +9,7 @@ import numpy as np
 
 from threshold_tuner.metrics import (
     Array,
+    Counts,
     Curve,
     Group,
     InputError,
@@ -86,13 +87,16 @@ def _top_class_points(dataset: Dataset, any_curve: Curve) -> tuple[list[Point], 
     """Each class's counts when every row goes to its highest-scoring class."""
     actual, scores = class_answers(dataset)
     matrix = confusion_matrix(actual, top_class(scores)[0], len(scores), any_curve.row_mass())
-    cells = zip(*against_the_rest(matrix).cells, strict=True)
-    typical = np.average(
-        [any_curve.positive.typical_weights(0)[1], any_curve.negative.typical_weights(0)[1]],
-        weights=[any_curve.positives, any_curve.negatives],
+    mass = any_curve.row_mass()
+    # Rows are weighed alike in every cell here, so one typical weight serves the intervals.
+    weight = float(
+        np.sum(mass**2 / np.maximum(1 if dataset.counts is None else dataset.counts, 1))
+        / mass.sum()
     )
-    weight = float(typical * any_curve.scale[0])
-    points = [Point(0.0, *map(plain_number, four), row_weight=(weight,) * 4) for four in cells]  # type: ignore[misc]
+    points = [
+        Point.of(0.0, Counts(tn, fp, fn, tp, (weight, weight, weight, weight)))
+        for tn, fp, fn, tp in zip(*against_the_rest(matrix).cells, strict=True)
+    ]
     return points, {
         "matrix": {
             "classes": list(dataset.roles.classes),
@@ -158,8 +162,9 @@ def evaluate(
     point = study.curve.at(threshold)
     result = study.summary(point) | ({"threshold_reason": why} if why else {})
     if review_threshold is not None:
-        result["band"] = band_at(study.curve, review_threshold, threshold, study.ledger).to_dict()
-        result |= {"cost": result["band"]["cost"]} if study.ledger else {}
+        band = band_at(study.curve, review_threshold, threshold, study.ledger)
+        result["band"] = band.to_dict()
+        result |= {"cost": band.cost} if study.ledger else {}
     if by:
         groups = study.groups(grouping_for(study.dataset, by))
         result |= describe_groups(study, groups, [g.curve.at(threshold) for g in groups], point)

@@ -117,12 +117,13 @@ def tune_groups(
 
 
 def _tune_classes(study: Study, goal: Goal, fingerprinted: bool) -> Tuned:
-    curves = class_curves(study)
-    points, failures = {}, []
+    curves, costs = class_curves(study), None if goal.maximize else study.costs
+    points: dict[str, Point] = {}
+    failures: list[str] = []
     for name, curve in curves.items():
         try:
             if curve.has_both_classes:
-                ledger = Ledger(curve, study.costs) if study.costs else None
+                ledger = Ledger(curve, costs) if costs else None
                 points[name] = choose(curve, goal, ledger, explain=len(failures) < 5).point
         except GoalNotMet as error:
             failures.append(f"{quoted(name)}: {error}")
@@ -131,9 +132,8 @@ def _tune_classes(study: Study, goal: Goal, fingerprinted: bool) -> Tuned:
         raise GoalNotMet([summary, *failures[:5]])
     if not points:
         raise InputError("No class has both positive and negative rows, so none can be tuned.")
-    result = describe_classes(study, curves, points) | {
-        "goal": asdict(goal) | {"lowest_cost": bool(study.costs)}
-    }
+    result = describe_classes(study, curves, points)
+    result["goal"] = asdict(goal) | {"lowest_cost": costs is not None}
     if absent := [name for name in curves if name not in points]:
         result["warnings"].append(
             f"No threshold for {listed(absent)}: the rows are all of one kind."
@@ -167,6 +167,7 @@ def tune_study(
         decision, result = replace(decision, grouping=grouping, groups=own), result | described
         if kept := [name for name in result["groups"] if name not in own]:
             result["warnings"].append(
-                f"The goal could not be met separately for {listed(kept)}, which keep the shared threshold."
+                f"The goal could not be met separately for {listed(kept)}, which keep the shared "
+                "threshold."
             )
     return Tuned(decision, result)

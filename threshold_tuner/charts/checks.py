@@ -35,11 +35,19 @@ def over_time(periods: Sequence[str], counts: Counts, period: str) -> Figure:
     x, traces = np.arange(len(periods)), []
     for name in ("precision", "recall", "flagged_rate"):
         metric, colour = METRICS[name], METRIC_COLOURS[name]
-        hover = {"hoverinfo": None, "text": list(periods), "hovertemplate": "%{text}: %{y:.1%}"}
+        hover: Figure = {
+            "hoverinfo": None,
+            "text": list(periods),
+            "hovertemplate": "%{text}: %{y:.1%}",
+        }
         traces += band(x, *interval(metric, counts), colour)
         traces.append(line(x, metric(counts), metric.title, colour, mode="lines+markers", **hover))
     every = len(periods) // 7 + 1
-    ticks = {"tickvals": x[::every].tolist(), "ticktext": list(periods[::every]), "tickangle": 0}
+    ticks: Figure = {
+        "tickvals": x[::every].tolist(),
+        "ticktext": list(periods[::every]),
+        "tickangle": 0,
+    }
     return figure(
         traces, axis(f"{period.capitalize()} starting", **ticks), share_axis(""), height=340
     )
@@ -89,7 +97,7 @@ def class_matrix(matrix: Mapping[str, list[object]]) -> Figure:
     """Shaded by the share of each actual class, so that small classes can be read too."""
     counts, names = np.array(matrix["counts"], float), [literal(str(n)) for n in matrix["classes"]]
     every = len(names) // 25 + 1
-    ticks = {
+    ticks: Figure = {
         "tickvals": list(range(0, len(names), every)),
         "ticktext": names[::every],
         "showgrid": False,

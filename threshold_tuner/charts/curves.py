@@ -70,7 +70,7 @@ def _precision_recall_figure(traces: list[Figure], prevalence: float) -> Figure:
 def precision_recall(counts: Counts) -> Figure:
     recall, precision, used = _steps(counts)
     low, high = (end[used] for end in interval(METRICS["precision"], counts))
-    hover = {
+    hover: Figure = {
         "hoverinfo": None,
         "hovertemplate": "recall %{x:.1%}, precision %{y:.1%}<extra></extra>",
     }
@@ -95,7 +95,7 @@ def roc(counts: Counts) -> Figure:
 def overlaid(
     models: Mapping[str, Counts], chosen: Mapping[str, tuple[float, float, float]]
 ) -> tuple[Figure, Figure]:
-    """Precision-recall and ROC. `chosen` holds a model's recall, precision and false-positive rate."""
+    """Precision-recall and ROC. `chosen` holds recall, precision and false-positive rate."""
     by_precision, by_rate = [], []
     for index, (name, counts) in enumerate(models.items()):
         colour = SERIES[index % len(SERIES)]
@@ -103,7 +103,11 @@ def overlaid(
         by_rate.append(line(FALSE_POSITIVE_RATE(counts), METRICS["recall"](counts), name, colour))
         if name in chosen:
             recall, precision, rate = chosen[name]
-            dot = {"mode": "markers", "marker": {"size": 13, "color": colour}, "showlegend": False}
+            dot: Figure = {
+                "mode": "markers",
+                "marker": {"size": 13, "color": colour},
+                "showlegend": False,
+            }
             by_precision.append(line([recall], [precision], name, colour, **dot))
             by_rate.append(line([rate], [recall], name, colour, **dot))
     prevalence = float(counts.positives[0] / counts.total[0])

@@ -60,8 +60,8 @@ def band(
     x: Amount, low: Amount, high: Amount, colour: str, shape: str = "linear", name: str = ""
 ) -> list[Figure]:
     known = np.isfinite(low) & np.isfinite(high)
-    edge = {"line": {"width": 0, "shape": shape}, "showlegend": False}
-    fill = {"fill": "tonexty", "fillcolor": faded(colour, 0.17), "showlegend": bool(name)}
+    edge: Figure = {"line": {"width": 0, "shape": shape}, "showlegend": False}
+    fill: Figure = {"fill": "tonexty", "fillcolor": faded(colour, 0.17), "showlegend": bool(name)}
     x = np.asarray(x)[known]
     return [
         line(x, low[known], "", colour, **edge),

@@ -18,7 +18,10 @@ def cost_curve(
         cost.max(),
         cheapest[1] + 2.2 * max(min(nothing, everything) - cheapest[1], np.ptp(cost) / 20),
     )
-    diamond = {"mode": "markers", "marker": {"size": 11, "symbol": "diamond", "color": SERIES[2]}}
+    diamond: Figure = {
+        "mode": "markers",
+        "marker": {"size": 11, "symbol": "diamond", "color": SERIES[2]},
+    }
     traces = [
         line(positions, cost, "Total cost", SERIES[0]),
         line([cheapest[0]], [cheapest[1]], "Cheapest", SERIES[2], **diamond),

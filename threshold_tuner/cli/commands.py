@@ -1,4 +1,4 @@
-"""One function per command. Each imports only what it uses, because imports are the start-up cost."""
+"""One function per command. Heavy imports wait for the command that needs them."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -15,8 +15,8 @@ from .memo import Memo, Value
 
 
 class Bench:
-    def __init__(self, study: Study, test: Study | None) -> None:
-        self.study, self.test = study, test
+    def __init__(self, study: Study) -> None:
+        self.study = study
         self._lasting, self._passing = Memo(24), Memo(32)
 
     def get(self, key: Hashable, compute: Callable[[], Value], doing: str = "Working") -> Value:

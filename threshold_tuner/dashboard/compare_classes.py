@@ -46,7 +46,8 @@ def render(state: State) -> None:
     with left:
         if "matrix" in result:
             show.text(
-                f"Taking the highest-scoring class is right for {percent(result['accuracy'])} of rows."
+                f"Taking the highest-scoring class is right for {percent(result['accuracy'])} of "
+                "rows."
             )
         else:
             show.text(f"Every label at threshold {threshold_text(result['threshold'])}.")

@@ -47,7 +47,8 @@ def render(state: State) -> None:
         lambda: describe_groups(study, groups, list(points.values()), overall),
     )
     show.text(
-        f"Every group at the shared threshold, {threshold_text(threshold)}, furthest from the overall rates first.",
+        f"Every group at the shared threshold, {threshold_text(threshold)}, furthest from the "
+        "overall rates first.",
         "quiet",
     )
     show.blocks(map(sentences.gap_text, result["gaps"]))
@@ -71,12 +72,16 @@ def render(state: State) -> None:
         "Give each group its own threshold",
         state.rule == "groups",
         lambda is_on: _set_own(state, name, is_on),
-        help="Each is tuned for the current goal. A group that was not seen here gets the shared threshold.",
+        help=(
+            "Each is tuned for the current goal. A group that was not seen here gets the shared "
+            "threshold."
+        ),
     )
     if state.rule == "groups":
         tuned = current_decision(state).result
         show.text(
-            "The gain is measured on the rows that chose the thresholds; Check shows it on test rows.",
+            "The gain is measured on the rows that chose the thresholds; Check shows it on test "
+            "rows.",
             "quiet",
         )
         show.blocks([account.own_thresholds(tuned), grids.parts("Group", tuned["groups"])])

@@ -29,7 +29,7 @@ def _rivals_bench(state: State, columns: tuple[str, ...], files: tuple[Upload, .
         dataset = read_dataset(first.table, first.options, replace(first.roles, rivals=rivals))
         dataset = join_models(dataset, list(map(open_source, files))) if files else dataset
         split = divide(dataset, test_share=state.request.test_share)
-        return Bench(Study(split.validation, bench.study.economics), None)
+        return Bench(Study(split.validation, bench.study.economics))
 
     if not files:
         return bench.get(("rivals", columns), build, "Reading the other models")

@@ -145,11 +145,11 @@ def restore(state: State, file: Upload) -> None:
     state.set_economics(**vars(economics))
     state.targets = replace(goal, maximize=None, beta=1.0) if goal else Goal()
     unnamed = COST if economics.prices else None if state.targets.targets else "f1"
-    state.aim = goal and (goal.maximize or unnamed)
+    state.aim = (goal.maximize or unnamed) if goal else None
     state.beta = goal.beta if goal and goal.maximize == "fbeta" else state.beta
-    state.chosen = decision.shared and decision.threshold
+    state.chosen = decision.threshold if decision.shared else None
     state.note, state.review_threshold = decision.note, decision.review_threshold
-    state.group_column = decision.grouping and decision.grouping.column
+    state.group_column = decision.grouping.column if decision.grouping else None
     state.rule = (
         "classes"
         if decision.classes

@@ -15,7 +15,7 @@ from .state import Attempt, State
 
 _PAGE_STYLE = """
 .tt-panel { --tt-sticky-top: 3.75rem; }
-[data-testid="stMainBlockContainer"] { padding-inline: clamp(1rem, 2.2vw, 3rem); max-width: 1700px; }
+[data-testid="stMainBlockContainer"] { padding-inline: max(1rem, 2.2vw); max-width: 1700px; }
 [data-testid^="stNumberInputStep"] { display: none; }
 [data-stale="true"]:has(.tt-panel) { opacity: 1; }
 """

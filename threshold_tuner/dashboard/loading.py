@@ -83,9 +83,9 @@ def open_request(request: Request) -> Opened:
 
 def load(request: Request, opened: Opened) -> Loaded:
     def fresh() -> Loaded:
-        roles = request.target and Roles(request.target, "Read as the decision file says.")
+        roles = Roles(request.target, "Read as the decision file says.") if request.target else None
         dataset = read_dataset(opened.table, request.options, roles)
-        test = request.test_file and open_source(request.test_file)
+        test = open_source(request.test_file) if request.test_file else None
         return Loaded(dataset, divide(dataset, test, request.test_share))
 
     if request.test_file:  # a visitor's upload must not outlive them in a shared place

@@ -52,7 +52,7 @@ async def _sweep() -> None:
 @asynccontextmanager
 async def housekeeping(_: Any) -> AsyncIterator[None]:
     # Streamlit asks an outside service for this machine's address when it meets an unknown origin.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     task = asyncio.create_task(_sweep())
     yield
     task.cancel()

@@ -25,7 +25,8 @@ def _flips(state: State, names: list[str]) -> None:
     a, b = (study.curve.at(study.curve.on_grid(state.shortlist[name])) for name in (first, second))
     change = "stop being flagged" if b.threshold > a.threshold else "become flagged"
     show.text(
-        f"{count(abs(a.flagged - b.flagged))} rows {change}; {count(abs(a.tp - b.tp))} of them are {study.dataset.names[1]}."
+        f"{count(abs(a.flagged - b.flagged))} rows {change}; {count(abs(a.tp - b.tp))} of them "
+        f"are {study.dataset.names[1]}."
     )
     if st.toggle("Show these rows"):
         rows = max(disagreements(study.curve, a.threshold, study.curve, b.threshold), key=len)
@@ -53,6 +54,6 @@ def render(state: State) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = widgets.remembered("Candidate", names, width=220)
         st.button("Go to it", on_click=setattr, args=(state, "chosen", state.shortlist[name]))
-        st.button("Remove it", on_click=state.shortlist.pop, args=(name,))
+        st.button("Remove it", on_click=state.shortlist.__delitem__, args=(name,))
     if len(names) > 1:
         _flips(state, names)

@@ -84,7 +84,10 @@ def _goal(state: State) -> None:
             f"Hold on new data ({100 * (targets.confidence or 0.95):g}% sure)",
             targets.confidence is not None,
             lambda is_on: state.set_targets(confidence=0.95 if is_on else None),
-            help="Off, a target only has to be met on this data, and new data misses it about half the time.",
+            help=(
+                "Off, a target only has to be met on this data, and new data misses it about "
+                "half the time."
+            ),
         )
     if state.choice and state.choice.has_trade_off:
         widgets.bound(
@@ -92,7 +95,10 @@ def _goal(state: State) -> None:
             "Steady pick",
             targets.steady,
             lambda is_on: state.set_targets(steady=is_on),
-            help="The exact best follows this sample's noise. The steady pick usually does better on new data.",
+            help=(
+                "The exact best follows this sample's noise. The steady pick usually does better "
+                "on new data."
+            ),
         )
 
 

@@ -110,7 +110,7 @@ class State:
         def build() -> Bench:
             split = self.loaded.split
             return Bench(
-                Study(split.validation, economics), split.test and Study(split.test, economics)
+                Study(split.validation, economics),
             )
 
         if economics not in self._benches:
@@ -141,7 +141,8 @@ class State:
     @property
     def outcome(self) -> Choice | GoalNotMet | None:
         by_cost = self.aim == COST
-        return self.goal and (self.bench if by_cost else self.plain).choice(self.goal, by_cost)
+        bench = self.bench if by_cost else self.plain
+        return bench.choice(self.goal, by_cost) if self.goal else None
 
     @property
     def choice(self) -> Choice | None:

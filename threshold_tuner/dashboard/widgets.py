@@ -40,7 +40,7 @@ def number(
     label: str, value: float | None, change: Callable[[float | None], object], **settings: Any
 ) -> None:
     def field(label: str, **more: Any) -> Any:
-        return st.number_input(label, value=None, format="%g", **{"step": 1.0} | more)
+        return st.number_input(label, value=None, format="%g", step=1.0, **more)
 
     bound(field, label, None if value is None else float(value), change, **settings)
 

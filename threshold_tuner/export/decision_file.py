@@ -32,7 +32,7 @@ class _Strict(BaseModel):
 
 
 class _Evidence(_Strict):
-    """The counts at a threshold. The metrics and intervals follow from them, and are for readers."""
+    """The counts at a threshold. The metrics and intervals beside them are for readers."""
 
     tn: Size
     fp: Size
@@ -112,13 +112,17 @@ class _File(_Strict):
 
 def dump(decision: Decision) -> str:
     shared = decision.shared
-    groups = decision.grouping and _Groups(
-        by=decision.grouping,
-        unseen="shared threshold",
-        thresholds={
-            name: _Rule(threshold=point.threshold, evidence=_Evidence.of(point))
-            for name, point in decision.groups.items()
-        },
+    groups = (
+        None
+        if decision.grouping is None
+        else _Groups(
+            by=decision.grouping,
+            unseen="shared threshold",
+            thresholds={
+                name: _Rule(threshold=point.threshold, evidence=_Evidence.of(point))
+                for name, point in decision.groups.items()
+            },
+        )
     )
     classes = {
         name: _ClassRule(

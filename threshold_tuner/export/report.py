@@ -92,7 +92,7 @@ def report_html(study: Study, decision: Decision, result: Result) -> str:
     # A warning about rows that were left out can quote one of their cells.
     left_out = [f"{result['dropped_rows']:,} rows were left out."] if result["dropped_rows"] else []
     warnings = result["warnings"][len(study.dataset.left_out) :]
-    sections = {
+    sections: dict[str, Sequence[Block]] = {
         "About this choice": list(account.advice(result)),
         "Test result": list(account.confirmation(result, result["test"]))
         if "test" in result

@@ -39,7 +39,8 @@ def _score_lines(score: Score) -> list[str]:
         predicted, (positive,) = _key(score.predicted_column, [str(score.predicted_positive)])
         lines += [
             f"predicted = {predicted}",
-            f"score = score.where(predicted.isin([{positive!r}]), 1 - score).mask(predicted.isna())",
+            f"score = score.where(predicted.isin([{positive!r}]), 1 - "
+            "score).mask(predicted.isna())",
         ]
     return [*lines, *(["score = -score"] if score.flip else [])]
 
@@ -85,7 +86,10 @@ def pandas_snippet(decision: Decision) -> str:
             _flag_line("flagged", "threshold" if decision.grouping else repr(decision.threshold))
         )
     if decision.review_threshold is not None:
-        cuts = f"score >= {decision.threshold!r}, score >= {decision.review_threshold!r}, score.notna()"
+        cuts = (
+            f"score >= {decision.threshold!r}, score >= {decision.review_threshold!r}, "
+            "score.notna()"
+        )
         lines.append(f"df['action'] = np.select([{cuts}], ['block', 'review', 'pass'], None)")
     code = "\n".join(lines)
     imports = [

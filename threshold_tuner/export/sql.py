@@ -48,7 +48,7 @@ DIALECTS = {
 
 
 def _number(value: float) -> str:
-    """With an exponent, a long literal is a double; without, it is a decimal that may be rounded."""
+    """An exponent makes a long literal a double, and not a decimal that may be rounded."""
     text = repr(float(value))
     return text if "e" in text or len(text) <= 15 else f"{text}e0"
 
@@ -128,7 +128,8 @@ def counting_query(
         f"  COUNT(*) AS row_count, 1e-{digits} AS {STEP_COLUMN}\n"
         "FROM (\n"
         f"  SELECT {kept}, CAST({nearest}\n"
-        f"    - CASE WHEN {raw} < {nearest} / CAST({steps} AS {sql.double_type}) THEN 1 ELSE 0 END\n"
+        f"    - CASE WHEN {raw} < {nearest} / CAST({steps} AS {sql.double_type}) THEN 1 ELSE 0 "
+        "END\n"
         f"    AS {sql.double_type}) AS step_number\n"
         f"  FROM {'.'.join(map(sql.name, table.split('.')))}\n"
         ") AS rounded\n"

@@ -275,6 +275,8 @@ def assemble(
         ]
         expected = {present.find(name) for name in known}
         strange = [name for index, name in enumerate(present.names) if index not in expected]
+        if len(strange) > 1 and roles.kind == "binary":
+            notes = [*notes, f"All of {listed(strange)} count as {target.negative_name}."]
         if strange and (target.negative_label or len(strange) == len(present.names)):
             raise InputError(
                 f"Column {quoted(target.label_column)} of {quoted(table.name)} holds "

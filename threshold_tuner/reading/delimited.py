@@ -27,6 +27,7 @@ ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1251 cp12
 ENCODING_BYTES = 4 << 20
 HEAD_BYTES = 1 << 20
 TAIL_BYTES = 1 << 16
+ONE_COLUMN = "\x1f"  # a separator that never occurs
 csv.field_size_limit(HEAD_BYTES)
 
 
@@ -56,9 +57,13 @@ def as_utf8(name: str, opener: Opener, encoding: str | None) -> tuple[Opener, bo
 
 
 def _find_delimiter(lines: list[str]) -> str:
-    sample = "".join(line[:2000].rstrip() + "\n" for line in lines[:30] if line.strip())
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t| "))
-    return (dialect and dialect.delimiter) or "\x1f"  # one column: a character that never occurs
+    sample = [line[:2000].replace("\0", "").rstrip() for line in lines[:30] if line.strip()]
+    # Spaces are in any text, so they separate columns only where nothing else does.
+    usual = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in sample) >= len(sample)]
+    dialect = clevercsv.Detector().detect(
+        "\n".join(sample) + "\n", delimiters=usual or list(",;\t| ")
+    )
+    return (dialect and dialect.delimiter) or ONE_COLUMN
 
 
 class DelimitedTable(Table):
@@ -78,7 +83,7 @@ class DelimitedTable(Table):
         check_width(max(map(len, rows)))
         layout = find_layout(rows)
         if self._is_one_column(rows, layout.first_row, layout.has_numbers):
-            self._separator = "\x1f"
+            self._separator = ONE_COLUMN
             rows, ends = self._first_rows(lines)
             layout = find_layout(rows)
         self._width = len(layout.header)
@@ -99,8 +104,9 @@ class DelimitedTable(Table):
         super().__init__(name, layout.header, self._columns_of(filter(self._is_data, body)))
         self.delimiter = self._separator if self._separator in ";\t|" else ","
         self.decimal = decimal or ("," if self._separator == ";" else None)
-        if any(not is_blank(row) for row in last_rows[len(last_rows) - footer :]):
-            self.notes.append("A total or remark below the table was skipped.")
+        skipped = last_rows[len(last_rows) - footer :]
+        if any(not is_blank(row) and not is_remark(row, self._width) for row in skipped):
+            self.notes.append("A row of totals below the table was skipped.")
 
     def _reader(self, lines: Any, strict: bool = False) -> Any:
         return csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=strict)

@@ -153,7 +153,7 @@ def guess_label(
         tier = [name for name in ranks if ranks[name][0] == rank]
         table.load(tier)
         tier = [n for n in tier if rank >= 3 or table[n].distinct <= 1000]
-        fewest = 1 if rank >= 3 or len(ranks) == 1 else 2
+        fewest = 0 if rank >= 3 and len(tier) == 1 else 1 if rank >= 3 or len(ranks) == 1 else 2
         tier = [name for name in tier if len(evidence.classes(name).names) >= fewest]
         holding = [n for n in tier if positive and evidence.classes(n).find(positive) is not None]
         many = [n for n in holding or tier if len(evidence.classes(n).names) > 2]
@@ -162,7 +162,11 @@ def guess_label(
             for n in many
             if find_class_columns(survey, evidence, n, next(iter(given_scores), None))
         ]
-        if many and not holding and (rank < 3 or (rank == 3 and _has_rival(survey, evidence, many, scores))):
+        if (
+            many
+            and not holding
+            and (rank < 3 or (rank == 3 and _has_rival(survey, evidence, many, scores)))
+        ):
             tier = [name for name in tier if name not in many]
         tier = matched or holding or tier
         if len(tier) == 1:

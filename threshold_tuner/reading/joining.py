@@ -104,7 +104,8 @@ class JoinedTable(Table):
         self.notes = [*left.notes, *right.notes]
         if unused := len(right) - len(np.unique(self._rows[self._rows >= 0])):
             self.notes.append(
-                f"{rows_text(unused)} of {quoted(right.name)} matched no row of {quoted(left.name)}."
+                f"{rows_text(unused)} of {quoted(right.name)} matched no row of "
+                f"{quoted(left.name)}."
             )
 
     def _from_right(self, columns: list[str], verbatim: bool) -> list[Cells]:

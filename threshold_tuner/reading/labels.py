@@ -14,6 +14,7 @@ MISSING = frozenset(
         "null",
         "<na>",
         "?",
+        ".",
         "nat",
         "н/д",
         "#n/a",
@@ -50,7 +51,7 @@ def label_key(text: object) -> str:
     """
     key = tidy(unicodedata.normalize("NFKC", str(text))).casefold().replace("−", "-")
     number = _NUMBER.fullmatch(key)
-    return str(int(number[1])) if number and len(key) < 100 else key
+    return str(int(number[1])) if number and len(key) < 100 else key.removesuffix(".") or key
 
 
 def is_whole_number(key: str) -> bool:

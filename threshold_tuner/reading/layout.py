@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from .labels import MAYBE_MISSING, MISSING
 
@@ -90,7 +91,12 @@ def find_layout(rows: Sequence[Row]) -> Layout:
         is_spoiled = numbers == words == 1 and any(
             _is_number(row[c]) and (seen[c][row[c]] > 1 or "." in row[c]) for c in numeric
         )
-        return numbers > words or repeats or is_spoiled
+        # A column may be named after one of its values, so a header has to have come first.
+        earlier = takewhile(lambda other: other is not row, lines.values())
+        has_header = any(
+            sum(map(_is_filled, other)) >= sum(map(_is_filled, row)) for other in earlier
+        )
+        return numbers > words or (repeats and (has_header or not words)) or is_spoiled
 
     order = list(lines)
     if not numeric:  # a file of labels alone: its header is a value that never comes again

@@ -29,7 +29,8 @@ _PROBABILITY = _vocabulary(
     "sigmoid margin* propensity вероятн* уверенн* эҳтимол* wahrscheinlich* 概率 確率"
 )
 _SCORE = _vocabulary(
-    "score* yscore risk output* model* оценк* балл* скор скоринг* риск* модел* хол баҳо* 分数 スコア"
+    "score* yscore risk output* model* оценк* балл* скор скоринг* риск* модел* хол баҳо* 分数 "
+    "スコア"
 )
 _FILLER = _vocabulary(
     "y is of the val valid validation test value* pos positive estimated raw function oof final "

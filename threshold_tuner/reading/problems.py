@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from threshold_tuner.metrics import InputError
+from threshold_tuner.metrics import Amount, InputError
 
 MAX_UNPACKED_BYTES = 4 << 30
 MAX_PACKING = 50
@@ -24,7 +24,7 @@ def listed(values: Iterable[object], most: int = 8) -> str:
     return ", ".join(map(quoted, items[:most])) + more
 
 
-def rows_text(count: float) -> str:
+def rows_text(count: Amount) -> str:
     return f"{count:,.0f} row{'' if count == 1 else 's'}"
 
 

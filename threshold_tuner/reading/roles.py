@@ -14,7 +14,7 @@ from .guess_score import as_confidence, guess_positive, guess_score, predicted_c
 from .labels import label_key, polarity
 from .names import class_in, score_rank
 from .options import Options
-from .problems import Ambiguous, listed, quoted
+from .problems import Ambiguous, listed, quoted, rows_text
 from .recipe import Score, Target
 from .survey import Survey
 
@@ -89,6 +89,13 @@ def _multiclass(
     return Roles(first, story, "multiclass", targets, is_focused=bool(chosen))
 
 
+def _sizes(evidence: Evidence, label: str) -> str:
+    found = evidence.classes(label)
+    ranked = sorted(zip(found.sizes.tolist(), found.names, strict=True), reverse=True)
+    shown = ranked if len(ranked) <= 5 else [*ranked[:3], *ranked[-2:]]
+    return ", ".join(f"{quoted(name)} in {rows_text(size)}" for size, name in shown)
+
+
 def _binary(
     survey: Survey,
     evidence: Evidence,
@@ -109,8 +116,9 @@ def _binary(
         positive, positive_why = _named_class(evidence, label, options.positive, []), GIVEN
     elif len(classes) > 2:
         raise Ambiguous(
-            f"Column {quoted(label)} has {len(classes)} classes but there is one score. Which "
-            "class does it stand for? If these are not the labels, use --label.",
+            f"Column {quoted(label)} has {len(classes)} classes ({_sizes(evidence, label)}) but "
+            "there "
+            "is one score. Correct any stray label, or say which class the score stands for.",
             "positive",
             classes,
         )
@@ -137,7 +145,8 @@ def _binary(
     )
     story = (
         f"Labels from {quoted(label)} ({why}), scores from {quoted(score.column)} ({column_why})"
-        f"{', flipped' if options.flip else ''}, positive class {quoted(positive)} ({positive_why})."
+        f"{', flipped' if options.flip else ''}, positive class {quoted(positive)} "
+        f"({positive_why})."
     )
     return Roles(target, story)
 

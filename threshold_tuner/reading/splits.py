@@ -90,7 +90,10 @@ def _at_random(dataset: Dataset, share: float, seed: int) -> Split:
         )
         for part, left_out in ((kept, dataset.left_out), (held, None))
     )
-    story = f"{rows_text(test.curve.rows)} ({share:.0%} of each class, seed {seed}) are set aside to confirm."
+    story = (
+        f"{rows_text(test.curve.rows)} ({share:.0%} of each class, seed {seed}) are set aside to "
+        "confirm."
+    )
     return Split(validation, test, story)
 
 
@@ -127,7 +130,10 @@ def divide(
     """Use the split column if there is one, then a test file or a random share if given."""
     split = _by_column(dataset)
     if test is not None:
-        story = f"Tuning on {rows_text(split.validation.curve.rows)}; {quoted(test.name)} only confirms."
+        story = (
+            f"Tuning on {rows_text(split.validation.curve.rows)}; {quoted(test.name)} only "
+            "confirms."
+        )
         split = Split(split.validation, read_like(dataset, test), story)
     elif test_share is not None:
         return _at_random(split.validation, test_share, seed)

@@ -14,7 +14,10 @@ MOST_CLASSES_IN_A_MATRIX = 12
 
 def _point(result: Result) -> Iterator[Block]:
     why = f" ({result['threshold_reason']})" if "threshold_reason" in result else ""
-    yield f"Threshold {threshold_text(result['threshold'])}{why}: a row is flagged when {result['score_name']} >= {threshold_text(result['threshold'])}."
+    yield (
+        f"Threshold {threshold_text(result['threshold'])}{why}: a row is flagged when "
+        f"{result['score_name']} >= {threshold_text(result['threshold'])}."
+    )
     if production := result.get("production"):
         yield sentences.production_text(production["prevalence"], production["volume"])
     yield sentences.outcome(result)
@@ -50,7 +53,11 @@ def parts(result: Result) -> Iterator[Block]:
         yield grids.parts("Class", result["classes"])
         yield grids.report(result)
         for name, group in result.get("groups", {}).items():
-            yield f"{name}: {group['rows']:,} rows, macro recall {percent(group['averages']['macro']['recall'])}, macro precision {percent(group['averages']['macro']['precision'])}."
+            yield (
+                f"{name}: {group['rows']:,} rows, macro recall "
+                f"{percent(group['averages']['macro']['recall'])}, macro precision "
+                f"{percent(group['averages']['macro']['precision'])}."
+            )
     elif "groups" in result:
         yield from map(sentences.gap_text, result["gaps"])
         yield grids.parts("Group", result["groups"])

@@ -13,16 +13,24 @@ from threshold_tuner.reading import Split
 from .figures import TITLES, class_noun, count, metric_text, money, percent, threshold_text
 
 OUTCOMES = {"tn": "Rightly passed", "fp": "False alarms", "fn": "Missed", "tp": "Caught"}
-OUTCOME = "Flags {flagged} of {total}{unit}. Catches {tp} of {positives} {positive}; {fp} are false alarms."
+OUTCOME = (
+    "Flags {flagged} of {total}{unit}. Catches {tp} of {positives} {positive}; {fp} are false "
+    "alarms."
+)
 
 
 WIDER_RULES = {
     "band": "This is the threshold for blocking. The review band below it is on the Costs page.",
     "groups": "This is the shared threshold. Each group's own is on the Compare page.",
-    "classes": "The decision has a threshold for each class, on the Compare page. This slider only explores.",
+    "classes": (
+        "The decision has a threshold for each class, on the Compare page. This slider only "
+        "explores."
+    ),
 }
 WITHOUT_TEST = {
-    True: "There are no test rows. Tuning flatters a threshold a little, so that is taken out below.",
+    True: (
+        "There are no test rows. Tuning flatters a threshold a little, so that is taken out below."
+    ),
     False: "There are no test rows. The 95% intervals show what to expect on new data like this.",
 }
 
@@ -69,11 +77,17 @@ def result_goal(result: Result) -> str:
 
 def rule_text(decision: Decision) -> str:
     if decision.classes:
-        return f"Flag each of {len(decision.classes)} classes when its score reaches its own threshold."
+        return (
+            f"Flag each of {len(decision.classes)} classes when its score reaches its own "
+            "threshold."
+        )
     score = decision.target.score.title if decision.target else "score"
     rule = f"{score} ≥ {threshold_text(decision.threshold)}"
     if decision.review_threshold is not None:
-        return f"Block when {rule}, review from {threshold_text(decision.review_threshold)}, and pass the rest."
+        return (
+            f"Block when {rule}, review from {threshold_text(decision.review_threshold)}, and "
+            "pass the rest."
+        )
     if decision.grouping:
         return (
             f"Flag by a threshold for each of {len(decision.groups)} values of "
@@ -125,7 +139,10 @@ def ratio_text(ratio: Result) -> str:
     if not ratio["is_best"]:
         return f"This threshold treats a miss as about {low} times as bad as a false alarm."
     span = f"{low} or more" if ratio["high"] is None else f"{low} to {ratio['high']:.3g}"
-    return f"It stays the cheapest while a miss costs {span} times a false alarm (now {ratio['given']:.3g})."
+    return (
+        f"It stays the cheapest while a miss costs {span} times a false alarm (now "
+        f"{ratio['given']:.3g})."
+    )
 
 
 def verdict_text(result: Result, rows: str = "these rows") -> str:
@@ -141,7 +158,10 @@ def verdict_text(result: Result, rows: str = "these rows") -> str:
 
 def shift_text(shift: Result) -> str:
     ending = "more than chance explains" if shift["is_real"] else "which is within noise"
-    return f"The flagged rate went from {percent(shift['before'])} to {percent(shift['now'])}, {ending}."
+    return (
+        f"The flagged rate went from {percent(shift['before'])} to {percent(shift['now'])}, "
+        f"{ending}."
+    )
 
 
 def gap_text(gap: Result) -> str:
@@ -160,7 +180,10 @@ def pair_text(pair: Result) -> str:
     if pair["p_value"] < 0.05:
         text = f"{better} ranks better than {worse} ({p_value})."
     else:
-        text = f"{pair['a']} and {pair['b']} rank equally well, as far as this data can tell ({p_value})."
+        text = (
+            f"{pair['a']} and {pair['b']} rank equally well, as far as this data can tell "
+            f"({p_value})."
+        )
     if name := pair.get("metric"):
         values = [pair["difference"], *pair["difference_interval"]]
         value, low, high = (money(v) if name == "cost" else metric_text(name, v) for v in values)
@@ -181,8 +204,14 @@ def calibration_text(found: Calibration) -> str:
         f"{percent(found.observed[shown])} are positive"
     )
     if len(off):
-        return f"The scores are not probabilities to take at face value: {example}. Thresholds still work."
-    return f"As far as this data can tell, the scores mean what they say: {example} (likely {percent(found.low[shown])} to {percent(found.high[shown])})."
+        return (
+            f"The scores are not probabilities to take at face value: {example}. Thresholds still "
+            "work."
+        )
+    return (
+        f"As far as this data can tell, the scores mean what they say: {example} (likely "
+        f"{percent(found.low[shown])} to {percent(found.high[shown])})."
+    )
 
 
 def brier_text(found: Calibration) -> str:
@@ -195,6 +224,9 @@ def brier_text(found: Calibration) -> str:
 def reading_text(split: Split) -> str:
     dataset = split.validation
     if dataset.roles.classes:
-        shown = f"Showing {dataset.names[1]!r} against the rest, of {len(dataset.roles.classes)} classes."
+        shown = (
+            f"Showing {dataset.names[1]!r} against the rest, of {len(dataset.roles.classes)} "
+            "classes."
+        )
         return f"{shown} {split.story}"
     return f"{dataset.roles.story} {split.story}"
