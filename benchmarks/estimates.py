@@ -53,7 +53,7 @@ def regret(populations: dict[str, Population], runs: int = 60) -> None:
     def mean(families: object) -> float:
         return float(
             np.exp(np.mean([np.log(r) for key, r in ratios.items() if key[0] in families]))
-        )  # type: ignore[operator]
+        )
 
     verdict("steady regret over exact regret, geometric mean", mean(populations), at_most=0.5)
     if set(HELD_OUT) <= set(populations):

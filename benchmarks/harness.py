@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 
 ROOT = Path(__file__).parent.parent
 WORK = Path(os.environ.get("BENCHMARK_FOLDER", ROOT / "benchmarks" / ".work"))
@@ -65,6 +66,17 @@ def simulated(rows: int, prevalence: float = 0.05, seed: int = 0) -> pd.DataFram
     return pd.DataFrame({"label": label, "score": 1 / (1 + np.exp(3 - random.normal(2.5 * label)))})
 
 
+def rich_table(rows: int) -> pl.DataFrame:
+    """With an amount, a region, a date and a second model."""
+    random, table = np.random.default_rng(1), simulated(rows)
+    return pl.from_pandas(table).with_columns(
+        old_score=((table.score.to_numpy() + random.random(rows) / 4) / 1.25).round(6),
+        amount=random.lognormal(3, 1, rows).round(2),
+        region=pl.Series(["north", "south", "east", "west"]).gather(random.integers(0, 4, rows)),
+        date=np.datetime64("2026-01-01") + random.integers(0, 180, rows).astype("timedelta64[D]"),
+    )
+
+
 def cached(name: str, write: Callable[[Path], object]) -> Path:
     path = WORK / name
     if not path.exists():
@@ -76,8 +88,6 @@ def cached(name: str, write: Callable[[Path], object]) -> Path:
 
 
 def plain_csv(rows: int) -> Path:
-    import polars as pl
-
     return cached(f"plain-{rows}.csv", pl.from_pandas(simulated(rows)).write_csv)
 
 

@@ -33,6 +33,7 @@ from .definitions import (
 )
 from .errors import GoalNotMet, InputError
 from .expectation import expected_counts
+from .fingerprint import fingerprint
 from .goal import RATE_TARGETS, Goal
 from .groups import GAP_METRICS, Group, by_gap, largest_gaps, split_into_groups, tune_each
 from .holdout import held_out_counts
@@ -94,6 +95,7 @@ __all__ = [
     "disagreements",
     "divide",
     "expected_counts",
+    "fingerprint",
     "flag",
     "flagged_shift",
     "held_out_counts",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from numbers import Real
 
 from .definitions import Metric, metric_named
 from .errors import InputError
@@ -28,6 +29,9 @@ class Goal:
     steady: bool = False
 
     def __post_init__(self) -> None:
+        for name, value in (self.targets | {"confidence": self.confidence or 0}).items():
+            if not isinstance(value, Real):
+                raise InputError(f"The {name} figure must be a number, such as 0.9, not {value!r}.")
         if self.maximize is not None:
             metric_named(self.maximize, self.beta)
         if self.beta != 1 and self.maximize != "fbeta":

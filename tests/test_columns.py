@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from samples import cells, count, predictions
+from samples import cells, class_predictions, count, predictions
 from sklearn.metrics import roc_auc_score
 from test_formats import npy
 
 import threshold_tuner as tt
+from threshold_tuner.reading import Upload
 
 Y, P = predictions(300).to_numpy().T
 Y = Y.astype(int)
@@ -61,6 +62,37 @@ TABLES = {
         "score": CONFIDENCE,
         "target": Y,
     },
+    "confidence, answers spelled otherwise": {
+        "sentiment": Y,
+        "label": np.where(ANSWER, "POSITIVE", "NEGATIVE"),
+        "score": CONFIDENCE,
+    },
+    "confidence under a moved threshold": {
+        "y": Y,
+        "prediction_label": (P >= 0.3) * 1,
+        "prediction_score": np.where(P >= 0.3, P, 1 - P),
+    },
+    "answer named Label, a column per class": {
+        "Purchase": Y,
+        "Label": ANSWER,
+        "Score_0": 1 - P,
+        "Score_1": P,
+    },
+    "a constant named class": {
+        "is_bad": Y,
+        "is_bad_1_pred": P,
+        "is_bad_0_pred": 1 - P,
+        "positive_class": 1,
+    },
+    "one-hot labels": {"true_0": 1 - Y, "true_1": Y, "prob_0": 1 - P, "prob_1": P},
+    "dictionaries": {"label": Y, "output_probability": [str({0: 1 - p, 1: p}) for p in P.tolist()]},
+    "lists of records": {
+        "truth": WORDS,
+        "top": [
+            str([{"label": "stay", "score": 1 - p}, {"label": "churn", "score": p}])
+            for p in P.tolist()
+        ],
+    },
     "confidence as Weka writes it": {
         "inst#": np.arange(300),
         "actual": np.where(Y, "2:yes", "1:no"),
@@ -106,6 +138,7 @@ def test_conversion_can_be_switched_off():
         ({"label": WORDS, "score": RANDOM.random(300)}, "--positive: 'churn', 'stay'"),
         ({"label": RANDOM.choice(["a", "b", "c"], 300), "score": P}, "--positive: 'a', 'b', 'c'"),
         ({"label": WORDS, "predicted": WORDS}, "predicted classes, not scores"),
+        ({"label": Y, "p": RANDOM.random(300), "rf": P}, "--score: 'rf', 'p'"),
         ({"score": P}, "--labels-file"),
     ],
 )
@@ -198,3 +231,34 @@ def test_joins_that_cannot_be_trusted(write, refusal):
     twice = write(pd.DataFrame({"id": [IDS[1], *IDS[1:]], "label": Y}), "labels.csv")
     scores = write(pd.DataFrame({"id": IDS, "score": P}))
     assert "more than once" in refusal("evaluate", scores, "--labels-file", twice)
+
+
+def test_labels_join_on_two_ids(write, result):
+    keys = {"user_id": np.arange(300) // 10, "item_id": np.arange(300) % 10}
+    labels = write(pd.DataFrame(keys | {"label": Y})[::-1], "labels.csv")
+    assert (
+        cells(result("evaluate", write(pd.DataFrame(keys | {"score": P})), "--labels-file", labels))
+        == EXPECTED
+    )
+
+
+def test_a_fresh_index_is_not_joined_to_a_shuffled_one(write, refusal):
+    labels = pd.DataFrame({"label": Y}, index=RANDOM.permutation(300)).to_csv()
+    assert "unnamed index" in refusal(
+        "evaluate", write(pd.DataFrame({"score": P}).to_csv()), "--labels-file", write(labels, "y")
+    )
+
+
+def test_a_row_named_total_can_be_data():
+    content = b"company,label,score\nShell,1,0.9\nBP,0,0.3\nTotal,1,0.8\n"
+    assert tt.read(Upload("oil.csv", content)).curve.rows == 3
+
+
+def test_a_multiclass_answer_named_label_is_not_the_truth():
+    labels, chances, _ = class_predictions()
+    answers = np.unique(labels)[chances.argmax(axis=1)]
+    scores = {
+        f"Score_{name}": column for name, column in zip(np.unique(labels), chances.T, strict=True)
+    }
+    found = tt.evaluate(tt.read({"species": labels, "Label": answers, **scores}))
+    assert found["accuracy"] == approx((answers == labels).mean())

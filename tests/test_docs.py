@@ -18,7 +18,7 @@ def examples(page):
     return re.findall(r"```(bash|python)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, cli, write, tmp_path, monkeypatch):
     table, random = predictions(4000, distance=2.5), np.random.default_rng(0)
     table["old_score"] = (table.score + random.random(4000)) / 2

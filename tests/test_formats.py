@@ -311,6 +311,7 @@ def test_an_unclear_decimal_mark_is_a_question(write, result, refusal):
         (text() + '1,"0.5', "cut off"),
         (text() + "1,0,5\n0,0.1\n", "Line 62"),
         (",".join(f"c{i}" for i in range(10_001)) + "\n" + "1," * 10_000 + "1\n", "limit"),
+        (text("{y},{comma}"), "has 3 fields"),
         ('{"a": 1}', "no single table"),
         ("just some words\nand more words\n", "labels"),
     ],
@@ -328,3 +329,12 @@ def test_unpacking_stops_at_the_limit(write, refusal, monkeypatch):
 
 def test_missing_file(tmp_path, refusal):
     assert "No such file" in refusal("evaluate", tmp_path / "nothing.csv")
+
+
+@pytest.mark.parametrize("save", [pd.DataFrame.to_csv, pd.DataFrame.to_parquet])
+def test_a_file_that_changes_while_open_is_not_mixed_with_its_old_self(save, tmp_path):
+    save(TABLE.assign(group="a"), tmp_path / "data")
+    dataset = tt.read(tmp_path / "data")
+    save(TABLE.assign(group="other"), tmp_path / "data")
+    with pytest.raises(tt.InputError, match="has changed"):
+        tt.evaluate(dataset, by="group")

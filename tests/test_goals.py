@@ -196,7 +196,8 @@ def test_expectation_takes_out_the_optimism(steady):
         {"min_recall": 90},
         {"max_flagged": -1},
         {"confidence": 1},
-        {"beta": 2},
+        {"beta": 2, "maximize": "mcc"},
+        {"min_recall": "90%"},
         {"prevalence": 1},
     ],
 )

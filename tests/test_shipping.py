@@ -250,3 +250,31 @@ def test_counting_query_is_exact_at_the_thresholds_offered(scale, write, cli, re
     for threshold in [*on_the_grid.tolist(), result("tune", file)["threshold"]]:
         assert cells(curve.at(threshold)) == count(raw.label, raw.score >= threshold)
     assert "Use 0.51" in refusal("evaluate", file, "--threshold", 0.505)
+
+
+def test_apply_notices_scores_and_groups_that_do_not_fit(saved, write, result, refusal, tmp_path):
+    output = ("--output", tmp_path / "out.csv")
+    assert "another scale" in refusal("apply", saved(), write(BASE * 100), *output)
+    by_group = saved("--by", "vip", table=BASE.assign(vip=[True, False] * 150))
+    assert (
+        result("apply", by_group, write(BASE.assign(vip=[1, 0] * 150)), *output)["warnings"] == []
+    )
+    assert (
+        "300 rows got the shared"
+        in result("apply", by_group, write(BASE.assign(vip="?")), *output)["warnings"][0]
+    )
+
+
+def test_another_score_column_is_not_converted_as_a_confidence(saved, write, result, tmp_path):
+    frame = CASES["confidence"][0]
+    decision = saved("--positive", HOSTILE, table=frame)
+    found = result(
+        "apply",
+        decision,
+        write(frame.assign(p=BASE.score)),
+        "--score",
+        "p",
+        "--output",
+        tmp_path / "o.csv",
+    )
+    assert found["flagged"] == tt.Decision.load(decision).point.flagged

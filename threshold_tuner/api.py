@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -14,9 +15,8 @@ from .analysis import checking, comparing, evaluating, tuning
 from .analysis.economics import PER_ROW, Economics
 from .analysis.study import Result, Study
 from .decision import Decision
-from .metrics import CELLS, Costs, Goal, InputError, Ledger, choose
+from .metrics import CELLS, Costs, Goal, InputError, Ledger, choose, fingerprint
 from .reading import Dataset, Options, divide, open_source, read_dataset
-from .reading.dataset import fingerprint
 
 
 class Curve(metrics.Curve):
@@ -29,20 +29,22 @@ class Curve(metrics.Curve):
         return notebook_html(self)
 
 
+def _several(values: object) -> tuple[str, ...]:
+    return tuple(map(str, values if isinstance(values, list | tuple | set) else [values]))
+
+
 def _options(
-    label: str | None = None,
-    score: str | Sequence[str] = (),
-    positive: object = None,
-    where: Mapping[str, object] | None = None,
-    **others: Any,
+    score: object = (), where: Mapping[str, object] | None = None, **others: Any
 ) -> Options:
-    return Options(
-        label=label,
-        scores=(score,) if isinstance(score, str) else tuple(score),
-        positive=None if positive is None else str(positive),
-        where=tuple((column, str(value)) for column, value in (where or {}).items()),
-        **others,
-    )
+    """Columns and classes may be numbers in a frame, but are always text here."""
+    for name, value in others.items():
+        if np.ndim(value):
+            raise InputError(f"{name} must name a column, not hold its values.")
+        others[name] = value if value is None or name in ("flip", "raw_score") else str(value)
+    pairs = [
+        (str(column), each) for column, values in (where or {}).items() for each in _several(values)
+    ]
+    return Options(scores=() if score is None else _several(score), where=tuple(pairs), **others)
 
 
 def read(
@@ -70,6 +72,8 @@ def _economics(costs: Costs | None, **figures: float | None) -> Economics:
     def stated(price: Any) -> float | str:
         return price if isinstance(price, str) else PER_ROW if np.ndim(price) else float(price)
 
+    if not isinstance(costs, Costs | None):
+        raise InputError("Give costs as tt.Costs(fp=..., fn=...).")
     prices: dict[str, Any] = {cell: stated(getattr(costs, cell)) for cell in CELLS} if costs else {}
     return Economics(**prices, review=(costs.review or None) if costs else None, **figures)
 
@@ -112,7 +116,7 @@ def tune(
     Point(threshold=0.0025, tn=2, fp=1, fn=0, tp=2)
     """
     goal = Goal(
-        maximize=maximize,
+        maximize=maximize or ("fbeta" if beta != 1 else None),
         beta=beta,
         min_precision=min_precision,
         min_recall=min_recall,
@@ -135,7 +139,7 @@ def tune(
     return Decision(
         shared=curve.at(band.threshold)
         if band
-        else choose(curve, goal, None if maximize else ledger).point,
+        else choose(curve, goal, None if goal.maximize else ledger).point,
         positive_label=_plain(curve.pos_label),
         negative_label=_plain(curve.neg_label),
         is_float32=curve.scores.dtype == np.float32,
@@ -172,19 +176,27 @@ def compare(
     sample_weight: ArrayLike | None = None,
     threshold: float | None = None,
     costs: Costs | None = None,
+    prevalence: float | None = None,
+    volume: float | None = None,
     **goal: Any,
 ) -> Result:
     """What `threshold-tuner compare --json` prints. `goal` is as for `tune`."""
+    if not hasattr(scores, "items"):
+        raise InputError(
+            "Give the scores by model, such as {'old': old_scores, 'new': new_scores}."
+        )
     curves = {
-        name: Curve(y_true, values, pos_label, sample_weight) for name, values in scores.items()
+        name: Curve(y_true, values, pos_label, sample_weight).in_production(prevalence, volume)
+        for name, values in scores.items()
     }
     ledgers = {name: Ledger(curve, costs) for name, curve in curves.items() if costs}
     return comparing.compare(curves, Goal(**goal), ledgers, threshold)
 
 
-def check(decision: Decision, source: Any, **options: Any) -> Result:
+def check(decision: Decision | str | os.PathLike[str], source: Any, **options: Any) -> Result:
     """What `threshold-tuner check --json` prints. `options` are as for `read`."""
     table = open_source(
         source, *(options.pop(key, None) for key in ("labels_file", "sheet", "encoding", "decimal"))
     )
-    return checking.check(decision, table, _options(**options))
+    saved = decision if isinstance(decision, Decision) else Decision.load(decision)
+    return checking.check(saved, table, _options(**options))

@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike
 from .analysis.economics import Economics
 from .metrics import Array, Goal, InputError, Point, as_numbers, flag
 from .reading import Table, Target, open_source
-from .reading.grouping import Grouping
-from .reading.labels import label_key
+from .reading.grouping import MISSING_GROUP, Grouping
+from .reading.labels import label_key, polarity
+from .reading.problems import quoted
 from .reading.recipe import compute_scores
 
 Label = bool | int | float | str
@@ -77,8 +78,17 @@ class Decision:
 
     def thresholds_of(self, names: list[str]) -> list[float]:
         """The threshold that each of these groups gets."""
-        own = {label_key(name): point.threshold for name, point in self.groups.items()}
-        return [own.get(label_key(name), self.threshold) for name in names]
+        return [
+            self.groups[own].threshold if own else self.threshold for own in self.own_groups(names)
+        ]
+
+    def own_groups(self, names: list[str]) -> list[str | None]:
+        """What the decision calls each of these groups, however it is spelled; None if unseen."""
+        named = [name for name in self.groups if name != MISSING_GROUP]
+        by_key = {label_key(name): name for name in self.groups}
+        by_side = {polarity(name): name for name in named if len(named) <= 2}
+        by_side.pop(None, None)
+        return [by_key.get(label_key(name)) or by_side.get(polarity(name)) for name in names]
 
     def flags(self, table: Table) -> dict[str, Flags]:
         """The outcome for every row, by class; under "" when there is one shared rule."""
@@ -89,8 +99,14 @@ class Decision:
                 for (name, rule), values in zip(self.classes.items(), scores, strict=True)
             }
         if self.target is None:
-            raise InputError("This decision was made on arrays, so name the column with --score.")
+            raise InputError("This decision was made on arrays, so pass the scores, not a frame.")
         (values,) = compute_scores(table, [self.target.score])
+        outside = np.count_nonzero((values < 0) | (values > 1))
+        if self.point.is_probability and 2 * outside > max(len(values), 20):
+            raise InputError(
+                f"The threshold was chosen on scores from 0 to 1, but most of "
+                f"{quoted(self.target.score.column)} lies outside that. Is it on another scale?"
+            )
         thresholds: Any = self.threshold
         if self.grouping:
             found = self.grouping.assign(table[self.grouping.column])

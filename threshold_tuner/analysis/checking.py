@@ -20,8 +20,9 @@ from threshold_tuner.metrics import (
 )
 from threshold_tuner.reading import Ambiguous, Options, Score, Split, Table, Target, read_dataset
 from threshold_tuner.reading.guess_label import likeliest_scores
+from threshold_tuner.reading.labels import label_key, polarity
 from threshold_tuner.reading.names import label_rank
-from threshold_tuner.reading.problems import quoted
+from threshold_tuner.reading.problems import listed, quoted
 from threshold_tuner.reading.reader import filtered_rows
 from threshold_tuner.reading.roles import Roles
 from threshold_tuner.reading.splits import mention_splits
@@ -106,11 +107,19 @@ def with_columns(decision: Decision, table: Table, options: Options) -> Decision
         )
     else:
         target = decision.target
-    score = (
-        replace(target.score, column=table.resolve(options.scores[0]))
-        if options.scores
-        else target.score
-    )
+    score = target.score
+    if options.flip and not score.flip:
+        raise InputError("The decision says how to read the score, so --flip does not apply.")
+    if options.scores and (column := table.resolve(options.scores[0])) != score.column:
+        # A renamed confidence is still a confidence, but any other column is taken as it is.
+        is_renamed = (
+            score.predicted_column
+            and not table.has(score.column)
+            and not (table[column].numbers < 0.5).any()
+        )
+        score = (
+            replace(score, column=column) if is_renamed else Score(column=column, flip=score.flip)
+        )
     positive = options.positive or target.positive_label
     return replace(
         decision,
@@ -179,10 +188,20 @@ def check(decision: Decision, table: Table, options: Options) -> Result:
     label = roles.target.label_column
     if not label or not (options.label or table.has(label)):
         survey = Survey(table)
-        likely = [n for n in survey.labels if label_rank(n) >= 3 or n in table.from_labels_file]
+        known = {label_key(name) for name in (decision.positive_label, decision.negative_label)}
+        alike = [
+            n for n in survey.labels if set(map(label_key, table.sample[n].classes.names)) == known
+        ]
+        is_worded = not all(polarity(name) is not None for name in known)
+        likely = [
+            n
+            for n in survey.labels
+            if label_rank(n) >= 3 or n in table.from_labels_file or (is_worded and n in alike)
+        ]
         if not likely:
+            doubt = f" (if one of {listed(alike)} is, name it with --label)" if alike else ""
             return _without_labels(
-                decision, table, options, f"{quoted(table.name)} has no label column"
+                decision, table, options, f"{quoted(table.name)} has no label column{doubt}"
             )
         if label or len(likely) > 1:  # passing the gate unchecked would be worse than asking
             raise Ambiguous(

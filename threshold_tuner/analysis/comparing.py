@@ -23,7 +23,7 @@ from threshold_tuner.metrics import (
     metric_difference,
     placements,
 )
-from threshold_tuner.reading import Score
+from threshold_tuner.reading import Ambiguous, Score
 from threshold_tuner.reading.problems import MAX_MODELS, quoted
 from threshold_tuner.reading.table import unique_names
 
@@ -110,6 +110,9 @@ def compare_study(
     old_threshold: float | None = None,
     studies: Mapping[str, Study] | None = None,
 ) -> Result:
+    if not study.dataset.roles.is_focused:
+        classes = list(study.dataset.roles.classes)
+        raise Ambiguous("Models are compared on one class against the rest.", "positive", classes)
     studies = studies or model_studies(study)
     ledgers = {name: s.ledger for name, s in studies.items() if s.ledger and not goal.maximize}
     curves = {name: each.curve for name, each in studies.items()}

@@ -75,12 +75,10 @@ def class_curves(study: Study) -> dict[str, Curve]:
 def class_answers(dataset: Dataset) -> tuple[Array, list[Array]]:
     """For a multiclass file: each row's true class by position, and each class's scores."""
     targets = list(dataset.roles.classes.values())
-    labels = dataset.table[dataset.target.label_column].classes
-    position = np.zeros(len(labels.names), int)
+    actual = np.zeros(len(dataset.curve.scores), int)
     for index, target in enumerate(targets):
-        if (code := labels.find(target.positive_label)) is not None:
-            position[code] = index
-    return position[dataset.take(labels.codes)], dataset.scores([t.score for t in targets])
+        actual[dataset.is_positive(target)] = index
+    return actual, dataset.scores([target.score for target in targets])
 
 
 def _top_class_points(dataset: Dataset, any_curve: Curve) -> tuple[list[Point], Result]:

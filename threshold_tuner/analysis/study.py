@@ -66,6 +66,10 @@ class Study:
     def ledger(self) -> Ledger | None:
         return Ledger(self.curve, self.costs) if self.costs else None
 
+    def check(self) -> None:
+        """Raises now what would otherwise come later: bad weights, a missing amount, one class."""
+        _ = self.curve, self.ledger
+
     def about(self, target: Target) -> Study:
         """The same rows, for another class or another model."""
         return (

@@ -36,9 +36,7 @@ class Tuned:
     result: Result
 
 
-def decide(
-    study: Study, point: Point | None, goal: Goal | None, fingerprinted: bool = True
-) -> Decision:
+def decide(study: Study, point: Point | None, goal: Goal | None) -> Decision:
     """The decision to use this point on data like this."""
     dataset = study.dataset
     return Decision(
@@ -52,7 +50,7 @@ def decide(
         is_float32=dataset.curve.scores.dtype == np.float32,
         goal=goal,
         economics=study.economics,
-        fingerprint=dataset.fingerprint if fingerprinted else "",
+        fingerprint=dataset.fingerprint,
     )
 
 
@@ -116,7 +114,7 @@ def tune_groups(
     return own, result
 
 
-def _tune_classes(study: Study, goal: Goal, fingerprinted: bool) -> Tuned:
+def _tune_classes(study: Study, goal: Goal) -> Tuned:
     curves, costs = class_curves(study), None if goal.maximize else study.costs
     points: dict[str, Point] = {}
     failures: list[str] = []
@@ -139,12 +137,10 @@ def _tune_classes(study: Study, goal: Goal, fingerprinted: bool) -> Tuned:
             f"No threshold for {listed(absent)}: the rows are all of one kind."
         )
     rules = {name: ClassRule(study.dataset.roles.classes[name], p) for name, p in points.items()}
-    return Tuned(replace(decide(study, None, goal, fingerprinted), classes=rules), result)
+    return Tuned(replace(decide(study, None, goal), classes=rules), result)
 
 
-def tune_study(
-    study: Study, goal: Goal, by: str | None = None, fingerprinted: bool = True
-) -> Tuned:
+def tune_study(study: Study, goal: Goal, by: str | None = None) -> Tuned:
     """Raises `GoalNotMet`. Costs are minimised unless the goal names a metric."""
     wants_band = study.economics.wants_band
     if (by or wants_band) and not study.dataset.roles.is_focused:
@@ -152,15 +148,17 @@ def tune_study(
     if by and wants_band:
         raise InputError("A review band cannot be combined with a threshold per group.")
     if not study.dataset.roles.is_focused:
-        return _tune_classes(study, goal, fingerprinted)
+        return _tune_classes(study, goal)
     if wants_band:
         band = find_band(study.ledger, goal, study.economics.max_review)
-        decision = decide(study, study.curve.at(band.threshold), goal, fingerprinted)
+        decision = decide(study, study.curve.at(band.threshold), goal)
         result = evaluate(study, band.threshold, review_threshold=band.review_threshold)
         return Tuned(replace(decision, review_threshold=band.review_threshold), result)
     choice = choose(study.curve, goal, None if goal.maximize else study.ledger)
-    decision = decide(study, choice.point, goal, fingerprinted)
+    decision = decide(study, choice.point, goal)
     result = study.summary(choice.point) | describe_choice(choice)
+    if not choice.point.flagged:
+        result["warnings"].append("The best answer to this goal is to flag nothing.")
     if by:
         grouping = grouping_for(study.dataset, by)
         own, described = tune_groups(study, goal, grouping, choice.point, choice.ledger is not None)

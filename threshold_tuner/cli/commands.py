@@ -92,9 +92,9 @@ def _divided(file: str, given: Given) -> Split:
     return divide(_read(file, given), test, values["test_share"], values["seed"])
 
 
-def _tuned(study: Study, given: Given, as_json: bool, saving: bool) -> tuning.Tuned:
+def _tuned(study: Study, given: Given, as_json: bool) -> tuning.Tuned:
     try:
-        return tuning.tune_study(study, given.goal, given.values["by"], fingerprinted=saving)
+        return tuning.tune_study(study, given.goal, given.values["by"])
     except GoalNotMet as error:
         if error.observed:
             error.reasons.append(
@@ -125,7 +125,7 @@ def tune(file: str, output: Path | None, as_json: bool, **values: Any) -> None:
     given = Given(values)
     refuse_overwriting(output, [file, values["test"], values["labels_file"]])
     split = _divided(file, given)
-    tuned = _tuned(Study(split.validation, given.economics), given, as_json, output is not None)
+    tuned = _tuned(Study(split.validation, given.economics), given, as_json)
     result = checking.confirmed(tuned, split)
     if output:
         replace(tuned.decision, note=values["note"]).save(output)
@@ -214,12 +214,16 @@ def report(
 
     given = Given(values)
     refuse_overwriting(output, [file, values["test"], values["labels_file"]])
+    if output.suffix.lower() not in (".html", ".htm", ""):
+        raise InputError(
+            "The report is an HTML file, so end its name in .html. A browser prints it."
+        )
     if threshold is not None and given.goal != Goal():
         raise InputError("Give --threshold or a goal, not both.")
     split = _divided(file, given)
     study = Study(split.validation, given.economics)
     if threshold is None:
-        tuned = _tuned(study, given, as_json, True)
+        tuned = _tuned(study, given, as_json)
     else:
         if not study.dataset.roles.is_focused:
             raise Ambiguous(

@@ -61,7 +61,7 @@ def roles(state: State) -> None:
         widgets.pick("Score", survey.numeric, target.score.column, lambda name: fix(scores=(name,)))
     with first[2]:
         names = list(classes) or table[target.label_column].classes.names
-        value = target.label_column if dataset.roles.kind == "multilabel" else target.positive_label
+        value = target.label_column if dataset.roles.has_label_per_class else target.positive_label
         # With a column per class, the score has to follow the class.
         widgets.pick(
             "Positive class",

@@ -26,7 +26,9 @@ def _rivals_bench(state: State, columns: tuple[str, ...], files: tuple[Upload, .
     def build() -> Bench:
         first = state.loaded.dataset
         rivals = tuple(Score(column=name, flip=first.target.score.flip) for name in columns)
-        dataset = read_dataset(first.table, first.options, replace(first.roles, rivals=rivals))
+        dataset = read_dataset(
+            first.table, first.options, replace(first.roles, rivals=rivals, is_focused=True)
+        )
         dataset = join_models(dataset, list(map(open_source, files))) if files else dataset
         split = divide(dataset, test_share=state.request.test_share)
         return Bench(Study(split.validation, bench.study.economics))

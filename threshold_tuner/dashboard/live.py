@@ -59,7 +59,7 @@ def _receive(state: State, panel: Panel, message: Message) -> None:
         state.review_threshold = lower
     if action == "goal":
         state.chosen = None
-    elif action == "best" and not state.targets.targets:
+    elif action == "best":
         state.set_targets(steady=False)
         state.set_aim("f1" if panel.kind == "tune" else COST)
     elif action in CELLS:

@@ -20,6 +20,7 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 from streamlit import net_util, runtime
 
+from threshold_tuner.analysis.study import Study
 from threshold_tuner.launching import free_port
 from threshold_tuner.panel.scripts import plotly_path
 from threshold_tuner.reading import Ambiguous, Options, Upload
@@ -100,7 +101,7 @@ def run_server(
     if file:
         _offer(file, values, options)
     with suppress(Ambiguous):  # bad input stops the command, but a question is left for the page
-        load(first_offer(), open_request(first_offer())).split.validation.curve  # noqa: B018
+        Study(load(first_offer(), open_request(first_offer())).split.validation).check()
     is_wildcard = host in ("0.0.0.0", "::")
     if is_wildcard and not names:
         names = [socket.gethostname()]

@@ -85,7 +85,8 @@ class State:
         try:
             attempt.opened = attempt.opened or open_request(attempt.request)
             loaded = load(attempt.request, attempt.opened)
-            loaded.split.validation.curve  # noqa: B018 - bad weights surface here
+            keeps_figures = self.has_data and not self._is_new_file(attempt.request)
+            Study(loaded.split.validation, self.economics if keeps_figures else Economics()).check()
         except InputError as error:
             attempt.error = error.with_traceback(None)
             return
@@ -94,8 +95,11 @@ class State:
         self.request, self.opened, self.loaded = attempt.request, attempt.opened, loaded
         self.attempt, self._benches = None, {}
 
+    def _is_new_file(self, request: Request) -> bool:
+        return (request.source, request.sheet) != (self.request.source, self.request.sheet)
+
     def _carry_over(self, request: Request, loaded: Loaded) -> None:
-        is_new_file = request.source != self.request.source or request.sheet != self.request.sheet
+        is_new_file = self._is_new_file(request)
         if is_new_file:
             self.economics, self.group_column, self.note, self.choices = Economics(), None, "", {}
             self.aim, self.targets, self.rule, self.restored = None, Goal(), "single", None
@@ -171,8 +175,7 @@ class State:
     def set_economics(self, **changes: Any) -> None:
         """Keeps the old figures if the new ones cannot be used."""
         economics = replace(self.economics, **changes)
-        self.bench_for(economics).study.ledger  # noqa: B018 - a missing amount surfaces here
-        self.bench_for(economics).study.curve  # noqa: B018
+        self.bench_for(economics).study.check()
         self.economics = economics
 
 

@@ -1,16 +1,31 @@
 """Flagging the rows of a new file."""
 
+from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from threshold_tuner.analysis.study import Result
 from threshold_tuner.decision import Decision
-from threshold_tuner.metrics import ACTIONS, Array
+from threshold_tuner.metrics import ACTIONS, Array, flagged_shift
 from threshold_tuner.reading import Table
 from threshold_tuner.reading.arrow import from_numpy, from_strings, take
-from threshold_tuner.reading.problems import quoted, rows_text
+from threshold_tuner.reading.problems import listed, quoted, rows_text
 from threshold_tuner.reading.table import unique_names
+from threshold_tuner.wording.sentences import shift_text
+
+
+def _doubts(decision: Decision, table: Table, result: Result) -> Iterator[str]:
+    if decision.grouping:
+        found = decision.grouping.assign(table[decision.grouping.column])
+        groups = zip(found.names, found.sizes, decision.own_groups(found.names), strict=True)
+        if shared := {name: size for name, size, own in groups if size and not own}:
+            yield f"{rows_text(sum(shared.values()))} got the shared threshold: {listed(shared)}."
+    elif decision.shared and result["rows"] >= 100:
+        shift = flagged_shift(decision.point, result["flagged"], result["rows"])
+        if shift.is_real and not shift.before / 2 < shift.now < 2 * shift.before:
+            yield shift_text(asdict(shift) | {"is_real": True})
 
 
 def apply(decision: Decision, table: Table, rows: Array | None = None) -> tuple[Any, Result]:
@@ -36,6 +51,7 @@ def apply(decision: Decision, table: Table, rows: Array | None = None) -> tuple[
             *([f"{rows_text(no_score)} without a score got no decision."] if no_score else []),
         ],
     }
+    result["warnings"] += _doubts(decision, table, result)
     for name, outcome in outcomes.items():
         if name:
             added[f"flagged_{name}"] = from_numpy(outcome.flagged.view(np.int8), decided)

@@ -104,7 +104,9 @@ class LivePanel {
       this.move("threshold", stop);
       this.report({ action });
     };
-    if (best) best.onclick = () => jump(this.stops.exactly(this.table.best), "best");
+    // Under targets, only Python knows where the best is.
+    const bestStop = () => (this.hasTargets && this.send ? this.at.threshold : this.stops.exactly(this.table.best));
+    if (best) best.onclick = () => jump(bestStop(), "best");
     if (goal) goal.onclick = () => jump(this.at.goal, "goal");
     if (goal && !this.send) goal.textContent = "Decision";
     if (pin) {

@@ -1,6 +1,7 @@
 """Between Arrow and NumPy. PyArrow's own converters import pandas, which doubles a short run."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -71,10 +72,10 @@ def is_list(kind: Any) -> bool:
 
 def as_text(cells: Cells) -> Cells:
     """Any column as strings."""
-    try:
-        return cells.cast(pa.large_string())
-    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
-        return from_strings(["" if cell is None else str(cell) for cell in cells.to_pylist()])
+    if not pa.types.is_nested(cells.type):
+        with suppress(pa.ArrowNotImplementedError, pa.ArrowInvalid):
+            return cells.cast(pa.large_string())
+    return from_strings(["" if cell is None else str(cell) for cell in cells.to_pylist()])
 
 
 def matches(texts: Cells, pattern: str) -> Array:

@@ -12,7 +12,15 @@ import pyarrow.compute as pc
 from threshold_tuner.metrics import Array
 
 from .arrow import Cells, as_text, from_numpy, is_text, to_numpy
-from .labels import MAYBE_MISSING, MISSING, is_whole_number, label_key, polarity, tidy
+from .labels import (
+    MAYBE_MISSING,
+    MISSING,
+    is_whole_number,
+    label_key,
+    polarity,
+    tidy,
+    without_number,
+)
 from .numbers import parse_numbers
 
 
@@ -34,6 +42,8 @@ class Categories:
         keys = [label_key(name) for name in self.names]
         if (key := label_key(value)) in keys:
             return keys.index(key)
+        if key in (unnumbered := list(map(without_number, keys))):
+            return unnumbered.index(key)
         sides = [polarity(name) for name in self.names]
         side = polarity(key)
         is_binary = len(keys) <= 2 and None not in sides and side is not None

@@ -5,12 +5,10 @@ from __future__ import annotations
 import codecs
 import csv
 import io
-from collections.abc import Callable
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
-import chardet
 import clevercsv
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
@@ -18,42 +16,15 @@ import pyarrow.csv as arrow_csv
 from threshold_tuner.metrics import InputError
 
 from .arrow import Cells, from_strings, matches
+from .decoding import Opener
 from .layout import Row, find_layout, footer_length, is_blank, is_remark
 from .problems import check_width, quoted
 from .table import SAMPLE_ROWS, Table
 
-Opener = Callable[[], Any]  # gives a new seekable pyarrow file
-ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1251 cp1252 cp1250".split()
-ENCODING_BYTES = 4 << 20
 HEAD_BYTES = 1 << 20
 TAIL_BYTES = 1 << 16
 ONE_COLUMN = "\x1f"  # a separator that never occurs
 csv.field_size_limit(HEAD_BYTES)
-
-
-def as_utf8(name: str, opener: Opener, encoding: str | None) -> tuple[Opener, bool]:
-    """The text in UTF-8, and whether it was stored in the way that Excel expects."""
-    with opener() as file:
-        start = file.read(ENCODING_BYTES + 4)
-    encoding = (
-        encoding
-        or chardet.detect(
-            start, max_bytes=ENCODING_BYTES, include_encodings=ENCODINGS, no_match_encoding=None
-        )["encoding"]
-    )
-    if encoding is None:
-        raise InputError(
-            f"{quoted(name)} holds binary data, not a table. The formats that can be read are CSV, "
-            "Parquet, Excel, JSON and .npy. If it is text, name its encoding with --encoding."
-        )
-    try:
-        if (codec := codecs.lookup(encoding).name) in ("ascii", "utf-8", "utf-8-sig"):
-            return opener, start.startswith(codecs.BOM_UTF8)
-        with opener() as file:
-            content = file.read().decode(codec).encode()
-    except (LookupError, UnicodeError) as error:
-        raise InputError(f"{quoted(name)} cannot be read as {encoding} text: {error}.") from error
-    return lambda: pa.BufferReader(content), True
 
 
 def _find_delimiter(lines: list[str]) -> str:

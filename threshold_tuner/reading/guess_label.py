@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from threshold_tuner.metrics import InputError
 
 from . import names
 from .class_columns import find_class_columns
 from .evidence import Evidence, Separation, separation
-from .labels import is_whole_number
-from .problems import Ambiguous, listed, quoted
+from .labels import is_whole_number, label_key
+from .problems import MAX_CLASSES, Ambiguous, listed, quoted
 from .survey import Survey
 
 MOST_PAIRS = 2000
@@ -87,26 +89,66 @@ def _by_values(evidence: Evidence, candidates: list[str], scores: list[str]) -> 
     return ranked[0]
 
 
-def _is_pipeline_answer(
-    survey: Survey, evidence: Evidence, label: str, scores: list[str]
-) -> str | None:
-    """Pipelines write their answer as "label" and their confidence as "score". Finds the truth."""
-    if names.words(label) != ("label",) or not any(
-        names.score_rank(name) > 0 and evidence.is_within(name, 0.5, 1) for name in scores
-    ):
-        return None
+def _have_same_classes(evidence: Evidence, a: str, b: str) -> bool:
+    first, second = (
+        {label_key(value) for value in evidence.classes(name).names} for name in (a, b)
+    )
+    return first == second
+
+
+def _measures_agreement(evidence: Evidence, label: str, other: str, score: str) -> bool:
+    """Whether the score is high where two columns agree, as a confidence is."""
+    apart = evidence.agreement(label, other)
+    agree = (evidence.codes(label, label) == evidence.codes(other, label)) == (apart.auc > 0.5)
+    sure = separation(agree, evidence.numbers(score, label))
+    return apart.is_clear and sure.is_clear and sure.auc > 0.5
+
+
+def _truth_behind(survey: Survey, evidence: Evidence, label: str, scores: list[str]) -> str | None:
+    """Pipelines write their own answer under the name "label". Finds the truth beside it."""
     others = [name for name in survey.labels if name != label]
-    evidence.table.load(others)
-    twins = [
-        name
-        for name in others
-        if evidence.is_binary(name)
-        and (
-            evidence.classes(name).names == evidence.classes(label).names
-            or names.label_rank(name) > 0
-        )
-        and (evidence.agreement(label, name).is_clear or names.label_rank(name) >= 3)
+    if names.words(label) not in (("label",), ("class",)) or not others:
+        return None
+    is_binary = evidence.is_binary(label)
+    confidences = [
+        n for n in scores if names.score_rank(n) > 0 and is_binary and evidence.is_within(n, 0.5, 1)
     ]
+    per_class = None if confidences else find_class_columns(survey, evidence, label)
+    if per_class:
+        highest = np.argmax(
+            [evidence.numbers(name, label) for name in per_class.columns.values()], axis=0
+        )
+        if (
+            np.array(list(per_class.columns))[highest]
+            != np.array(evidence.classes(label).names)[evidence.codes(label, label)]
+        ).any():
+            return None
+    elif not confidences:
+        return None
+    evidence.table.load(others)
+
+    def is_twin(name: str) -> bool:
+        if not is_binary:
+            is_alike = evidence.table[name].distinct <= MAX_CLASSES and _have_same_classes(
+                evidence, label, name
+            )
+            same = (
+                evidence.codes(name, label) == evidence.codes(label, label)
+                if is_alike
+                else np.zeros(1)
+            )
+            return bool(1.5 / len(evidence.classes(label).names) < same.mean() < 1)
+        if not evidence.is_binary(name) or (
+            per_class and evidence.agreement(label, name).is_perfect
+        ):
+            return False
+        if _have_same_classes(evidence, label, name) and evidence.agreement(label, name).is_clear:
+            return bool(confidences) or evidence.agreement(label, name).strength >= 0.4
+        return names.label_rank(name) >= 3 or any(
+            _measures_agreement(evidence, label, name, s) for s in confidences
+        )
+
+    twins = list(filter(is_twin, others))
     if len(twins) > 1:
         raise _ask([*twins, label])
     return twins[0] if twins else None
@@ -128,7 +170,7 @@ def _second_opinion(survey: Survey, evidence: Evidence, label: str, scores: list
 
 
 def _has_rival(survey: Survey, evidence: Evidence, many: list[str], scores: list[str]) -> bool:
-    """Whether the scores follow a two-class column, and none of these many-class ones."""
+    """Whether the scores follow a two-class column, and none of these others."""
     others = [name for name in survey.labels if name not in many]
     if not others or len(many) * len(scores) > 10:
         return False
@@ -155,6 +197,15 @@ def guess_label(
         tier = [n for n in tier if rank >= 3 or table[n].distinct <= 1000]
         fewest = 0 if rank >= 3 and len(tier) == 1 else 1 if rank >= 3 or len(ranks) == 1 else 2
         tier = [name for name in tier if len(evidence.classes(name).names) >= fewest]
+        constant = [name for name in tier if len(evidence.classes(name).names) == 1]
+        if constant and (
+            len(constant) < len(tier)
+            or (
+                names.words(constant[0]) != ("label",)
+                and _has_rival(survey, evidence, constant, scores)
+            )
+        ):
+            tier = [name for name in tier if name not in constant]
         holding = [n for n in tier if positive and evidence.classes(n).find(positive) is not None]
         many = [n for n in holding or tier if len(evidence.classes(n).names) > 2]
         matched = [
@@ -171,19 +222,13 @@ def guess_label(
         tier = matched or holding or tier
         if len(tier) == 1:
             label, reason = tier[0], ranks[tier[0]][1] if rank else "the only column that fits"
-            if evidence.is_binary(label) and (
-                truth := _is_pipeline_answer(survey, evidence, label, scores)
-            ):
+            if truth := _truth_behind(survey, evidence, label, scores):
                 return truth, f"{quoted(label)} is the model's answer"
             if rank:
                 _second_opinion(survey, evidence, label, scores)
             return label, reason
         if tier:
-            answers = [
-                n
-                for n in tier
-                if evidence.is_binary(n) and _is_pipeline_answer(survey, evidence, n, scores)
-            ]
+            answers = [n for n in tier if _truth_behind(survey, evidence, n, scores)]
             if len(tier) - len(answers) == 1:
                 return next(
                     n for n in tier if n not in answers

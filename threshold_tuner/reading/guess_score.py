@@ -35,6 +35,22 @@ def _standing_out(evidence: Evidence, label: str, candidates: list[str]) -> str 
     return best if not rest or (not rivals and found[best].z >= 2) else None
 
 
+def _second_opinion(evidence: Evidence, label: str, score: str, others: list[str]) -> None:
+    """A well-named column may be a feature, if it is no better than chance and another one is."""
+    if not others or not evidence.is_binary(label) or evidence.separation(label, score).is_clear:
+        return
+    evidence.table.load(others)
+    found = {
+        name: evidence.separation(label, name) for name in others if not evidence.is_binary(name)
+    }
+    if rivals := [name for name, apart in found.items() if apart.z >= 5 and apart.strength >= 0.5]:
+        raise Ambiguous(
+            f"{quoted(score)} is named like the score, but does not follow the labels.",
+            "score",
+            [*rivals, score],
+        )
+
+
 def guess_score(survey: Survey, evidence: Evidence, label: str) -> tuple[str, str]:
     """The score column, and the reason for choosing it."""
     table = survey.table
@@ -70,6 +86,9 @@ def guess_score(survey: Survey, evidence: Evidence, label: str) -> tuple[str, st
             table.load(unnamed)
             best += [n for n in unnamed if not is_hard(n) and evidence.is_within(n, 0, 1)]
         if len(best) == 1:
+            _second_opinion(
+                evidence, label, best[0], [n for n in (*graded, *unnamed) if n != best[0]]
+            )
             return best[0], "by its name"
         if winner := _standing_out(evidence, label, best):
             return winner, "the only score that follows the labels"
@@ -105,9 +124,14 @@ def predicted_class_column(
     survey: Survey, evidence: Evidence, label: str, score: str
 ) -> str | None:
     """The column of predicted classes, if `score` is the confidence in whichever class it names."""
-    if not evidence.is_within(score, 0.5, 1):
+    is_high = evidence.is_within(score, 0.5, 1)
+    candidates = [
+        n
+        for n in survey.few_valued
+        if n not in (label, score) and (is_high or n in survey.predicted)
+    ]
+    if not candidates or not evidence.is_within(score, 0, 1):
         return None
-    candidates = [name for name in survey.few_valued if name not in (label, score)]
     is_answer = {
         n: names.is_prediction(n) or names.words(n) in (("label",), ("class",)) for n in candidates
     }
@@ -117,12 +141,16 @@ def predicted_class_column(
     for name in sorted(filter(evidence.is_binary, candidates), key=lambda n: not is_answer[n]):
         if not is_answer[name] and evidence.classes(name).names != evidence.classes(label).names:
             continue
-        decided = evidence.separation(name, score)
-        converted = separation(
-            is_second, np.where(evidence.codes(name, label) == 1, confidence, 1 - confidence)
-        )
-        # A true probability that happens to stay above a half decides the predicted class.
-        if decided.is_perfect and converted.strength <= raw.strength:
+        answers = evidence.codes(name, label) == 1
+        chances = np.where(answers, confidence, 1 - confidence)
+        converted = separation(is_second, chances)
+        # A true probability decides the predicted class as it stands. A confidence does so only
+        # once converted, and it dips below a half if the model's own threshold was moved.
+        if evidence.separation(name, score).is_perfect and converted.strength <= raw.strength:
+            continue
+        if not is_high and not (
+            separation(answers, chances).auc > 0.9999 and converted.strength > raw.strength
+        ):
             continue
         if is_answer[name] or (converted.is_clear and converted.strength > raw.strength + 0.2):
             return name
@@ -146,13 +174,18 @@ def guess_positive(
     """The positive class of one or two, and why. `score` is None if it serves both classes."""
     classes = evidence.classes(label)
     found = classes.names
+    words = [name for name in found if not is_whole_number(name)]
+    mentioned = names.class_in(score, words) if score else None
     if positive := conventional_positive(found):
+        if score and mentioned and mentioned[0] != positive and not flip:
+            apart = evidence.separation(label, score)
+            if apart.is_clear and found[apart.auc > 0.5] == mentioned[0]:
+                return mentioned[0], "the score column names it"
         return positive, "by convention"
     if len(found) == 1 and (side := polarity(found[0])) is not None:
         opposite = {"false": "true", "no": "yes"}.get(found[0].casefold(), "1")
         return found[0] if side else opposite, "by convention"
-    words = [name for name in found if not is_whole_number(name)]
-    if score and (mentioned := names.class_in(score, words)):
+    if mentioned:
         return mentioned[0], "the score column names it"
     if len(found) == 2:
         if score:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,10 +11,10 @@ import pyarrow.compute as pc
 from threshold_tuner.metrics import Array, InputError
 
 from . import names
-from .arrow import Cells, take, to_numpy
+from .arrow import Cells, from_strings, take, to_numpy
 from .labels import label_key
-from .problems import quoted, rows_text
-from .survey import Survey
+from .problems import listed, quoted, rows_text
+from .survey import Survey, is_counter
 from .table import SAMPLE_ROWS, Table
 
 
@@ -24,8 +26,8 @@ def _could_be_key(table: Table, name: str) -> bool:
     return is_whole and (names.is_id(name) or column.distinct == len(column) > 2)
 
 
-def shared_key(left: Table, right: Table) -> tuple[str, str] | None:
-    """The id column of each table, if they have one in common."""
+def shared_keys(left: Table, right: Table) -> list[tuple[str, str]]:
+    """The id columns of each table that they have in common."""
     theirs = {label_key(n): n for n in right.stored_names if _could_be_key(right, n)}
     same = [
         (n, theirs[label_key(n)])
@@ -33,13 +35,15 @@ def shared_key(left: Table, right: Table) -> tuple[str, str] | None:
         if label_key(n) in theirs and n in left.sample
     ]
     if same:
-        return max(same, key=lambda pair: (names.is_id(pair[0]), right.sample[pair[1]].distinct))
+        best = max(same, key=lambda pair: (names.is_id(pair[0]), right.sample[pair[1]].distinct))
+        return [pair for pair in same if names.is_id(pair[0])] or [best]
     ours, their_ids = Survey(left).ids, Survey(right).ids
-    return (ours[0], their_ids[0]) if len(ours) == len(their_ids) == 1 else None
+    return [(ours[0], their_ids[0])] if len(ours) == len(their_ids) == 1 else []
 
 
-def _keys(table: Table, name: str) -> Cells:
-    return pc.replace_substring_regex(table.text(name), r"^(\d+)\.0$", r"\1")
+def _keys(table: Table, columns: Sequence[str]) -> Cells:
+    parts = [pc.replace_substring_regex(table.text(name), r"^(\d+)\.0$", r"\1") for name in columns]
+    return pc.binary_join_element_wise(*parts, from_strings([" / "])[0])
 
 
 def positions_in(keys: Cells, known: Cells) -> Array:
@@ -47,34 +51,57 @@ def positions_in(keys: Cells, known: Cells) -> Array:
     return to_numpy(pc.index_in(keys, value_set=known, skip_nulls=True), -1).astype(np.int64)
 
 
+def _by_key(left: Table, right: Table, ours: Sequence[str], theirs: Sequence[str]) -> Array | None:
+    """None if the columns turn out not to be ids of the same things."""
+    known = _keys(right, theirs)
+    rows, firsts = positions_in(_keys(left, ours), known), positions_in(known, known)
+    in_order = np.arange(len(known))
+    if np.array_equal(rows, firsts):
+        return in_order
+    repeated, is_index = firsts != in_order, ours[0].startswith("Unnamed: ")
+    if is_index or label_key(ours[0]) != label_key(theirs[0]):
+        if (rows < 0).any() or repeated.any():
+            return None
+        if (
+            is_index
+            and len(rows) == len(known)
+            and any(is_counter(t.sample[ours[0]].numbers) for t in (left, right))
+        ):
+            raise InputError(
+                f"{quoted(left.name)} and {quoted(right.name)} have an unnamed index in different "
+                "orders, and one only counts the rows. Name both id, or leave it out to go by "
+                "row order."
+            )
+    elif repeated.any():
+        raise InputError(
+            f"The id {quoted(known[int(repeated.argmax())].as_py())} appears more than once in "
+            f"{listed(theirs)} of {quoted(right.name)}, so its rows cannot be matched."
+        )
+    elif (rows < 0).all():
+        raise InputError(
+            f"{quoted(left.name)} and {quoted(right.name)} have no {listed(ours)} in common."
+        )
+    return rows
+
+
 def align(left: Table, right: Table) -> tuple[Array, str]:
     """For each row of `left`, its row in `right` or -1, and how they were matched."""
-    if key := shared_key(left, right):
-        theirs = _keys(right, key[1])
-        rows = positions_in(_keys(left, key[0]), theirs)
-        repeated = positions_in(theirs, theirs) != np.arange(len(theirs))
-        is_same_order = len(rows) == len(theirs) and (rows == positions_in(theirs, theirs)).all()
-        is_real_id = label_key(key[0]) == label_key(key[1]) and not key[0].startswith("Unnamed: ")
-        if is_same_order:
-            return np.arange(len(rows)), f"on {quoted(key[0])}"
-        if repeated.any() and is_real_id:
-            example = theirs[int(repeated.argmax())].as_py()
-            raise InputError(
-                f"The id {quoted(example)} appears more than once in column {quoted(key[1])} of "
-                f"{quoted(right.name)}, so its rows cannot be matched."
-            )
-        if is_real_id and (rows < 0).all():
-            raise InputError(
-                f"{quoted(left.name)} and {quoted(right.name)} have no {quoted(key[0])} in common."
-            )
-        if is_real_id or ((rows >= 0).all() and not repeated.any()):
-            return rows, f"on {quoted(key[0])}"
-    if len(left) != len(right):
+    if keys := shared_keys(left, right):
+        ours, theirs = zip(*keys, strict=True)
+        if (rows := _by_key(left, right, ours, theirs)) is not None:
+            return rows, f"on {listed(ours)}"
+    # pandas heads an unnamed column 0, which looks just like a label.
+    skipped = (
+        right.names == ["column_1"]
+        and len(right) == len(left) + 1
+        and right["column_1"].numbers[0] == 0
+    )
+    if len(left) + skipped != len(right):
         raise InputError(
             f"{quoted(left.name)} has {rows_text(len(left))} and {quoted(right.name)} has "
             f"{len(right):,}. With no id column in common, they cannot be matched."
         )
-    return np.arange(len(left)), "by row order"
+    return np.arange(len(left)) + skipped, "by row order"
 
 
 class JoinedTable(Table):
@@ -83,12 +110,12 @@ class JoinedTable(Table):
     def __init__(self, left: Table, right: Table, holds_labels: bool = True) -> None:
         self._left, self._right = left, right
         self._rows, how = align(left, right)
-        key = shared_key(left, right)
+        keys = [theirs for _, theirs in shared_keys(left, right)]
         suffix = "labels" if holds_labels else right.name
         self.renamed = {
             f"{name} ({suffix})" if left.has(name) else name: name
             for name in right.stored_names
-            if not key or name != key[1]
+            if name not in keys
         }
         first_rows = [cells[:SAMPLE_ROWS] for cells in left.first_rows]
         first_rows += [

@@ -35,7 +35,9 @@ _ORDINARY = frozenset(
     "ok normal legit legitimate genuine benign ham healthy real clean none safe pass good control "
     "норма годен здоров солим".split()
 )
-_NUMBER = re.compile(r"(?:tensor\()?\[?([+-]?\d+)(?:[.,]0*|\.0+e[+-]00?)?\]?\)?")
+_NUMBER = re.compile(
+    r"(?:(?:tensor|array|np\.\w+)\()?\[?([+-]?\d+)(?:[.,]0*|\.0+e[+-]00?)?\]?(?:, \w+=.*)?\)?"
+)
 
 
 def tidy(text: str) -> str:
@@ -58,10 +60,14 @@ def is_whole_number(key: str) -> bool:
     return key.removeprefix("-").isdecimal()
 
 
+def without_number(key: str) -> str:
+    """Weka writes the class yes as 2:yes."""
+    return re.sub(r"^\d+:(?=.)", "", key)
+
+
 def polarity(label: str) -> bool | None:
     """True for 1, yes and the like; False for their opposites; None for any other label."""
-    key = label_key(label)
-    key = key.split(":")[-1] if re.fullmatch(r"\d+:.+", key) else key  # Weka writes 2:yes
+    key = without_number(label_key(label))
     return True if key in _YES else False if key in _NO else None
 
 

@@ -4,15 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import zip_longest
 
+import numpy as np
+
+from .arrow import from_strings
 from .labels import MAYBE_MISSING, MISSING
+from .numbers import parse_numbers
 
 Row = Sequence[str]
 ROWS_EXAMINED = 100
 _NUMBER = re.compile(
-    r"['\"]?(?:[\w.]+\()?[\[(\s]*[+−-]?[$€£₽]?\s?[.,]?\d[\d\s.,'eE+−-]*(?:[%$€£₽\])].*|, \w+=.*)?"
+    r"['\"*]?(?:[\w.]+\()?[\[(\s]*[+−-]?[$€£₽]?\s?[.,]?\d[\d\s.,'eE+−-]*(?:[%$€£₽\])].*|, \w+=.*)?"
 )
+_FURNITURE = re.compile(r"```\w*|sep=.?|-{3,}[-+]*|\(\d+ rows?\)")
 _TOTAL = re.compile(
     r"(?i)(grand |sub)?(totals?|sum|mean|average|итого?|всего|среднее|ҳамагӣ|ҷамъ|summe|gesamt)"
     r"( \w+)?\s*:?"
@@ -40,107 +45,135 @@ def _is_filled(cell: str) -> bool:
 
 
 def is_remark(row: Row, width: int) -> bool:
-    """A comment line, a code fence or Excel's `sep=` line."""
+    """A comment, a code fence, Excel's `sep=` line, or what psql prints around a table."""
     first = row[0].strip() if row else ""
     is_comment = (
-        first.startswith("#") and _is_filled(first) and sum(map(_is_filled, row)) < max(width, 2)
+        first.startswith("#") and _is_filled(first) and (len(row) < width or is_blank(row[1:]))
     )
-    return is_comment or first.startswith(("```", "sep="))
+    return is_comment or (is_blank(row[1:]) and bool(_FURNITURE.fullmatch(first)))
 
 
-def _is_index_header(row: Row, below: Sequence[Row], numeric: list[int]) -> bool:
-    """pandas names columns 0, 1, 2 when nobody else has."""
-    cells = [(row[column].strip(), column) for column in numeric if _is_number(row[column])]
-    if not cells or [cell for cell, _ in cells] != [str(i) for i in range(len(cells))]:
-        return False
-    is_fractional = [all(not r[column].strip().isdecimal() for r in below) for _, column in cells]
-    return all(is_fractional) or sum(is_fractional) >= 2
+def _filled_cells(row: Row) -> int:
+    return sum(map(_is_filled, row))
+
+
+class _Head:
+    """The first lines that hold something, padded to the table's width."""
+
+    def __init__(self, rows: Sequence[Row], width: int) -> None:
+        self.numbers = [
+            i for i, row in enumerate(rows) if not is_blank(row) and not is_remark(row, width)
+        ]
+        self.lines = [[*rows[i], *[""] * (width - len(rows[i]))] for i in self.numbers]
+        self.width, self.later = width, self.lines[len(self.lines) // 2 :]
+        self.numeric = [
+            column
+            for column in range(width)
+            if 2 * sum(_is_number(row[column]) for row in self.later)
+            >= max(sum(_is_filled(row[column]) for row in self.later), 1)
+        ]
+        distinct = set(map(tuple, self.lines))
+        self._seen = [Counter(row[column] for row in distinct) for column in range(width)]
+        self._sizes = list(map(_filled_cells, self.lines))
+
+    def is_data(self, index: int) -> bool:
+        row, numeric = self.lines[index], self.numeric
+        numbers = [column for column in numeric if _is_number(row[column])]
+        words = sum(_is_filled(row[column]) for column in numeric) - len(numbers)
+        if len(numbers) > words:
+            return True
+        repeated = {
+            c for c in range(self.width) if _is_filled(row[c]) and self._seen[c][row[c]] > 1
+        }
+        # One bad cell does not make a header of a row with a fraction or a repeated number.
+        if len(numbers) == words == 1 and (numbers[0] in repeated or "." in row[numbers[0]]):
+            return True
+        # A column may be named after one of its values, so a header has to have come first.
+        has_header = max(self._sizes[:index], default=0) >= self._sizes[index]
+        return bool(repeated - set(numeric)) and (has_header or not words)
+
+    def is_index_header(self, index: int) -> bool:
+        """pandas names columns 0, 1, 2 when nobody else has."""
+        row, below = self.lines[index], self.lines[index + 1 :]
+        columns = [column for column in self.numeric if _is_number(row[column])]
+        if (
+            not columns
+            or not below
+            or [row[c].strip() for c in columns] != list(map(str, range(len(columns))))
+        ):
+            return False
+        is_fractional = [
+            all(not r[column].strip().isdecimal() for r in below) for column in columns
+        ]
+        return all(is_fractional) or sum(is_fractional) >= 2
+
+    def header_from(self, row: Row) -> list[str] | None:
+        """A row as column names, or None if it is only a title."""
+        used = [c for c in range(self.width) if any(line[c].strip() for line in self.later)]
+        if _filled_cells(row) < min(2, len(used) - (not row[0].strip())):
+            return None
+        header = [row[0].removeprefix("# "), *row[1:]]  # numpy.savetxt writes it as a comment
+        if len(header) > used[-1]:
+            return [*header, *[""] * (self.width - len(header))]
+        # R gives its row names no heading. Any other extra field is a fault for the reader to name.
+        has_row_names = len(header) == self.width - 1 and max(self._seen[0].values()) == 1
+        return ["", *header] if has_row_names else header
 
 
 def find_layout(rows: Sequence[Row]) -> Layout:
     """The header and the first data row, from the first rows of a file or sheet."""
-    filled = [row for row in rows[:ROWS_EXAMINED] if not is_blank(row) and not is_remark(row, 0)]
-    if not filled:
+    rows = rows[:ROWS_EXAMINED]
+    widths = Counter(len(row) for row in rows if not is_blank(row) and not is_remark(row, 0))
+    if not widths:
         return Layout([], len(rows), False)
-    widths = Counter(len(row) for row in filled)
     width = max(widths, key=lambda size: (widths[size] * (1 if size > 1 else 0.25), size))
-    lines = {
-        index: [*row, *[""] * (width - len(row))]
-        for index, row in enumerate(rows[:ROWS_EXAMINED])
-        if not is_blank(row) and not is_remark(row, width)
-    }
-    later = list(lines.values())[len(lines) // 2 :]
-    numeric = [
-        column
-        for column in range(width)
-        if 2 * sum(_is_number(row[column]) for row in later)
-        >= max(sum(_is_filled(row[column]) for row in later), 1)
-    ]
-    seen = [
-        Counter(row[column] for row in {tuple(r) for r in lines.values()})
-        for column in range(width)
-    ]
-
-    def is_data(row: Row) -> bool:
-        numbers = sum(_is_number(row[column]) for column in numeric)
-        words = sum(_is_filled(row[column]) for column in numeric) - numbers
-        repeats = any(
-            _is_filled(row[c]) and seen[c][row[c]] > 1 for c in range(width) if c not in numeric
-        )
-        # One bad cell does not make a header of a row that has a fraction or a repeated value.
-        is_spoiled = numbers == words == 1 and any(
-            _is_number(row[c]) and (seen[c][row[c]] > 1 or "." in row[c]) for c in numeric
-        )
-        # A column may be named after one of its values, so a header has to have come first.
-        earlier = takewhile(lambda other: other is not row, lines.values())
-        has_header = any(
-            sum(map(_is_filled, other)) >= sum(map(_is_filled, row)) for other in earlier
-        )
-        return numbers > words or (repeats and (has_header or not words)) or is_spoiled
-
-    order = list(lines)
-    if not numeric:  # a file of labels alone: its header is a value that never comes again
-        top = lines[order[0]]
-        has_header = not any(
-            top[c] == row[c] for row in list(lines.values())[1:] for c in range(width)
-        )
-        return Layout(list(top) if has_header else _numbered(width), order[0] + has_header, False)
-    verdicts = [is_data(row) for row in lines.values()]
-    start = next((i for i in range(len(order)) if all(verdicts[i : i + 3])), len(order) - 1)
-    candidates = [i for i in range(start) if not verdicts[i]]
-    if _is_index_header(
-        lines[order[start]], [lines[i] for i in order[start + 1 :]], numeric
-    ) and start + 1 < len(order):
-        candidates = [start]
-    if candidates:
-        best = max(candidates, key=lambda i: (sum(map(_is_filled, lines[order[i]])), i))
-        header = list(lines[order[best]])
-        used = sum(any(row[c].strip() for row in later) for c in range(width))
-        if sum(map(_is_filled, header)) >= min(2, used - (not header[0].strip())):
-            if len(rows[order[best]]) == width - 1 and any(row[-1].strip() for row in later):
-                header.insert(0, header.pop())  # R gives its row names no heading
-            header[0] = header[0].removeprefix("# ")  # as numpy.savetxt writes it
-            return Layout(header, order[best] + 1, True)
-    return Layout(_numbered(width), order[verdicts.index(True) if any(verdicts) else 0], True)
+    head = _Head(rows, width)
+    lines, numbers = head.lines, head.numbers
+    if not head.numeric:  # a file of labels alone: its header is a value that never comes again
+        has_header = not any(lines[0][c] == row[c] for row in lines[1:] for c in range(width))
+        return Layout(lines[0] if has_header else _numbered(width), numbers[0] + has_header, False)
+    is_data = [head.is_data(index) for index in range(len(lines))]
+    start = next((i for i in range(len(lines)) if all(is_data[i : i + 3])), len(lines) - 1)
+    candidates = (
+        [start] if head.is_index_header(start) else [i for i in range(start) if not is_data[i]]
+    )
+    best = max(candidates, key=lambda i: (_filled_cells(lines[i]), i), default=None)
+    if best is not None and (header := head.header_from(rows[numbers[best]])):
+        return Layout(header, numbers[best] + 1, True)
+    return Layout(_numbered(width), numbers[is_data.index(True) if any(is_data) else 0], True)
 
 
 def _numbered(width: int) -> list[str]:
     return [f"column_{number}" for number in range(1, width + 1)]
 
 
+def _is_total(row: Row, earlier: Sequence[Row]) -> bool:
+    """Total is also a company and "average" a rating, so the word alone is not enough."""
+    words = [
+        (i, cell.strip()) for i, cell in enumerate(row) if cell.strip() and not _is_number(cell)
+    ]
+    if len(words) != 1 or not _TOTAL.fullmatch(words[0][1]):
+        return False
+    place, word = words[0]
+    columns = list(zip_longest(*earlier, row, fillvalue=""))
+    names = [cell.strip() for cell in columns[place][:-1]]
+    if word in names:
+        return False
+    if len(set(names)) < len(names) or any(map(_is_number, names)):
+        return True
+    for column in columns:
+        *above, last = parse_numbers(from_strings(column), decimal=".")
+        is_beyond = np.isfinite(above).any() and abs(last) > np.nanmax(np.abs(above))
+        is_mean = last % 1 > 0 and not (np.nan_to_num(above) % 1).any()
+        if is_beyond or is_mean or (not column[-1].strip() and all(column[:-1])):
+            return True
+    return False
+
+
 def footer_length(last_rows: Sequence[Row], width: int) -> int:
     """How many of the last rows are blank, remarks or totals."""
-    footer = 0
-    for row in reversed(last_rows):
-        words = [cell.strip() for cell in row if cell.strip() and not _is_number(cell)]
-        earlier = last_rows[: len(last_rows) - footer - 1]
-        # "average" can be a rating too, and then it appears more than once.
-        is_total = (
-            len(words) == 1
-            and _TOTAL.fullmatch(words[0])
-            and not any(words[0] == cell.strip() for other in earlier for cell in other)
-        )
-        if not (is_blank(row) or is_remark(row, width) or is_total):
-            break
-        footer += 1
-    return footer
+    for footer, row in enumerate(reversed(last_rows)):
+        earlier = [other for other in last_rows[: -footer - 1] if not is_blank(other)]
+        if not (is_blank(row) or is_remark(row, width) or _is_total(row, earlier)):
+            return footer
+    return len(last_rows)

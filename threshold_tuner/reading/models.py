@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from threshold_tuner.metrics import InputError
 
-from .dataset import Dataset, assemble
+from .assembly import assemble
+from .dataset import Dataset
 from .joining import JoinedTable
 from .names import score_rank
 from .options import Options

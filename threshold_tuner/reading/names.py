@@ -21,7 +21,7 @@ _LABEL = _vocabulary(
     "нишона* синф* тамға* натиҷа* etiquet* étiquet* klasse clase classe 标签 ラベル"
 )
 _PREDICTED = _vocabulary(
-    "pred preds predict* assigned hat yhat ypred* forecast* decision flagged inferred guess "
+    "pred preds predict* assigned fitted yhat ypred* forecast* decision flagged inferred guess "
     "прогноз* предсказ* пешгӯ* vorhersage* predicci* prédi*"
 )
 _PROBABILITY = _vocabulary(
@@ -37,7 +37,7 @@ _FILLER = _vocabulary(
     r"class label* \d+"
 )
 _NOT_A_SCORE = _vocabulary(
-    "loss logloss error* err residual* id idx index row instance inst unnamed weight* count fold "
+    "loss logloss error* err residual* id idx index row instance inst weight* count fold "
     "epoch threshold cutoff step date time timestamp version номер ошибк* вес порог* рақам"
 )
 _NOT_A_LABEL = _vocabulary(
@@ -63,6 +63,7 @@ def words(name: str) -> tuple[str, ...]:
     (('y', 'true'), ('p', 'fraud'), ('prob', '1'))
     """
     spaced = re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])", " ", unicodedata.normalize("NFKC", name))
+    spaced = re.sub(r"(?i)\b([yp])[_ .-]hat", r"\1hat", spaced)
     return tuple(re.findall(r"\d+|[^\W\d_]+", spaced.casefold()))
 
 

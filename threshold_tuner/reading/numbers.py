@@ -20,7 +20,7 @@ _POINT_DECIMAL = (
     r"^[+-]?(\d*|[1-9]\d{0,2}(,\d{3})+)\.\d+([eE][+-]?\d+)?$|^[+-]?\d{1,3}(,\d{3}){2,}$"
 )
 _TIDYING = (
-    (r"^['\"]|['\"]$", ""),
+    (r"^['\"*]|['\"]$", ""),
     (_WRAPPER, r"\1"),
     ("[−–]", "-"),
     (r"\p{Sc}\s*|\s*\p{Sc}", ""),
@@ -87,21 +87,3 @@ def parse_numbers(texts: Cells, name: str = "", decimal: str | None = None) -> A
     numbers[is_number] = to_numpy(texts.filter(from_numpy(is_number)).cast(pa.float64()))
     numbers[is_percent] /= 100
     return numbers
-
-
-_VECTOR = r"(?s)^[\w.\s(]*[\[(]+\s*([^\[\]]*?)\s*[\])]+(?:,\s*\w+=.*)?[\s)]*$"
-
-
-def split_vectors(texts: Cells) -> Cells:
-    """Cells such as `[0.1 0.9]` or `tensor([0.1, 0.9])` as lists of strings."""
-    texts = pc.replace_substring_regex(texts, r"np\.\w+\(([^()]*)\)", r"\1")
-    return pc.split_pattern_regex(pc.replace_substring_regex(texts, _VECTOR, r"\1"), r"[\s,;]+")
-
-
-def vector_length(texts: Cells) -> int:
-    """How many numbers most of these cells hold in brackets; 0 unless that is two or more."""
-    bracketed = matches(texts, r"(?s)^[\w.\s(]*[\[(]+\s*[-+.\dn][^=]*?[\s,;][-+.\dn]")
-    if bracketed.sum() * 2 <= matches(texts, r"\S").sum():
-        return 0
-    lengths = to_numpy(pc.list_value_length(split_vectors(texts.filter(from_numpy(bracketed)))))
-    return int(np.bincount(lengths).argmax())

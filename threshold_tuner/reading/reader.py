@@ -10,7 +10,8 @@ import numpy as np
 
 from threshold_tuner.metrics import Array, InputError
 
-from .dataset import STEP_COLUMN, Dataset, assemble
+from .assembly import assemble
+from .dataset import STEP_COLUMN, Dataset
 from .evidence import Evidence
 from .joining import JoinedTable
 from .labels import label_key

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+import numpy as np
+
 from threshold_tuner.metrics import InputError
 
 from .class_columns import ClassColumns, find_class_columns, find_multilabel
@@ -17,6 +19,7 @@ from .options import Options
 from .problems import Ambiguous, listed, quoted, rows_text
 from .recipe import Score, Target
 from .survey import Survey
+from .table import Table
 
 Kind = Literal["binary", "multiclass", "multilabel"]
 GIVEN = "as given"
@@ -31,12 +34,21 @@ class Roles:
     rivals: tuple[Score, ...] = ()  # other models' scores
     is_focused: bool = True  # False when `target` is just one of `classes` to start with
 
+    @property
+    def has_label_per_class(self) -> bool:
+        return len({target.label_column for target in self.classes.values()}) > 1
+
 
 def columns_to_fetch(survey: Survey, options: Options) -> list[str]:
     """The columns that will most likely be needed, so that the file is read only once."""
     labels = [options.label] if options.label else likeliest_labels(survey)
     scores = list(options.scores) or likeliest_scores(survey)
-    return [*labels, *scores, *(name for run in survey.probability_runs for name in run)]
+    return [
+        *labels,
+        *scores,
+        *survey.predicted,
+        *(name for run in survey.probability_runs for name in run),
+    ]
 
 
 def _named_class(evidence: Evidence, label: str, wanted: str, known: list[str]) -> str:
@@ -53,7 +65,7 @@ def _named_class(evidence: Evidence, label: str, wanted: str, known: list[str]) 
     )
 
 
-def _multilabel(targets: dict[str, Target], how: str, options: Options) -> Roles:
+def _multilabel(table: Table, targets: dict[str, Target], how: str, options: Options) -> Roles:
     chosen = [
         name
         for name in targets
@@ -63,7 +75,15 @@ def _multilabel(targets: dict[str, Target], how: str, options: Options) -> Roles
         raise InputError(f"There is no label {quoted(options.positive)}, only {listed(targets)}.")
     story = f"{len(targets)} labels ({listed(targets, 4)}), matched to score columns {how}."
     first = targets[chosen[0] if chosen else next(iter(targets))]
-    return Roles(first, story, "multilabel", targets, is_focused=bool(chosen))
+    columns = ((table[name].classes, target) for name, target in targets.items())
+    per_row = np.sum([found.codes == found.find(t.positive_label) for found, t in columns], axis=0)
+    if (per_row != 1).any():
+        return Roles(first, story, "multilabel", targets, is_focused=bool(chosen))
+    story += " Each row has exactly one, so they are classes."
+    if len(targets) == 2:
+        target = first if chosen else list(targets.values())[1]
+        return Roles(target, f"{story} The positive one is {quoted(target.label_column)}.")
+    return Roles(first, story, "multiclass", targets, is_focused=bool(chosen))
 
 
 def _multiclass(
@@ -154,7 +174,7 @@ def _binary(
 def find_roles(survey: Survey, evidence: Evidence, options: Options) -> Roles:
     """`options` must name columns exactly."""
     if not options.label and not options.scores and (pairs := find_multilabel(survey, evidence)):
-        roles = _multilabel(*pairs, options)
+        roles = _multilabel(survey.table, *pairs, options)
     else:
         label, why = (
             (options.label, GIVEN)

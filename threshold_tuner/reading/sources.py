@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from threshold_tuner.metrics import InputError
 
+from .decoding import Opener, as_utf8
 from .problems import check_unpacked_size, quoted
 from .records import from_frame, read_json, read_npy
 from .table import Table
@@ -42,15 +43,32 @@ def _gunzip(name: str, content: bytes) -> bytes:
         raise InputError(f"{quoted(name)} is a damaged or cut-off gzip file ({error}).") from error
 
 
+def _opener(name: str, source: Path | bytes) -> Opener:
+    """Columns are read at different times, and must all come from the same version of a file."""
+    if isinstance(source, bytes):
+        return lambda: pa.BufferReader(source)
+
+    def version() -> list[tuple[int, int]]:
+        files = sorted(source.rglob("*")) if source.is_dir() else [source]
+        return [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, files)]
+
+    def open_unchanged() -> Any:
+        if not source.exists() or version() != first:
+            raise InputError(
+                f"{quoted(name)} has changed or moved since it was opened. Open it again."
+            )
+        return source if source.is_dir() else pa.OSFile(os.fsencode(source))
+
+    first = version()
+    return open_unchanged
+
+
 def _open(
     name: str, source: Path | bytes, sheet: str | None, encoding: str | None, decimal: str | None
 ) -> Table:
-    def opener() -> Any:
-        return (
-            pa.BufferReader(source) if isinstance(source, bytes) else pa.OSFile(os.fsencode(source))
-        )
+    opener = _opener(name, source)
 
-    def content(open_file: Any = opener, size: int | None = None) -> bytes:
+    def content(open_file: Opener = opener, size: int | None = None) -> bytes:
         with open_file() as file:
             return bytes(file.read(size))
 
@@ -65,7 +83,7 @@ def _open(
     if start.startswith(b"PAR1") and not start[4:5].isalnum():
         from .parquet import ParquetTable
 
-        return ParquetTable(name, source)
+        return ParquetTable(name, opener, is_upload=isinstance(source, bytes))
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from .excel import read_workbook
 
@@ -76,11 +94,11 @@ def _open(
         raise InputError(
             f"{quoted(name)} is a pickle, which is never loaded. Save it as Parquet or CSV."
         )
-    from .delimited import DelimitedTable, as_utf8
-
     text, wants_bom = as_utf8(name, opener, encoding)
     if _JSON_START.match(content(text, 4096)):
         return read_json(name, content(text))
+    from .delimited import DelimitedTable
+
     try:
         table = DelimitedTable(name, text, decimal)
     except csv.Error as error:

@@ -121,6 +121,11 @@ def read_like(dataset: Dataset, table: Table) -> Dataset:
     given = dataset.options
     where = tuple((name, value) for name, value in given.where if name != given.split)
     options = Options(weight=given.weight, count=given.count, where=where, split="none")
+    if not table.has(label := dataset.target.label_column):
+        raise InputError(
+            f"{quoted(table.name)} needs its labels in a column {quoted(label)}, as in the first "
+            "file."
+        )
     return read_dataset(table, options, dataset.roles)
 
 

@@ -28,8 +28,13 @@ def _is_numeric(column: Column) -> bool:
     return bool(2 * numbers > filled.sum() - column.cells.null_count)
 
 
-def _is_counter(values: Array) -> bool:
+def is_counter(values: Array) -> bool:
     return len(values) > 3 and bool((np.diff(values) == 1).all())
+
+
+def _is_index(name: str, values: Array) -> bool:
+    is_unnamed = name.startswith("Unnamed: ")
+    return is_counter(values) or (is_unnamed and not (np.nan_to_num(values, posinf=0) % 1).any())
 
 
 def sums_to_one(columns: list[Array]) -> bool:
@@ -61,7 +66,7 @@ class Survey:
             if names.score_rank(name) >= 0
             and name not in self.table.from_labels_file
             and (name in numeric or (names.score_rank(name) and sample[name].distinct <= 1))
-            and (names.score_rank(name) or not _is_counter(sample[name].numbers))
+            and (names.score_rank(name) or not _is_index(name, sample[name].numbers))
         ]
 
     @cached_property

@@ -9,17 +9,16 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from threshold_tuner.metrics import Array, InputError
 
-from .arrow import Cells, as_text, from_numpy, is_list, is_text, take, to_numpy
+from .arrow import Cells, as_text, from_numpy, take
 from .column import Column
+from .compound import Compound, find_compound
 from .labels import label_key, tidy
-from .numbers import split_vectors, vector_length
-from .problems import MAX_CLASSES, check_width, listed, quoted
+from .problems import check_width, listed, quoted
 
 SAMPLE_ROWS = 1000
 
@@ -36,13 +35,6 @@ def unique_names(header: Sequence[str]) -> list[str]:
         used[name] += 1
         names.append(name)
     return names
-
-
-def _element(cells: Cells, index: int, length: int) -> Cells:
-    """One position of each list; null where a list has another length."""
-    lengths = to_numpy(pc.list_value_length(cells), 0).astype(np.int64)
-    positions = np.where(lengths == length, lengths.cumsum() - length + index, -1)
-    return take(pc.list_flatten(cells), positions)
 
 
 class Table:
@@ -67,32 +59,25 @@ class Table:
         self.stored_names = unique_names(header)
         self.notes: list[str] = []
         self.vectors: dict[str, list[str]] = {}
-        self._parts: dict[str, tuple[str, int]] = {}
+        self._compounds: dict[str, Compound] = {}
+        self._parts: dict[str, str] = {}
         self._loaded: dict[str, Column] = {}
         self._lock = threading.RLock()  # visitors to a served file share one table
         self.sample: dict[str, Column] = {}
         for stored, cells in zip(self.stored_names, first_rows, strict=True):
-            length = self._vector_length(cells)
-            if length > MAX_CLASSES or not length:
-                # A sample is only surveyed, so a doubt about its decimal mark can wait.
-                self.sample[stored] = Column(stored, cells, ".")
-                continue
-            self.vectors[stored] = [f"{stored}[{index}]" for index in range(length)]
-            self._parts |= {part: (stored, i) for i, part in enumerate(self.vectors[stored])}
-            self.sample |= self._split(stored, cells)
+            if compound := find_compound(cells):
+                self._compounds[stored] = compound
+                self.vectors[stored] = [stored + suffix for suffix in compound.suffixes]
+                self._parts |= dict.fromkeys(self.vectors[stored], stored)
+            # A sample is only surveyed, so a doubt about its decimal mark can wait.
+            self.sample |= self._columns_in(stored, cells, ".")
         self.names = list(self.sample)
 
-    @staticmethod
-    def _vector_length(cells: Cells) -> int:
-        if is_list(cells.type):
-            lengths = to_numpy(pc.list_value_length(cells), 0)
-            return int(np.bincount(lengths[lengths > 0], minlength=1).argmax())
-        return vector_length(as_text(cells[:50])) if is_text(cells.type) else 0
-
-    def _split(self, stored: str, cells: Cells) -> dict[str, Column]:
-        lists = cells if is_list(cells.type) else split_vectors(as_text(cells))
-        parts = self.vectors[stored]
-        return {p: Column(p, _element(lists, i, len(parts))) for i, p in enumerate(parts)}
+    def _columns_in(self, stored: str, cells: Cells, decimal: str | None) -> dict[str, Column]:
+        if stored not in self._compounds:
+            return {stored: Column(stored, cells, decimal)}
+        parts = zip(self.vectors[stored], self._compounds[stored].split(cells), strict=True)
+        return {name: Column(name, part) for name, part in parts}
 
     def read(self, columns: list[str], verbatim: bool) -> list[Cells]:
         """Whole stored columns. Unless `verbatim`, text may already be parsed into numbers."""
@@ -119,13 +104,10 @@ class Table:
         """Read these columns in one pass over the file."""
         with self._lock:
             wanted = [name for name in map(self.resolve, names) if name not in self._loaded]
-            stored = list(dict.fromkeys(self._parts.get(name, (name,))[0] for name in wanted))
+            stored = list(dict.fromkeys(self._parts.get(name, name) for name in wanted))
             read = self.read(stored, verbatim=False) if stored else []
             for name in stored:
-                if name in self.vectors:
-                    self._loaded |= self._split(name, read.pop(0))
-                else:
-                    self._loaded[name] = Column(name, read.pop(0), self.decimal)
+                self._loaded |= self._columns_in(name, read.pop(0), self.decimal)
                 pa.default_memory_pool().release_unused()
 
     def __getitem__(self, name: str) -> Column:

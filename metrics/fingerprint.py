@@ -1,0 +1,20 @@
+"""Telling whether two sets of rows are the same."""
+
+import hashlib
+
+import numpy as np
+
+from .curve import CHUNK, Curve
+
+
+def fingerprint(curve: Curve) -> str:
+    """A digest of each class's scores and weights, whatever the row order or file format."""
+    digest = hashlib.sha256()
+    for side in (curve.positive, curve.negative):
+        with np.errstate(over="ignore"):
+            for start in range(0, len(side), CHUNK):
+                # Adding zero turns -0.0, which sorts anywhere among zeros, into 0.0.
+                digest.update((side.scores[start : start + CHUNK].astype("<f4") + 0).data)
+        marks = np.searchsorted(side.scores, side.scores[:: len(side) // 1000 + 1])
+        digest.update(np.asarray(side.mass(np.append(0, marks)), "<f4").data)
+    return "sha256:" + digest.hexdigest()

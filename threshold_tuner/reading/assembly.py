@@ -1,0 +1,81 @@
+"""Leaving out the rows that cannot be used, each for a stated reason."""
+
+import numpy as np
+
+from threshold_tuner.metrics import Array, InputError
+
+from .arrow import take
+from .dataset import Dataset
+from .labels import MAYBE_MISSING, MISSING, find_typos, label_key
+from .options import Options
+from .problems import listed, quoted
+from .roles import Roles
+from .table import Table
+
+
+def _unusable(table: Table, roles: Roles, options: Options) -> list[tuple[str, Array]]:
+    """Each reason for leaving rows out, with the rows that it applies to."""
+    targets = [roles.target, *roles.classes.values()]
+    scores = [*(target.score for target in targets), *roles.rivals]
+    reasons = []
+    for name in dict.fromkeys(target.label_column for target in targets):
+        classes = table[name].classes
+        reasons.append((f"no label in {quoted(name)}", classes.codes < 0))
+        if len(classes.names) > 2 and roles.kind != "multiclass":
+            for typo, meant in find_typos(classes.names, classes.sizes.tolist()).items():
+                why = f"the label {quoted(typo)} looks like a typo of {quoted(meant)}"
+                reasons.append((why, classes.codes == classes.names.index(typo)))
+    for name in dict.fromkeys(filter(None, (score.predicted_column for score in scores))):
+        reasons.append((f"no predicted class in {quoted(name)}", table[name].classes.codes < 0))
+    numeric = [score.column for score in scores]
+    for name in dict.fromkeys(
+        [
+            *numeric,
+            *roles.target.score.softmax_columns,
+            *filter(None, (options.weight, options.count)),
+        ]
+    ):
+        column = table[name]
+        if (bad := ~np.isfinite(column.numbers)).any():
+            cells = take(column.cells, np.flatnonzero(bad)[:1000]).to_pylist()
+            odd = [
+                c for c in cells if c is not None and label_key(c) not in MISSING | MAYBE_MISSING
+            ]
+            example = f", such as {quoted(odd[0])}" if odd else ""
+            reasons.append((f"no finite number in {quoted(name)}{example}", bad))
+    return reasons
+
+
+def assemble(
+    table: Table, roles: Roles, options: Options, rows: Array | None, notes: list[str]
+) -> Dataset:
+    """Keep those of `rows` that have a label and a score."""
+    keep, left_out = None, {}
+    if rows is not None:
+        keep = np.zeros(len(table), bool)
+        keep[rows] = True
+    for why, bad in _unusable(table, roles, options):
+        if (bad := bad if keep is None else bad & keep).any():
+            left_out[why] = np.flatnonzero(bad)
+            keep = ~bad if keep is None else keep & ~bad
+    if keep is not None and not keep.any():
+        raise InputError(f"No row of {quoted(table.name)} can be used: {'; '.join(left_out)}.")
+    rows = None if keep is None else np.flatnonzero(keep)
+    target = roles.target
+    classes = table[target.label_column].classes
+    if target.negative_label is not None or classes.find(target.positive_label) is None:
+        present = classes.take(rows)
+        known = [
+            target.positive_label,
+            *([target.negative_label] if target.negative_label else roles.classes),
+        ]
+        expected = {present.find(name) for name in known}
+        strange = [name for index, name in enumerate(present.names) if index not in expected]
+        if len(strange) > 1 and roles.kind == "binary":
+            notes = [*notes, f"All of {listed(strange)} count as {target.negative_name}."]
+        if strange and (target.negative_label or len(strange) == len(present.names)):
+            raise InputError(
+                f"Column {quoted(target.label_column)} of {quoted(table.name)} holds "
+                f"{listed(strange)}, where {listed(known)} were expected."
+            )
+    return Dataset(table, roles, options, rows, left_out, (*table.notes, *notes))

@@ -1,0 +1,41 @@
+"""Bytes to UTF-8 text."""
+
+import codecs
+from collections.abc import Callable
+from typing import Any
+
+import chardet
+import pyarrow as pa
+
+from threshold_tuner.metrics import InputError
+
+from .problems import quoted
+
+Opener = Callable[[], Any]  # gives a new seekable pyarrow file
+ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1251 cp1252 cp1250".split()
+ENCODING_BYTES = 4 << 20
+
+
+def as_utf8(name: str, opener: Opener, encoding: str | None) -> tuple[Opener, bool]:
+    """The text in UTF-8, and whether it was stored in the way that Excel expects."""
+    with opener() as file:
+        start = file.read(ENCODING_BYTES + 4)
+    encoding = (
+        encoding
+        or chardet.detect(
+            start, max_bytes=ENCODING_BYTES, include_encodings=ENCODINGS, no_match_encoding=None
+        )["encoding"]
+    )
+    if encoding is None:
+        raise InputError(
+            f"{quoted(name)} holds binary data, not a table. The formats that can be read are CSV, "
+            "Parquet, Excel, JSON and .npy. If it is text, name its encoding with --encoding."
+        )
+    try:
+        if (codec := codecs.lookup(encoding).name) in ("ascii", "utf-8", "utf-8-sig"):
+            return opener, start.startswith(codecs.BOM_UTF8)
+        with opener() as file:
+            content = file.read().decode(codec).encode()
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"{quoted(name)} cannot be read as {encoding} text: {error}.") from error
+    return lambda: pa.BufferReader(content), True
