@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from threshold_tuner.dashboard import address, header, show, sidebar
+from threshold_tuner.dashboard import address, header, sidebar
 from threshold_tuner.dashboard.server import ROUTES, housekeeping
 from threshold_tuner.dashboard.state import current
 from threshold_tuner.metrics import InputError
@@ -22,9 +22,10 @@ def main() -> None:
         sidebar.render(state)
     address.write(state)
     try:
-        page.run()
+        if not state.is_asking:
+            page.run()
     except InputError as error:
-        show.text(str(error), "error")
+        header.trouble(state, error)
 
 
 # With a callable, a link straight to a page still passes through `main`.

@@ -94,7 +94,9 @@ def tune_each(groups: Sequence[Group], goal: Goal, costs: Costs | None) -> list[
         try:
             results.append(choose(group.curve, goal, ledger, explain=False).point)
         except GoalNotMet:
-            results.append("the goal cannot be met in this group")
+            results.append(
+                f"its own rows cannot {'promise' if goal.is_confident else 'meet'} the goal"
+            )
         except InputError:
             results.append(
                 "it has one class"

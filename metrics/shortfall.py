@@ -89,12 +89,14 @@ def explain_shortfall(curve: Curve, goal: Goal, ledger: Ledger | None) -> GoalNo
     found = {name: _closest_confirmed(coarse, goal, name) for name in goal.targets}
     closest = {name: value for name, value in found.items() if value is not None}
     more = _more_positives(coarse, goal)
+    promised = " and ".join(map(goal.wording, goal.rates))
     reasons = [
-        f"This data shows {wanted}, but that is not enough evidence to promise it on new data "
-        f"with {100 * (goal.confidence or 0):g}% confidence.",
+        f"Threshold {observed.threshold} gives {promised} on this data, but that is not enough "
+        f"evidence to promise it on new data with {100 * (goal.confidence or 0):g}% confidence.",
         *(
-            f"The closest that can be promised{together} is about "
-            f"{_shown(name, value)}{'' if name == 'flagged' else ' ' + name}."
+            f"It could be promised with about {math.ceil(value):,} flagged."
+            if name == "flagged"
+            else f"The closest that can be promised{together} is about {value:.0%} {name}."
             for name, value in closest.items()
         ),
         f"Roughly {more:,} more labelled positives, with negatives in proportion, would settle it."

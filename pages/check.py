@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from threshold_tuner.charts import checks
-from threshold_tuner.dashboard import show, widgets
+from threshold_tuner.dashboard import header, show, widgets
 from threshold_tuner.dashboard.columns_form import date_column
 from threshold_tuner.dashboard.deciding import current_decision
 from threshold_tuner.dashboard.state import current
@@ -18,20 +18,25 @@ bench, request, threshold = state.plain, state.request, state.threshold
 tuned = current_decision(state)
 result = tuned.result
 
-show.text(sentences.rule_text(tuned.decision), "lead")
+header.rule(state, tuned.decision)
 if test := result.get("test"):
     verdict, *tables = account.confirmation(result, test)
-    show.text(str(verdict), "good" if test["passed"] else "error")
+    show.text(str(verdict), sentences.verdict_tone(test))
     for warning in (*state.loaded.split.warnings, *test["warnings"]):
         show.text(warning, "warning")
     show.text(state.loaded.split.story, "quiet")
     show.blocks(tables)
 elif "tp" in result:
-    show.text(sentences.WITHOUT_TEST["expected" in result], "info")
-    shown = {"On this data": result} | (
-        {"Expected on new data": result["expected"]} if "expected" in result else {}
+    show.text(sentences.WITHOUT_TEST["expected" in result and "combined" not in result], "info")
+    shown = {"On this data": result.get("combined", result)} | (
+        {"Expected on new data": result["expected"]}
+        if "expected" in result and "combined" not in result
+        else {}
     )
-    show.blocks([grids.side_by_side("", shown)])
+    show.blocks([grids.band(result) if "band" in result else grids.side_by_side("", shown)])
+else:
+    show.text(sentences.WITHOUT_TEST[False], "info")
+    show.blocks([grids.parts("Class", result["classes"], with_intervals=True)])
 
 with st.expander("Test rows", expanded=not test):
     widgets.upload(
@@ -67,6 +72,8 @@ if dates := date_column(state):
     show.chart(checks.over_time([group.name for group in groups], counts, period), "over time")
 
 st.subheader("Does 0.8 mean 80%?")
+if bench.study.dataset.roles.classes:
+    show.text(f"For the class {bench.study.dataset.names[1]}.", "quiet")
 if bench.study.curve.is_probability:
     found = bench.get("calibration", lambda: calibration(bench.study.curve))
     left, right = st.columns([2, 3])

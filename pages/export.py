@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from threshold_tuner.dashboard import cells, show, widgets
+from threshold_tuner.dashboard import cells, header, show, widgets
 from threshold_tuner.dashboard.deciding import current_decision, restore
 from threshold_tuner.dashboard.state import current
 from threshold_tuner.export import snippets, sql, tables
@@ -16,21 +16,16 @@ study = state.bench.study
 tuned = current_decision(state)
 decision = tuned.decision
 
-show.text(sentences.rule_text(decision), "lead")
+header.rule(state, decision)
 if "tp" in tuned.result:
     show.text(sentences.outcome(tuned.result | tuned.result.get("combined", {})))
-if not decision.meets_goal:
-    show.text(
-        "This threshold does not meet the goal's targets, and the files will say so.", "warning"
-    )
 widgets.bound(
-    st.text_area,
+    st.text_input,
     "Why this threshold?",
     state.note,
     lambda note: setattr(state, "note", note),
-    height=80,
-    max_chars=5000,
     placeholder="Kept in the decision file and the report.",
+    live=True,  # a rerun on leaving the field would race with the click on a download
 )
 
 

@@ -108,6 +108,16 @@ def test_a_link_cannot_name_a_path_and_nonsense_is_ignored(write):
     assert (state(app).request.name, state(app).threshold, state(app).goal) == ("fraud", 0.5, None)
 
 
+def test_a_link_keeps_the_thresholds_per_group():
+    assert "a threshold for each of 5 values of region" in texts(on(start(by="region"), "export"))
+
+
+def test_a_rule_that_cannot_be_met_leaves_a_way_out():
+    app = on(start(by="region", max_flagged="200"), "export")
+    assert "cannot be tuned per group" in texts(app)
+    assert "Flag when" in texts(app.main.button[0].click().run())
+
+
 def test_shortlist_counts_the_rows_that_flip():
     app = start(example="defects", candidate=["today=0.5", "cautious=0.26"])
     flipped = state(app).plain.study.curve.at(0.26).flagged

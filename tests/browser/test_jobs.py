@@ -25,7 +25,7 @@ def test_upload_to_goal_to_download_to_apply(visit, server, write, result, tmp_p
     counted = visitor.cells
     visitor.go_to("Export")
     visitor.page.get_by_label("Why this threshold?").fill("Agreed on Monday")
-    visitor.page.keyboard.press("Control+Enter")
+    visitor.page.wait_for_timeout(500)
     visitor.rests()
     saved = visitor.download("Decision file", tmp_path / "decision.json")
     assert "Agreed on Monday" in visitor.download("Live report", tmp_path / "r.html").read_text(
@@ -79,11 +79,12 @@ def test_fraud_job_with_amounts_prevalence_and_capacity(visit, server, result, t
     for label, value, sign in (
         ("True share of positives, %", 1, "prevalence=0.01"),
         ("Rows a day", 50_000, "volume=50000.0"),
-        ("Most alerts the team can handle", 200, "max_flagged=200.0"),
     ):
         visitor.fill(label, value)
         visitor.has_in_address(sign)
     visitor.page.keyboard.press("Escape")
+    visitor.fill("Flags ≤", 200)
+    visitor.has_in_address("max_flagged=200.0")
     options = [
         "--cost-fp",
         8,

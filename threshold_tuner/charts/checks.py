@@ -12,6 +12,7 @@ from .style import (
     Figure,
     axis,
     band,
+    faded,
     figure,
     guide,
     line,
@@ -42,7 +43,7 @@ def over_time(periods: Sequence[str], counts: Counts, period: str) -> Figure:
         }
         traces += band(x, *interval(metric, counts), colour)
         traces.append(line(x, metric(counts), metric.title, colour, mode="lines+markers", **hover))
-    every = len(periods) // 7 + 1
+    every = len(periods) // 4 + 1
     ticks: Figure = {
         "tickvals": x[::every].tolist(),
         "ticktext": list(periods[::every]),
@@ -108,7 +109,7 @@ def class_matrix(matrix: Mapping[str, list[object]]) -> Figure:
         "text": counts.round(1).tolist(),
         "texttemplate": "%{text:,}" if len(names) <= 15 else "",
         "hovertemplate": "%{text:,} rows, %{z:.1%} of the class<extra></extra>",
-        "colorscale": [[0, "#eef4fa"], [1, "#1767ad"]],
+        "colorscale": [[0, faded(SERIES[0], 0.07)], [1, faded(SERIES[0], 0.85)]],
         "zmin": 0,
         "zmax": 1,
         "showscale": False,

@@ -46,6 +46,10 @@ def read(state: State) -> None:
         state.chosen = None
     if state.review_threshold is not None:
         state.rule = "band"
+    elif state.opened.table.has(given.get("by", "")):
+        state.rule, state.group_column = "groups", state.opened.table.resolve(given["by"])
+    elif "per_class" in given and state.loaded.dataset.roles.classes:
+        state.rule = "classes"
     for entry in given.get_all("candidate"):
         with suppress(InputError):
             name, _, threshold = entry.rpartition("=")
@@ -71,6 +75,8 @@ def write(state: State) -> None:
             **{n: "none" if v is None else v for n, v in _changed(state.targets, Goal()).items()},
             **{key: economics.get(name) for key, name in _ECONOMICS.items()},
             "pin": state.pinned,
+            "by": state.group_column if state.rule == "groups" else None,
+            "per_class": True if state.rule == "classes" else None,
             "review": state.review_threshold if state.rule == "band" else None,
         }
     wanted = {name: [str(value)] for name, value in found.items() if value is not None}

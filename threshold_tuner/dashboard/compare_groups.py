@@ -72,16 +72,17 @@ def render(state: State) -> None:
         "Give each group its own threshold",
         state.rule == "groups",
         lambda is_on: _set_own(state, name, is_on),
+        disabled=state.targets.max_flagged is not None and state.rule != "groups",
         help=(
             "Each is tuned for the current goal. A group that was not seen here gets the shared "
-            "threshold."
+            "threshold. A limit on flags is shared by all groups, so it rules this out."
         ),
     )
     if state.rule == "groups":
         tuned = current_decision(state).result
         show.text(
-            "The gain is measured on the rows that chose the thresholds; Check shows it on test "
-            "rows.",
+            "Measured on the rows that chose them; Check has the test rows. A promise made for "
+            "each group is harder to keep, so it can catch less.",
             "quiet",
         )
         show.blocks([account.own_thresholds(tuned), grids.parts("Group", tuned["groups"])])

@@ -88,13 +88,7 @@ def production(state: State) -> None:
         min_value=0.0,
         placeholder="as in the data",
     )
-    widgets.number(
-        "Most alerts the team can handle",
-        state.targets.max_flagged,
-        lambda most: state.set_targets(max_flagged=most),
-        min_value=0.0,
-        placeholder="no limit",
-    )
+    show.text("The team's capacity goes in the sidebar, as the most flags a day.", "quiet")
 
 
 def _find_band(state: State, shown: Economics, **changes: Any) -> None:
@@ -109,7 +103,13 @@ def band(state: State, shown: Economics) -> None:
         state.rule = "single"
         if is_on:
             usual = shown.fp / 4 if isinstance(shown.fp, float) else 1.0
-            _find_band(state, shown, review=usual if shown.review is None else shown.review)
+            most = state.targets.max_flagged if shown.max_review is None else shown.max_review
+            _find_band(
+                state,
+                shown,
+                review=usual if shown.review is None else shown.review,
+                max_review=most,
+            )
 
     widgets.bound(st.toggle, "Send doubtful rows to a person", state.rule == "band", switch)
     if state.rule == "band":

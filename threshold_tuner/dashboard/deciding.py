@@ -40,7 +40,7 @@ def per_class(state: State) -> Tuned:
             ("classes", goal), lambda: tuning.tune_study(study, goal), "Tuning each class"
         )
     except GoalNotMet as error:
-        raise InputError(str(error)) from error
+        raise InputError("\n".join(error.reasons)) from error
 
 
 def per_group(state: State, study: Study, shared: Tuned) -> Tuned:

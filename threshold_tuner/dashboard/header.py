@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import streamlit as st
 
+from threshold_tuner.decision import Decision
+from threshold_tuner.metrics import InputError
 from threshold_tuner.panel import asset
 from threshold_tuner.reading import Ambiguous
 from threshold_tuner.wording import sentences
@@ -17,6 +19,7 @@ _PAGE_STYLE = """
 .tt-panel { --tt-sticky-top: 3.75rem; }
 [data-testid="stMainBlockContainer"] { padding-inline: max(1rem, 2.2vw); max-width: 1700px; }
 [data-testid^="stNumberInputStep"] { display: none; }
+.heatmap-label text { fill: currentColor !important; }
 [data-stale="true"]:has(.tt-panel) { opacity: 1; }
 """
 _PAGE_NAMES = {"flip": "“Lower scores mean positive”", "raw-score": "“Keep the score as it is”"}
@@ -68,6 +71,7 @@ def _ask(state: State, attempt: Attempt) -> None:
     """Say why the data did not open, and offer what could settle it."""
     error, fields = attempt.error, {}
     if isinstance(error, Ambiguous):
+        show.text(f"{attempt.request.source.name} needs one answer", "lead")
         show.text(for_the_page(re.sub(r" \(--split none.*", "", error.question)), "warning")
         fields[error.option] = error.candidates + ([_ALL_ROWS] if error.option == "where" else [])
     else:
@@ -76,7 +80,7 @@ def _ask(state: State, attempt: Attempt) -> None:
     if "--encoding" in str(error):
         fields["encoding"] = _ENCODINGS
     is_new_file = not state.has_data or attempt.request.source != state.request.source
-    if attempt.opened and is_new_file and not attempt.request.test_file:
+    if attempt.opened and is_new_file and not attempt.request.test_file and not state.is_asking:
         fields |= {
             name: attempt.opened.table.names for name in ("label", "score") if name not in fields
         }
@@ -100,6 +104,8 @@ def _ask(state: State, attempt: Attempt) -> None:
             )
         if state.has_data:
             st.button("Dismiss", on_click=setattr, args=(state, "attempt", None))
+    if attempt.opened and state.is_asking:
+        st.dataframe(attempt.opened.table.preview(), hide_index=True)
 
 
 def settle(state: State) -> None:
@@ -129,3 +135,24 @@ def settle(state: State) -> None:
         show.text(
             sentences.production_text(state.economics.prevalence, state.economics.volume), "info"
         )
+
+
+def rule(state: State, decision: Decision) -> None:
+    """The decision in words, with what it does not cover."""
+    show.text(sentences.rule_text(decision), "lead")
+    dataset = state.loaded.dataset
+    if dataset.roles.classes and not decision.classes:
+        show.text(
+            f"This is {dataset.names[1]} against the rest. For a threshold for each of the "
+            f"{len(dataset.roles.classes)} classes, see Compare.",
+            "info",
+        )
+    if not decision.meets_goal:
+        show.text("This threshold does not meet the goal's targets.", "warning")
+
+
+def trouble(state: State, error: InputError) -> None:
+    """A page that cannot go on must leave a way out."""
+    show.text(for_the_page(str(error)), "error")
+    if state.rule != "single":
+        st.button("Go back to one threshold", on_click=setattr, args=(state, "rule", "single"))

@@ -38,7 +38,11 @@ def blocks(items: Iterable[Block]) -> None:
 
 
 def chart(figure: Figure, key: str) -> None:
-    st.plotly_chart(figure, key=key, config={"displayModeBar": False})
+    layout = figure["layout"]
+    roomy = layout | {
+        "margin": layout["margin"] | {"autoexpand": True}
+    }  # no markers to keep in place
+    st.plotly_chart(figure | {"layout": roomy}, key=key, config={"displayModeBar": False})
 
 
 def rows(table: Table, numbers: Array, key: str) -> None:

@@ -67,16 +67,23 @@ def _goal(state: State) -> None:
                 f"{TITLES[name]} ≥ %",
                 targets.rates.get(name),
                 lambda share, name=name: state.set_targets(**{f"min_{name}": share}),  # type: ignore[misc]
-                placeholder="any",
+                placeholder="sensitivity" if name == "recall" else "any",
             )
     with fields[3]:
-        label = "Flags a day ≤" if state.economics.volume else "Flags ≤"
         widgets.number(
-            label,
+            "Flags ≤",
             targets.max_flagged,
             lambda most: state.set_targets(max_flagged=most),
             min_value=0.0,
             placeholder="any",
+        )
+    if targets.max_flagged is not None:
+        widgets.number(
+            "Out of how many rows a day",
+            state.economics.volume,
+            lambda rows: state.set_economics(volume=rows or None),
+            min_value=0.0,
+            placeholder="the rows in this data",
         )
     if targets.rates:
         widgets.bound(
@@ -119,6 +126,10 @@ def _met(state: State, choice: Choice) -> None:
         )
     if choice.goal.is_confident:
         show.text(sentences.safety_cost(answer.to_dict(), choice.observed.to_dict()), "quiet")
+        if any(answer.intervals[name][0] < target for name, target in choice.goal.rates.items()):
+            show.text(
+                "The promise guards one side only, so a 95% range can dip just below it.", "quiet"
+            )
     if choice.has_trade_off:
         with st.spinner("Finding the steady pick…"):
             ends = choice.about_as_good
@@ -142,7 +153,10 @@ def render(state: State) -> None:
         _data(state)
         st.space("xsmall")
         _goal(state)
-        if isinstance(outcome := state.outcome, Choice):
+        if state.rule == "band":
+            if state.goal:
+                show.text("The review band on Costs takes the place of this goal.", "info")
+        elif isinstance(outcome := state.outcome, Choice):
             _met(state, outcome)
         elif outcome:
             _not_met(state, outcome)

@@ -11,6 +11,7 @@ from threshold_tuner.analysis.economics import Economics
 from threshold_tuner.analysis.study import Study
 from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import Choice, Goal, GoalNotMet, InputError, default_threshold
+from threshold_tuner.reading import Ambiguous
 
 from .bench import Bench
 from .loading import Loaded, Opened, Request, first_offer, load, offered, open_request
@@ -55,6 +56,11 @@ class State:
     @property
     def has_data(self) -> bool:
         return hasattr(self, "loaded")
+
+    @property
+    def is_asking(self) -> bool:
+        """While a question about new data is open, the old data's numbers would mislead."""
+        return self.attempt is not None and isinstance(self.attempt.error, Ambiguous)
 
     def ask_for(self, request: Request) -> None:
         known = [(self.request, self.opened)] if self.has_data else []

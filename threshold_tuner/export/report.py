@@ -49,13 +49,18 @@ def _lead(decision: Decision, result: Result) -> list[tuple[str, str]]:
         lead.append(
             ("This threshold was set by hand, and does not meet the goal's targets.", "warning")
         )
+    if decision.grouping:
+        lead.append((sentences.outcome(result | result["combined"]), "lead"))
+        lead.append(
+            ("Those are the totals. The slider shows one threshold for everybody.", "plain")
+        )
     if decision.note:
         lead.append((decision.note, "info"))
     if test := result.get("test"):
         lead.append(
             (
                 sentences.verdict_text(test, "the test rows"),
-                "good" if test["passed"] else "error",
+                sentences.verdict_tone(test),
             )
         )
     if economics.is_production:
@@ -88,7 +93,11 @@ def report_html(study: Study, decision: Decision, result: Result) -> str:
     goal = decision.goal
     can_shade = goal and goal.targets and (study.curve.is_uniform or not goal.is_confident)
     region = search(study.curve, goal)[1] if goal and can_shade else None
-    thresholds = {"threshold": threshold, "goal": threshold, "lower": decision.review_threshold}
+    thresholds = {
+        "threshold": threshold,
+        "goal": None if is_band else threshold,
+        "lower": decision.review_threshold,
+    }
     # A warning about rows that were left out can quote one of their cells.
     left_out = [f"{result['dropped_rows']:,} rows were left out."] if result["dropped_rows"] else []
     warnings = result["warnings"][len(study.dataset.left_out) :]

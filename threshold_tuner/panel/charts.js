@@ -25,9 +25,13 @@ class LiveChart {
     await new Promise((resolve) => setTimeout(resolve)); // one chart per task keeps input flowing
     const { clientWidth: width, clientHeight: height } = this.box;
     if (!width || !this.box.isConnected) return;
-    const { l, r, t, b } = this.figure.layout.margin;
+    const usual = this.figure.layout.margin;
+    const names = this.figure.data.filter((trace) => trace.name && trace.showlegend !== false);
+    const legendWraps = names.reduce((sum, { name }) => sum + 48 + 6 * name.length, usual.l) > width;
+    const margin = { ...usual, t: usual.t + (legendWraps ? 22 : 0) };
+    const { l, r, t, b } = margin;
     this.overlay.style.cssText = `left:${l}px;top:${t}px;width:${width - l - r}px;height:${height - t - b}px`;
-    await plotly.react(this.plot, this.figure.data, { ...this.figure.layout, width, height }, CHART_CONFIG);
+    await plotly.react(this.plot, this.figure.data, { ...this.figure.layout, margin, width, height }, CHART_CONFIG);
   }
 
   // How far along an axis a value lies, from 0 to 1.

@@ -6,7 +6,7 @@ const [whole, tenths, cents, fine] = [0, 1, 2, 3].map((most) => decimals(0, most
 const [percentDigits, ratioDigits] = [decimals(1, 4), decimals(3, 6)];
 const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 }).format;
 const FORMATS = {
-  count: (value) => (Math.abs(value) < 1 ? fine : tenths)(value),
+  count: (value) => (Math.abs(value) < 1 ? fine : Math.abs(value) < 100 ? tenths : whole)(value),
   money: (value) => (Math.abs(value) < 1000 ? cents : whole)(value),
   percent: (value) => `${percentDigits(100 * value)}%`,
   ratio: ratioDigits,

@@ -17,6 +17,7 @@ from threshold_tuner.metrics import (
     band_cost_parts,
     interval,
     lift,
+    majority_accuracy,
     spread_cuts,
     threshold_in_gap,
 )
@@ -55,6 +56,8 @@ def columns_at(
     columns |= {"threshold": thresholds, "flagged": counts.flagged}
     columns |= {"position": scale.position(thresholds).astype(np.float32)}
     shown = {"false_positive_rate": FALSE_POSITIVE_RATE(counts), "lift": lift(counts)}
+    lead = METRICS["accuracy"](counts) - majority_accuracy(curve.counts(np.inf))
+    shown["lead_over_guessing"] = np.where(lead > 1e-12, lead, np.nan)
     for name, metric in METRICS.items():
         low, high = interval(metric, counts)
         shown |= {name: metric(counts), f"{name}_low": low, f"{name}_high": high}
@@ -73,7 +76,13 @@ def columns_at(
         }
         if ratios := ledger.ratio_range(thresholds):
             low, high, is_best = ratios
-            shown |= {"ratio_low": low, "ratio_high": np.where(is_best, high, np.nan)}
+            # Of three sentences, the panel shows the one whose number is defined.
+            shown |= {
+                "ratio_low": low,
+                "ratio_high": np.where(is_best & (high > 0), high, np.nan),
+                "ratio_implied": np.where(~is_best & (high > 0), low, np.nan),
+                "ratio_none": np.where(high > 0, np.nan, 0),
+            }
     with np.errstate(over="ignore"):
         return columns | {
             name: rounded(values).astype(np.float32) for name, values in shown.items()

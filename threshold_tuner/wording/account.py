@@ -73,7 +73,11 @@ def own_thresholds(result: Result) -> Grid:
 
 def confirmation(result: Result, test: Result) -> Iterator[Block]:
     yield sentences.verdict_text(test, "the test rows")
-    if "classes" not in test:
+    if "band" in test:
+        yield from ("Validation:", grids.band(result), "Test:", grids.band(test), "Blocking alone:")
+    elif "classes" in test:
+        yield grids.parts("Class, on the test rows", test["classes"])
+    else:
         shown = {"Validation": result.get("combined", result), "Test": test.get("combined", test)}
         yield grids.side_by_side("", shown)
     yield grids.findings(test)

@@ -49,10 +49,14 @@ def range_text(name: str, ends: list[float]) -> str:
 
 def count(value: float) -> str:
     """
-    >>> count(1200), count(1234.56), count(0.0312)
-    ('1,200', '1,234.6', '0.031')
+    >>> count(1200), count(12.34), count(0.0312)
+    ('1,200', '12.3', '0.031')
     """
-    return _digits(value, 0, 3 if abs(value) < 1 else 1)
+    return (
+        _digits(value, 0, 3 if abs(value) < 1 else 1)
+        if abs(value) < 100
+        else f"{value + 1e-9:,.0f}"
+    )
 
 
 def money(value: float) -> str:

@@ -61,13 +61,10 @@ def goal_text(goal: Goal, lowest_cost: bool = False) -> str:
     if not lowest_cost and not goal.maximize and goal.targets and metric:
         aim = "Most caught"
     text = aim + (" (steady pick)" if goal.steady else "")
-    if goal.targets:
-        text += " with " + " and ".join(map(goal.wording, goal.targets))
-    if goal.rates:
-        text += (
-            f", at {100 * goal.confidence:g}% confidence" if goal.confidence else ", as observed"
-        )
-    return text + "."
+    sureness = f"at {100 * goal.confidence:g}% confidence" if goal.confidence else "as observed"
+    targets = [f"{' and '.join(map(goal.wording, goal.rates))} ({sureness})"] if goal.rates else []
+    targets += [] if goal.max_flagged is None else [f"{goal.wording('flagged')} (as observed)"]
+    return f"{text} with {' and '.join(targets)}." if targets else f"{text}."
 
 
 def result_goal(result: Result) -> str:
@@ -136,6 +133,8 @@ def steady_text(exact: float, steady: float, about_as_good: list[float]) -> str:
 
 def ratio_text(ratio: Result) -> str:
     low = f"{ratio['low']:.3g}"
+    if ratio["high"] == 0:
+        return "No cost of a miss makes this threshold the cheapest: a lower one only catches more."
     if not ratio["is_best"]:
         return f"This threshold treats a miss as about {low} times as bad as a false alarm."
     span = f"{low} or more" if ratio["high"] is None else f"{low} to {ratio['high']:.3g}"
@@ -154,6 +153,11 @@ def verdict_text(result: Result, rows: str = "these rows") -> str:
     if "within noise" in statuses:
         return f"It falls a little short on {rows}, but by no more than chance explains."
     return f"It holds on {rows}."
+
+
+def verdict_tone(result: Result) -> str:
+    is_clean = all(finding["status"] == "holds" for finding in result["findings"])
+    return "good" if is_clean else "info" if result["passed"] else "error"
 
 
 def shift_text(shift: Result) -> str:
