@@ -5,8 +5,9 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
@@ -17,14 +18,11 @@ from .definitions import METRICS
 from .errors import InputError
 from .inputs import as_classes, as_numbers, as_weights
 from .point import Point
-from .ranked import RankedClass
+from .ranked import CHUNK, RankedClass
 from .thresholds import checked_threshold, in_precision_of, threshold_in_gap
 
 if TYPE_CHECKING:
     import pandas as pd
-
-# Rows per step of a sweep: small enough to stay in the processor's cache and bound the memory.
-CHUNK = 1 << 15
 
 
 class Cuts(NamedTuple):
@@ -83,9 +81,12 @@ class Curve:
         for amounts in (self.weights, self.row_counts):
             if amounts is not None and not amounts.all():
                 members = [member & (amounts > 0) for member in members]
-        self.positive, self.negative = (
-            RankedClass(self.scores, member, self.weights, self.row_counts) for member in members
-        )
+        rank = partial(RankedClass, self.scores, weights=self.weights, counts=self.row_counts)
+        if size > 8 * CHUNK:  # NumPy sorts without the interpreter's lock
+            with ThreadPoolExecutor(2) as pool:
+                self.positive, self.negative = pool.map(rank, members)
+        else:
+            self.positive, self.negative = map(rank, members)
         present = [side.scores for side in (self.positive, self.negative) if len(side)]
         if not present:
             raise InputError("Every row has a weight or count of zero.")

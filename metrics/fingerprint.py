@@ -4,7 +4,8 @@ import hashlib
 
 import numpy as np
 
-from .curve import CHUNK, Curve
+from .curve import Curve
+from .ranked import CHUNK
 
 
 def fingerprint(curve: Curve) -> str:

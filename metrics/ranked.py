@@ -8,12 +8,48 @@ import numpy as np
 
 from .counts import Amount, Array
 
+# Rows per step: small enough to stay in the processor's cache and to bound the memory.
+CHUNK = 1 << 15
+
 
 def _from_the_top(values: Array) -> Array:
     """Entry i is the sum of `values[i:]`."""
     totals = np.zeros(len(values) + 1)
     np.cumsum(values[::-1], out=totals[-2::-1] if len(values) else None)
     return totals
+
+
+def _members(values: Array, member: Array) -> Array:
+    """`values[member]`. In chunks `compress` is faster, as it does not branch on every row."""
+    chosen, start = np.empty(np.count_nonzero(member), values.dtype), 0
+    for first in range(0, len(values), CHUNK):
+        part = values[first : first + CHUNK].compress(member[first : first + CHUNK])
+        chosen[start : start + len(part)] = part
+        start += len(part)
+    return chosen
+
+
+def _argsort(values: Array) -> Array:
+    """A stable argsort, several times faster than NumPy's because its plain sort is vectorised.
+
+    Each value's leading bits and its position are sorted as one integer. The few values that
+    differ only in the bits that were given up are then put right.
+    """
+    keys = np.add(values, 0.0, dtype=float).view(np.int64)  # adding zero turns -0.0 into 0.0
+    if len(keys) and keys.min() < 0:
+        keys ^= (keys >> 63) & np.iinfo(np.int64).max  # negative floats count the other way
+    position_bits = (1 << len(values).bit_length()) - 1
+    keys &= ~position_bits
+    keys |= np.arange(len(values))
+    keys.sort()
+    order = keys & position_bits
+    keys &= ~position_bits
+    is_unsure = np.zeros(len(keys), bool)
+    is_unsure[1:] = keys[1:] == keys[:-1]
+    is_unsure[:-1] |= is_unsure[1:]
+    unsure = order[is_unsure]
+    order[is_unsure] = unsure[np.argsort(values[unsure], kind="stable")]
+    return order
 
 
 class RankedClass:
@@ -29,25 +65,23 @@ class RankedClass:
         if weights is not None and member.any():
             first = weights[member.argmax()]
             if ((weights != first) & member).any():
-                self._weights = weights[self.order]
+                self._weights = weights.take(self.order)
             else:
                 self.unit = float(first)
         if counts is not None:
-            self._counts = counts[self.order]
-        if self._weights is None and self._counts is None:
-            self.scores = scores[member]
-            self.scores.sort()
-        else:
-            self.scores = scores[self.order]
+            self._counts = counts.take(self.order)
+        # Sorting again is cheaper than following `order`, which misses the cache on every row.
+        self.scores = _members(scores, member)
+        self.scores.sort()
 
     def __len__(self) -> int:
         return len(self.scores)
 
     @cached_property
     def order(self) -> Array:
-        """The row numbers, by ascending score. Far dearer than sorting, so only made on demand."""
+        """The row numbers, by ascending score. Dearer than sorting, so only made on demand."""
         rows = np.flatnonzero(self._member)
-        return rows[np.argsort(self._all_scores[rows])]
+        return rows.take(_argsort(self._all_scores.take(rows)))
 
     @property
     def is_uniform(self) -> bool:

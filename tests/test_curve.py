@@ -112,6 +112,16 @@ def test_rows_of_a_cell_come_closest_first():
     assert rows_in_cell(curve, 0.5, "fp").tolist() == [4, 3]
 
 
+@pytest.mark.parametrize("spread", [1e-13, 1, 1e300])
+def test_rows_are_ordered_exactly_however_close_their_scores(spread):
+    random = np.random.default_rng(0)
+    scores = np.concatenate(
+        [random.normal(side, spread, 150_000) for side in (-1, 1)] + [[0.0, -0.0] * 9]
+    )
+    order = tt.Curve(np.ones(len(scores)), scores).positive.order
+    assert (order == np.argsort(scores, kind="stable")).all()
+
+
 def test_later_edits_to_the_inputs_change_nothing():
     scores = np.array([0.1, 0.9])
     curve = tt.Curve([0, 1], scores)

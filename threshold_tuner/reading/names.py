@@ -113,7 +113,7 @@ def score_rank(name: str) -> int:
     if _has(name, _NOT_A_SCORE) and not _has(name, _PROBABILITY):
         return -1
     if not _has(name, _PROBABILITY, _PREDICTED, _SCORE):
-        return 0
+        return -1 if is_id(name) else 0
     if _has(name, _NOT_A_SCORE):
         return 1
     return 3 if not own_words(name) else 2 if _has(name, _PROBABILITY, _PREDICTED) else 1
