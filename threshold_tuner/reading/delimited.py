@@ -9,7 +9,6 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-import clevercsv
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
@@ -31,6 +30,10 @@ def _find_delimiter(lines: list[str]) -> str:
     sample = [line[:2000].replace("\0", "").rstrip() for line in lines[:30] if line.strip()]
     # Spaces are in any text, so they separate columns only where nothing else does.
     usual = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in sample) >= len(sample)]
+    if len(usual) == 1:
+        return usual[0]
+    import clevercsv  # a third of a short run's time
+
     dialect = clevercsv.Detector().detect(
         "\n".join(sample) + "\n", delimiters=usual or list(",;\t| ")
     )

@@ -74,7 +74,9 @@ class Evidence:
         return self._classes[name]
 
     def is_binary(self, name: str) -> bool:
-        return self.table[name].distinct <= 50 and len(self.classes(name).names) == 2
+        # The sample comes first, because listing a long column's distinct scores is slow.
+        has_few = self.table.sample[name].distinct <= 50 and self.table[name].distinct <= 50
+        return has_few and len(self.classes(name).names) == 2
 
     def probe(self, label: str) -> Array:
         """Evenly spaced rows of each class, however rare it is and however the file is sorted."""

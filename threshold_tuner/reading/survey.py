@@ -114,18 +114,13 @@ class Survey:
         ]
         values = np.array([sample[name].numbers[:200] for name in fractional], float)
         while start < len(fractional) - 1:
-            typical = np.nan_to_num(values[start : start + MAX_CLASSES]).cumsum(axis=0)
-            middle = np.median(typical, axis=1)
-            error = np.minimum(
-                np.abs(typical - 1).mean(axis=1), np.abs(typical / 100 - 1).mean(axis=1)
-            )
-            error[0] = np.inf
-            size = int(np.where(middle > 0, error, np.inf).argmin()) + 1
+            totals = np.nan_to_num(values[start : start + MAX_CLASSES, :30]).cumsum(axis=0)[1:]
+            errors = [np.abs(totals / whole - 1).sum(axis=1) for whole in (1, 100)]
+            size = int(np.minimum(*errors).argmin()) + 2
             run = fractional[start : start + size]
             is_varied = any(sample[name].distinct > 1 for name in run)
             if (
-                size > 1
-                and is_varied
+                is_varied
                 and np.nanmax(values[start]) > 0
                 and sums_to_one(list(values[start : start + size]))
             ):
