@@ -36,7 +36,7 @@ STOPWATCH = """(target) => {
 @contextmanager
 def _page(browser: Browser) -> Iterator[Page]:
     page = browser.new_page(viewport={"width": 1366, "height": 768})
-    page.set_default_timeout(300_000)
+    page.set_default_timeout(90_000)
     # Peers load styles from the internet, which has no place in a timing.
     page.route(
         lambda url: url.startswith("http") and "//127.0.0.1" not in url, lambda route: route.abort()
