@@ -312,9 +312,9 @@ class Curve:
         needs = {"roc_auc": self.has_both_classes, "average_precision": len(self.positive) > 0}
         return [name for name, defined in needs.items() if not defined]
 
-    def table(self) -> dict[str, Array]:
+    def table(self, cuts: Cuts | None = None) -> dict[str, Array]:
         """Counts and metrics with each distinct score as the threshold, highest first."""
-        scores = self.every_cut().scores[1:]
+        scores = (cuts or self.every_cut()).scores[1:]
         counts = self.counts(scores)
         cells = dict(zip(CELLS, counts.cells, strict=True))
         if all((cell == np.floor(cell)).all() for cell in cells.values()):

@@ -49,7 +49,7 @@ with st.container(horizontal=True):
         "text/html",
     )
     download(
-        "Table of every threshold",
+        "Threshold table",
         lambda: tables.as_csv(tables.threshold_table(study.curve)),
         "thresholds.csv",
         "text/csv",

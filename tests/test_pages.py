@@ -119,8 +119,8 @@ def test_a_rule_that_cannot_be_met_leaves_a_way_out():
 
 
 def test_shortlist_counts_the_rows_that_flip():
-    app = start(example="defects", candidate=["today=0.5", "cautious=0.26"])
-    flipped = state(app).plain.study.curve.at(0.26).flagged
+    app = start(example="defects", candidate=["today=0.5", "cautious=0.2"])
+    flipped = state(app).plain.study.curve.at(0.2).flagged
     assert f"{flipped} rows become flagged; 2 of them are defect" in texts(app)
 
 

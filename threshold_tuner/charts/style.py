@@ -61,7 +61,7 @@ def band(
 ) -> list[Figure]:
     known = np.isfinite(low) & np.isfinite(high)
     edge: Figure = {"line": {"width": 0, "shape": shape}, "showlegend": False}
-    fill: Figure = {"fill": "tonexty", "fillcolor": faded(colour, 0.17), "showlegend": bool(name)}
+    fill: Figure = {"fill": "tonexty", "fillcolor": faded(colour, 0.2), "showlegend": bool(name)}
     x = np.asarray(x)[known]
     return [
         line(x, low[known], "", colour, **edge),

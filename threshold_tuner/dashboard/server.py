@@ -7,11 +7,9 @@ import gc
 import runpy
 import socket
 import sys
-import threading
 import tomllib
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -56,8 +54,6 @@ async def _sweep() -> None:
 async def housekeeping(_: Any) -> AsyncIterator[None]:
     # Streamlit asks an outside service for this machine's address when it meets an unknown origin.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
-    # The first page needs pandas, so it loads while the browser fetches its own code.
-    threading.Thread(target=import_module, args=("pandas",)).start()
     task = asyncio.create_task(_sweep())
     yield
     task.cancel()

@@ -34,7 +34,7 @@ def defects() -> pd.DataFrame:
     """At 0.5 the model flags nothing, although both defects are among its highest scores."""
     scores = np.random.default_rng(1).beta(1.6, 16, 200)
     labels = np.full(200, "ok", object)
-    scores[[57, 143]], labels[[57, 143]] = [0.44, 0.27], "defect"
+    scores[[57, 143]], labels[[57, 143]] = [0.44, 0.21], "defect"
     parts = [f"P{number:03}" for number in range(1, 201)]
     return pd.DataFrame({"part_id": parts, "label": labels, "p_defect": scores.round(4)})
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from threshold_tuner.metrics import Curve, InputError
+from threshold_tuner.metrics import Curve, InputError, spread_cuts
 from threshold_tuner.reading.arrow import Cells, as_text, from_numpy, from_strings, matches
 
 FORMATS = (".csv", ".tsv", ".txt", ".parquet", ".jsonl", ".xlsx")
@@ -122,4 +122,5 @@ def as_csv(table: Any) -> bytes:
 
 
 def threshold_table(curve: Curve) -> Any:
-    return pa.table(curve.table())
+    """Every threshold, or past what a spreadsheet can open, an even choice of them."""
+    return pa.table(curve.table(spread_cuts(curve, EXCEL_ROWS, 100_000)))

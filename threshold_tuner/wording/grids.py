@@ -153,17 +153,17 @@ def findings(result: Result) -> Grid:
     rows = [
         [
             TITLES[f["metric"]] + (f" of {f['of']}" if f["of"] else ""),
+            f["status"],
             f"{f['kind']} {metric_text(f['metric'], f['reference'])}",
             *(
                 ["undefined", ""]
                 if f["status"] == "undefined"
                 else [metric_text(f["metric"], f["value"]), range_text(f["metric"], f["interval"])]
             ),
-            f["status"],
         ]
         for f in sorted(result["findings"], key=lambda finding: finding["status"] != "broken")
     ]
-    return Grid("", ["Checked", "Against", "Now", "95% interval", "Verdict"], rows)
+    return Grid("", ["Checked", "Verdict", "Against", "Now", "95% interval"], rows)
 
 
 def models(result: Result) -> Grid:
