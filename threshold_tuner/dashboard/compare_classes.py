@@ -51,6 +51,7 @@ def render(state: State) -> None:
             )
         else:
             show.text(f"Every label at threshold {threshold_text(result['threshold'])}.")
+        show.blocks([grids.report(result | {"report": {}})] if len(result["report"]) > 12 else [])
         show.blocks([grids.report(result)])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = widgets.remembered("Class", list(dataset.roles.classes), width=260)

@@ -31,7 +31,8 @@ class LiveChart {
     const margin = { ...usual, t: usual.t + (legendWraps ? 22 : 0) };
     const { l, r, t, b } = margin;
     this.overlay.style.cssText = `left:${l}px;top:${t}px;width:${width - l - r}px;height:${height - t - b}px`;
-    await plotly.react(this.plot, this.figure.data, { ...this.figure.layout, margin, width, height }, CHART_CONFIG);
+    const font = { ...this.figure.layout.font, family: getComputedStyle(this.box).fontFamily };
+    await plotly.react(this.plot, this.figure.data, { ...this.figure.layout, font, margin, width, height }, CHART_CONFIG);
   }
 
   // How far along an axis a value lies, from 0 to 1.
