@@ -100,9 +100,9 @@ def test_a_plain_run_imports_nothing_heavy(write):
 
 def test_report_holds_no_cell_but_scores_and_stays_small(write, result, tmp_path):
     table = (
-        predictions(3000).assign(email="secret@example.com", amount=7.5).astype({"score": object})
+        predictions(3000).assign(email="patient-77@example.com", amount=7.5).astype({"score": object})
     )
-    table.loc[5, "score"] = "secret@example.com"
+    table.loc[5, "score"] = "patient-77@example.com"
     result(
         "report",
         write(table),
@@ -115,6 +115,6 @@ def test_report_holds_no_cell_but_scores_and_stays_small(write, result, tmp_path
         tmp_path / "r.html",
     )
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
-    assert "secret" not in page and "&lt;/script&gt;x" in page
+    assert "patient-77" not in page and "&lt;/script&gt;x" in page
     result("report", write(table), "--output", tmp_path / "r.html")
     assert (tmp_path / "r.html").stat().st_size < 6_000_000

@@ -69,13 +69,14 @@ class LivePanel {
       const handle = box.dataset.typed;
       const text = box.value.trim().replace(",", ".").replace("−", "-").replace(/\s*%$/, "e-2");
       const typed = text ? Number(text) : NaN;
-      if (!Number.isFinite(typed)) return this.paint(`“${box.value}” is not a number.`);
+      if (!Number.isFinite(typed)) return this.say(`“${box.value}” is not a number.`);
+      this.message = null;
       const stop = this.stops.exactly(typed);
       if (stop) this.move(handle, stop);
       if (this.send) return this.report({ [handle]: typed });
       if (stop) return;
       this.move(handle, this.stops.closest((other) => Math.abs(other.get("threshold") - typed)));
-      this.paint(`This report has no counts for exactly ${typed}, so it shows the nearest threshold it has.`);
+      this.say(`This report has no counts for exactly ${typed}, so it shows the nearest threshold it has.`);
     };
   }
 
@@ -126,7 +127,14 @@ class LivePanel {
     };
   }
 
+  // A message stays until the next move.
+  say(message) {
+    this.message = message;
+    this.paint();
+  }
+
   move(handle, stop) {
+    this.message = null;
     this.at[handle] = stop;
     const { lower, threshold } = this.at;
     if (lower && lower.get("threshold") > threshold.get("threshold")) this.at.lower = this.at.threshold = stop;
@@ -209,7 +217,7 @@ class LivePanel {
     if (pin) pin.ariaPressed = Boolean(this.at.pinned);
   }
 
-  paint(message) {
+  paint() {
     const { pinned } = this.at;
     this.paintNumbers();
     this.paintControls();
@@ -218,7 +226,7 @@ class LivePanel {
       this.hasTargets ? "Green on the slider meets your targets." : "",
       pinned ? `Changes are against the pinned threshold, ${pinned.get("threshold")}.` : "",
     ];
-    setText(this.status, message ?? notes.join(" ").trim());
+    setText(this.status, this.message ?? notes.join(" ").trim());
   }
 
   remove() {
