@@ -220,7 +220,7 @@ class Curve:
         yield self.locate([np.inf, self.highest] if positives_only else [np.inf])
         positive, negative = self.positive.scores, self.negative.scores
         pivots = [positive[::CHUNK]] if positives_only else [positive[::CHUNK], negative[::CHUNK]]
-        edges = self.locate(np.append(np.unique(np.concatenate(pivots)), np.inf))
+        edges = self.locate(np.unique(np.concatenate([*pivots, [np.inf]], dtype=float)))
         for index in reversed(range(len(edges.scores) - 1)):
             first, first_negative = edges.positive[index], edges.negative[index]
             ours = positive[first : edges.positive[index + 1]]

@@ -101,7 +101,7 @@ def test_calibration_agrees_with_scikit_learn():
 
     y, scores, _ = awkward(6, 500)
     found = calibration(tt.Curve(y, scores))
-    observed, mean_score = calibration_curve(y, scores, n_bins=10)
+    observed, mean_score = calibration_curve(y, scores, n_bins=10, strategy="uniform")
     assert found.brier == approx(sk.brier_score_loss(y, scores))
     assert (found.observed, found.mean_score) == (approx(observed), approx(mean_score))
 
