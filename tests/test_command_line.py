@@ -100,7 +100,9 @@ def test_a_plain_run_imports_nothing_heavy(write):
 
 def test_report_holds_no_cell_but_scores_and_stays_small(write, result, tmp_path):
     table = (
-        predictions(3000).assign(email="patient-77@example.com", amount=7.5).astype({"score": object})
+        predictions(3000)
+        .assign(email="patient-77@example.com", amount=7.5)
+        .astype({"score": object})
     )
     table.loc[5, "score"] = "patient-77@example.com"
     result(

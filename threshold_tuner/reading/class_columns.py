@@ -1,4 +1,4 @@
-"""Finding one score column per class, or per label."""
+"""Finding one score column per class."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from . import names
 from .evidence import Evidence
 from .labels import conventional_positive, is_whole_number
 from .problems import Ambiguous
-from .recipe import Score, Target
+from .recipe import Score
 from .survey import Survey, sums_to_one
 
 
@@ -67,6 +67,17 @@ def _runs(survey: Survey, label: str) -> list[list[str]]:
     return [list(run) for run in runs if label not in run and len(run) > 1]
 
 
+def _favourite_columns(evidence: Evidence, label: str, run: list[str]) -> list[int]:
+    """For each class, the column in which its rows stand out most."""
+    evidence.table.load(run)
+    codes = evidence.codes(label, label)
+    scores = np.nan_to_num([evidence.numbers(name, label) for name in run])
+    sums = np.array([np.bincount(codes, column, len(run)) for column in scores])
+    means = sums / np.bincount(codes, minlength=len(run)).clip(1)
+    standing = (means.T - scores.mean(axis=1)) / (scores.std(axis=1) + 1e-300)
+    return list(standing.argmax(axis=1).tolist())
+
+
 def _by_position(
     evidence: Evidence, label: str, run: list[str]
 ) -> tuple[dict[str, str], str] | None:
@@ -78,14 +89,7 @@ def _by_position(
         return {str(index): name for index, name in enumerate(run)}, "by position"
     if len(run) != len(classes):
         return None
-    evidence.table.load(run)
-    codes = evidence.codes(label, label)
-    scores = np.nan_to_num([evidence.numbers(name, label) for name in run])
-    spread = scores.std(axis=1) + 1e-300
-    lift = np.array([np.bincount(codes, column, len(run)) for column in scores]) / np.bincount(
-        codes, minlength=len(run)
-    ).clip(1)
-    favourite = ((lift.T - scores.mean(axis=1)) / spread).argmax(axis=1).tolist()
+    favourite = _favourite_columns(evidence, label, run)
     is_numbered = all(names.words(name)[-1:] == (str(i),) for i, name in enumerate(run))
     is_fixed = is_numbered and (
         all(map(is_whole_number, classes)) or conventional_positive(classes)
@@ -107,17 +111,12 @@ def find_class_columns(
     if len(classes) < 2:
         return None
     runs = _runs(survey, label)
-    found = [(family, "by name") for family in _by_name(survey, label, classes)]
-    # A class may be missing from these rows and still have a column.
+    # With coded labels, a class may be missing from these rows and still have a column.
+    wholes = survey.probability_runs if all(map(is_whole_number, classes)) else []
     found = [
-        (f, how)
-        for f, how in found
-        if not any(
-            set(f.values()) < set(run)
-            and run in survey.probability_runs
-            and all(map(is_whole_number, classes))
-            for run in runs
-        )
+        (family, "by name")
+        for family in _by_name(survey, label, classes)
+        if not any(set(family.values()) < set(whole) for whole in wholes)
     ]
     if not found:
         found = [m for run in runs if (m := _by_position(evidence, label, run))]
@@ -133,50 +132,3 @@ def find_class_columns(
     values = np.array(_sample(survey, list(family.values())), float)
     are_logits = not probabilities and ((values < 0).any() or names.is_logit(family[classes[0]]))
     return ClassColumns(family, how, bool(are_logits))
-
-
-def find_multilabel(survey: Survey, evidence: Evidence) -> tuple[dict[str, Target], str] | None:
-    """Several yes-or-no columns, each with a score column of its own."""
-    table = survey.table
-    flags = [
-        name
-        for name in survey.labels
-        if set(table.sample[name].classes.names) <= {"0", "1"}
-        or conventional_positive(table.sample[name].classes.names)
-    ]
-    scores = [name for name in survey.scores if name not in flags and name not in survey.predicted]
-
-    def subject(name: str) -> tuple[str, ...]:
-        return names.own_words(name.removesuffix(" (labels)")) + tuple(
-            w for w in names.words(name) if w.isdecimal()
-        )
-
-    by_subject: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for name in scores:
-        if names.score_rank(name) > 0 or table.from_labels_file:
-            by_subject[subject(name)].append(name)
-    pairs = {
-        f: by_subject[subject(f)][0]
-        for f in flags
-        if subject(f) and len(by_subject[subject(f)]) == 1
-    }
-    how = "by name"
-    is_matrix = flags in table.vectors.values() or set(flags) <= table.from_labels_file
-    if len(pairs) < len(flags) and is_matrix and len(flags) == len(scores):
-        pairs, how = dict(zip(flags, scores, strict=True)), "by position"
-    has_one_label = any(names.label_rank(n) >= 3 and n not in pairs for n in survey.labels)
-    if len(set(pairs.values())) < 2 or has_one_label:
-        return None
-    table.load([*pairs, *pairs.values()])
-    targets = {}
-    for flag, score in pairs.items():
-        found = evidence.classes(flag).names
-        positive = conventional_positive(found) or "1"
-        negative = next((name for name in found if name != positive), "0")
-        targets[flag] = Target(
-            label_column=flag,
-            positive_label=positive,
-            negative_label=negative,
-            score=Score(column=score),
-        )
-    return targets, how

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from threshold_tuner.metrics import InputError
 
 from . import names
 from .class_columns import find_class_columns
 from .evidence import Evidence, Separation, separation
-from .labels import is_whole_number, label_key
+from .labels import is_whole_number
+from .model_answer import truths_behind
 from .problems import MAX_CLASSES, Ambiguous, listed, quoted
 from .survey import Survey
 
@@ -73,85 +72,12 @@ def _by_values(evidence: Evidence, candidates: list[str], scores: list[str]) -> 
     # A column that the score separates perfectly is the model's answer, not the truth.
     open_ones = [name for name in distinct.values() if not found[name].is_perfect]
     ranked = sorted(open_ones, key=lambda name: -found[name].strength)
-    rivals = [
-        n
-        for n in ranked[1:]
-        if found[n].is_clear and 2 * found[n].strength > found[ranked[0]].strength
-    ]
-    if (
-        not ranked
-        or rivals
-        or not (
-            found[ranked[0]].is_clear or (len(ranked) == 1 and found[ranked[0]].strength >= 0.4)
-        )
-    ):
-        raise _ask(list(found) or candidates)
-    return ranked[0]
-
-
-def _have_same_classes(evidence: Evidence, a: str, b: str) -> bool:
-    first, second = (
-        {label_key(value) for value in evidence.classes(name).names} for name in (a, b)
-    )
-    return first == second
-
-
-def _measures_agreement(evidence: Evidence, label: str, other: str, score: str) -> bool:
-    """Whether the score is high where two columns agree, as a confidence is."""
-    apart = evidence.agreement(label, other)
-    agree = (evidence.codes(label, label) == evidence.codes(other, label)) == (apart.auc > 0.5)
-    sure = separation(agree, evidence.numbers(score, label))
-    return apart.is_clear and sure.is_clear and sure.auc > 0.5
-
-
-def _truth_behind(survey: Survey, evidence: Evidence, label: str, scores: list[str]) -> str | None:
-    """Pipelines write their own answer under the name "label". Finds the truth beside it."""
-    others = [name for name in survey.labels if name != label]
-    if names.words(label) not in (("label",), ("class",)) or not others:
-        return None
-    is_binary = evidence.is_binary(label)
-    confidences = [
-        n for n in scores if names.score_rank(n) > 0 and is_binary and evidence.is_within(n, 0.5, 1)
-    ]
-    per_class = None if confidences else find_class_columns(survey, evidence, label)
-    if per_class:
-        highest = np.argmax(
-            [evidence.numbers(name, label) for name in per_class.columns.values()], axis=0
-        )
-        if (
-            np.array(list(per_class.columns))[highest]
-            != np.array(evidence.classes(label).names)[evidence.codes(label, label)]
-        ).any():
-            return None
-    elif not confidences:
-        return None
-    evidence.table.load(others)
-
-    def is_twin(name: str) -> bool:
-        if not is_binary:
-            is_alike = evidence.table[name].distinct <= MAX_CLASSES and _have_same_classes(
-                evidence, label, name
-            )
-            same = (
-                evidence.codes(name, label) == evidence.codes(label, label)
-                if is_alike
-                else np.zeros(1)
-            )
-            return bool(1.5 / len(evidence.classes(label).names) < same.mean() < 1)
-        if not evidence.is_binary(name) or (
-            per_class and evidence.agreement(label, name).is_perfect
-        ):
-            return False
-        if _have_same_classes(evidence, label, name) and evidence.agreement(label, name).is_clear:
-            return bool(confidences) or evidence.agreement(label, name).strength >= 0.4
-        return names.label_rank(name) >= 3 or any(
-            _measures_agreement(evidence, label, name, s) for s in confidences
-        )
-
-    twins = list(filter(is_twin, others))
-    if len(twins) > 1:
-        raise _ask([*twins, label])
-    return twins[0] if twins else None
+    if ranked:
+        best, *rest = (found[name] for name in ranked)
+        has_rival = any(other.is_clear and 2 * other.strength > best.strength for other in rest)
+        if not has_rival and (best.is_clear or (not rest and best.strength >= 0.4)):
+            return ranked[0]
+    raise _ask(list(found) or candidates)
 
 
 def _second_opinion(survey: Survey, evidence: Evidence, label: str, scores: list[str]) -> None:
@@ -160,7 +86,8 @@ def _second_opinion(survey: Survey, evidence: Evidence, label: str, scores: list
     if not others or names.label_rank(label) == 4 or not evidence.is_binary(label):
         return
     own = _separations(evidence, [label], scores)[label]
-    if own.is_clear == own.is_perfect and not any(evidence.is_within(s, 0.5, 1) for s in scores):
+    is_odd = own.is_clear == own.is_perfect  # either too good to be true, or no better than chance
+    if is_odd and not any(evidence.is_within(s, 0.5, 1) for s in scores):
         found = _separations(evidence, others, scores)
         rivals = [
             n for n, s in found.items() if s.is_clear and s.strength >= 0.4 and not s.is_perfect
@@ -184,56 +111,55 @@ def _has_rival(survey: Survey, evidence: Evidence, many: list[str], scores: list
     return any(apart.is_clear and not apart.is_perfect for apart in found)
 
 
+def _with_usable_classes(
+    survey: Survey, evidence: Evidence, tier: list[str], is_named: bool, scores: list[str]
+) -> list[str]:
+    """A column with fewer than two classes counts only if nothing better is in sight."""
+    evidence.table.load(tier)
+    tier = [name for name in tier if is_named or evidence.table[name].distinct <= MAX_CLASSES]
+    varied = [name for name in tier if len(evidence.classes(name).names) > 1]
+    if varied or not tier or not (is_named or len(survey.labels) == 1):
+        return varied
+    is_plain = names.words(tier[0]) == ("label",)
+    return tier if is_plain or not _has_rival(survey, evidence, tier, scores) else []
+
+
+def _settle(
+    survey: Survey, evidence: Evidence, tier: list[str], scores: list[str], why: str | None
+) -> tuple[str, str]:
+    """One of the equally named candidates. `why` is None when their names say nothing."""
+    behind = {name: truths_behind(survey, evidence, name, scores) for name in tier}
+    answers = [name for name in tier if behind[name]]
+    truths = [name for name in tier if not behind[name]] or behind[answers[0]]
+    if answers and len(truths) == 1:
+        return truths[0], f"{quoted(answers[0])} is the model's answer"
+    if answers:
+        raise _ask([*truths, *answers])
+    if len(tier) > 1:
+        return _by_values(evidence, tier, scores), "the scores follow it best"
+    if why:
+        _second_opinion(survey, evidence, tier[0], scores)
+    return tier[0], why or "the only column that fits"
+
+
 def guess_label(
     survey: Survey, evidence: Evidence, given_scores: list[str], positive: str | None
 ) -> tuple[str, str]:
-    """The label column, and the reason for choosing it."""
-    table = survey.table
+    """The label column, and the reason for choosing it. Better names are tried first."""
+    table, wanted = survey.table, next(iter(given_scores), None)
     scores = given_scores or likeliest_scores(survey)
     ranks = {name: _rank(survey, name) for name in survey.labels}
     for rank in sorted({rank for rank, _ in ranks.values()}, reverse=True):
         tier = [name for name in ranks if ranks[name][0] == rank]
-        table.load(tier)
-        tier = [n for n in tier if rank >= 3 or table[n].distinct <= 1000]
-        fewest = 0 if rank >= 3 and len(tier) == 1 else 1 if rank >= 3 or len(ranks) == 1 else 2
-        tier = [name for name in tier if len(evidence.classes(name).names) >= fewest]
-        constant = [name for name in tier if len(evidence.classes(name).names) == 1]
-        if constant and (
-            len(constant) < len(tier)
-            or (
-                names.words(constant[0]) != ("label",)
-                and _has_rival(survey, evidence, constant, scores)
-            )
-        ):
-            tier = [name for name in tier if name not in constant]
+        tier = _with_usable_classes(survey, evidence, tier, rank >= 3, scores)
         holding = [n for n in tier if positive and evidence.classes(n).find(positive) is not None]
-        many = [n for n in holding or tier if len(evidence.classes(n).names) > 2]
-        matched = [
-            n
-            for n in many
-            if find_class_columns(survey, evidence, n, next(iter(given_scores), None))
-        ]
-        if (
-            many
-            and not holding
-            and (rank < 3 or (rank == 3 and _has_rival(survey, evidence, many, scores)))
-        ):
+        many = [name for name in holding or tier if len(evidence.classes(name).names) > 2]
+        matched = [name for name in many if find_class_columns(survey, evidence, name, wanted)]
+        # Many classes with no score for each are more likely a feature, such as a region.
+        if many and (rank < 3 or (rank == 3 and _has_rival(survey, evidence, many, scores))):
             tier = [name for name in tier if name not in many]
-        tier = matched or holding or tier
-        if len(tier) == 1:
-            label, reason = tier[0], ranks[tier[0]][1] if rank else "the only column that fits"
-            if truth := _truth_behind(survey, evidence, label, scores):
-                return truth, f"{quoted(label)} is the model's answer"
-            if rank:
-                _second_opinion(survey, evidence, label, scores)
-            return label, reason
-        if tier:
-            answers = [n for n in tier if _truth_behind(survey, evidence, n, scores)]
-            if len(tier) - len(answers) == 1:
-                return next(
-                    n for n in tier if n not in answers
-                ), f"{quoted(answers[0])} is the model's answer"
-            return _by_values(evidence, tier, scores), "the scores follow it best"
+        if tier := matched or holding or tier:
+            return _settle(survey, evidence, tier, scores, ranks[tier[0]][1] if rank else None)
     if survey.labels:
         raise Ambiguous("No column clearly holds the true labels.", "label", survey.labels)
     raise InputError(

@@ -9,11 +9,12 @@ import numpy as np
 
 from threshold_tuner.metrics import InputError
 
-from .class_columns import ClassColumns, find_class_columns, find_multilabel
+from .class_columns import ClassColumns, find_class_columns
 from .evidence import Evidence
 from .guess_label import guess_label, likeliest_labels, likeliest_scores
 from .guess_score import as_confidence, guess_positive, guess_score, predicted_class_column
 from .labels import label_key, polarity
+from .multilabel import find_multilabel
 from .names import class_in, score_rank
 from .options import Options
 from .problems import Ambiguous, listed, quoted, rows_text
