@@ -41,13 +41,13 @@ ROUTES = [Route("/{base:path}" + PLOTLY_URL, _plotly)]
 
 
 async def _sweep() -> None:
-    """Streamlit drops the visitors who have left only when it next looks at them."""
+    """Streamlit keeps a visitor who has left, with their upload, until the next one leaves."""
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
-        if runtime.exists():
-            runtime.get_instance()._session_mgr.list_sessions()
-        gc.collect()
-        pa.default_memory_pool().release_unused()
+        sessions: Any = runtime.get_instance()._session_mgr  # it has no public way to ask
+        if sessions._session_storage._cache.expire():
+            gc.collect()
+            pa.default_memory_pool().release_unused()
 
 
 @asynccontextmanager

@@ -18,11 +18,21 @@ _FORMULA = r"^[\t\r]|^\s*[=+\-@＝＋－＠]"
 _HARMLESS = r"^\s*[+-]?([\d., ]*\d[.,]?([eE][+-]?\d+)?%?|(?i:inf|infinity))?\s*$"
 
 
+def _bytes_of(texts: Cells) -> tuple[bytes, bytes]:
+    """All the cells' bytes, and the first of each: searched far faster than by any pattern."""
+    _, offsets, data = texts.buffers()
+    starts = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
+    content = np.frombuffer(data or b"", np.uint8)
+    return content[starts[0] : starts[-1]].tobytes(), content[
+        starts[:-1][np.diff(starts) > 0]
+    ].tobytes()
+
+
 def _defused(cells: Cells) -> Cells:
     """A quote mark in front of text that a spreadsheet would run. Numbers are left alone."""
-    if not pc.any(pc.match_substring_regex(cells, _FORMULA)).as_py():
-        return cells
-    runs = matches(cells, _FORMULA) & ~matches(cells, _HARMLESS)
+    runs = matches(cells, _FORMULA)
+    if runs.any():
+        runs &= ~matches(cells, _HARMLESS)
     return pc.if_else(from_numpy(runs), pc.binary_replace_slice(cells, 0, 0, "'"), cells)
 
 
@@ -32,10 +42,12 @@ def _field(cells: Cells, delimiter: str) -> Cells:
     texts = as_text(cells)
     if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind):
         return texts
-    texts = _defused(texts)
-    needs_quotes = pc.match_substring_regex(texts, f'["\r\n{delimiter}]')
-    if not pc.any(needs_quotes).as_py():
+    content, initials = _bytes_of(texts)
+    if not initials.isalnum():
+        texts = _defused(texts)
+    if not any(mark in content for mark in (b'"', b"\r", b"\n", delimiter.encode())):
         return texts
+    needs_quotes = pc.match_substring_regex(texts, f'["\r\n{delimiter}]')
     in_quotes = pc.replace_substring_regex(
         pc.replace_substring(texts, '"', '""'), r"(?s)^(.*)$", r'"\1"'
     )
