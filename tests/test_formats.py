@@ -139,6 +139,9 @@ SHAPES = {
     "json lists": json.dumps(TABLE.to_dict("list"), indent=1),
     "json wrapped": json.dumps({"model": "x", "predictions": TABLE.to_dict("records")}),
     "json lines": TABLE.to_json(orient="records", lines=True),
+    "json lines with old mac line ends": TABLE.to_json(orient="records", lines=True).replace(
+        "\n", "\r"
+    ),
     "json lines with mixed types": TABLE.to_json(orient="records", lines=True).replace(
         '"label":0', '"label":"0"', 1
     ),

@@ -16,7 +16,7 @@ from threshold_tuner.metrics import InputError
 
 from .arrow import Cells, from_strings, matches
 from .decoding import Opener
-from .layout import Row, find_layout, footer_length, is_blank, is_remark
+from .layout import TOTALS_SKIPPED, Row, find_layout, footer_length, is_blank, is_remark
 from .problems import check_width, quoted
 from .table import SAMPLE_ROWS, Table
 
@@ -80,7 +80,7 @@ class DelimitedTable(Table):
         self.decimal = decimal or ("," if self._separator == ";" else None)
         skipped = last_rows[len(last_rows) - footer :]
         if any(not is_blank(row) and not is_remark(row, self._width) for row in skipped):
-            self.notes.append("A row of totals below the table was skipped.")
+            self.notes.append(TOTALS_SKIPPED)
 
     def _reader(self, lines: Any, strict: bool = False) -> Any:
         return csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=strict)

@@ -12,7 +12,7 @@ from threshold_tuner.metrics import InputError
 
 from .arrow import Cells, from_numpy, from_strings
 from .labels import label_key
-from .layout import ROWS_EXAMINED, find_layout, footer_length
+from .layout import ROWS_EXAMINED, TOTALS_SKIPPED, find_layout, footer_length
 from .problems import Ambiguous, check_unpacked_size, listed, quoted
 from .survey import Survey
 from .table import MemoryTable, Table
@@ -33,7 +33,9 @@ def _table(name: str, rows: list[list[Any]]) -> Table:
     layout = find_layout([list(map(_text, row)) for row in rows[:ROWS_EXAMINED]])
     footer = footer_length([list(map(_text, row)) for row in rows[-50:]], len(layout.header))
     body = rows[layout.first_row : len(rows) - footer]
-    return MemoryTable(name, layout.header, [_column(cells) for cells in zip(*body, strict=True)])
+    table = MemoryTable(name, layout.header, [_column(cells) for cells in zip(*body, strict=True)])
+    table.notes += [TOTALS_SKIPPED] if footer else []
+    return table
 
 
 def read_workbook(name: str, content: bytes, sheet: str | None) -> Table:

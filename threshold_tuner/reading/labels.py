@@ -42,7 +42,7 @@ _NUMBER = re.compile(
 
 def tidy(text: str) -> str:
     """A label or a name without stray spaces."""
-    return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").split())
+    return " ".join(unicodedata.normalize("NFC", text).strip("\ufeff\0").split())
 
 
 def label_key(text: object) -> str:

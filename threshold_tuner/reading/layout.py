@@ -14,6 +14,7 @@ from .numbers import parse_numbers
 
 Row = Sequence[str]
 ROWS_EXAMINED = 100
+TOTALS_SKIPPED = "A row of totals below the table was skipped."
 _NUMBER = re.compile(
     r"['\"*]?(?:[\w.]+\()?[\[(\s]*[+−-]?[$€£₽]?\s?[.,]?\d[\d\s.,'eE+−-]*(?:[%$€£₽\])].*|, \w+=.*)?"
 )

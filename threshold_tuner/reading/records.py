@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -65,8 +66,7 @@ def read_json(name: str, content: bytes) -> Table:
     import pyarrow.json as arrow_json
 
     content = content.removeprefix(b"\xef\xbb\xbf").strip()
-    first_line, _, rest = content.partition(b"\n")
-    is_lines = bool(rest) and first_line.startswith(b"{") and first_line.rstrip().endswith(b"}")
+    is_lines = re.match(rb"\{[^\r\n]*\}[ \t]*[\r\n]", content)
     try:
         if not is_lines:
             return _from_json(name, json.loads(content))
