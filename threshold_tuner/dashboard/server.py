@@ -45,9 +45,9 @@ async def _sweep() -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         sessions: Any = runtime.get_instance()._session_mgr  # it has no public way to ask
-        if sessions._session_storage._cache.expire():
-            gc.collect()
-            pa.default_memory_pool().release_unused()
+        sessions._session_storage._cache.expire()
+        gc.collect()
+        pa.default_memory_pool().release_unused()
 
 
 @asynccontextmanager
