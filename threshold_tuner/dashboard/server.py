@@ -45,9 +45,11 @@ async def _sweep() -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         sessions: Any = runtime.get_instance()._session_mgr  # it has no public way to ask
-        sessions._session_storage._cache.expire()
+        for _, departed in sessions._session_storage._cache.expire():
+            departed.session.session_state.clear()  # the last to leave is still referred to
         gc.collect()
-        pa.default_memory_pool().release_unused()
+        for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+            pool.release_unused()
 
 
 @asynccontextmanager
