@@ -19,6 +19,7 @@ from starlette.requests import Request as HttpRequest
 from starlette.responses import FileResponse
 from starlette.routing import Route
 from streamlit import net_util, runtime
+from streamlit.runtime.state import SessionState
 
 from threshold_tuner.analysis.study import Study
 from threshold_tuner.launching import free_port
@@ -46,7 +47,10 @@ async def _sweep() -> None:
         await asyncio.sleep(SWEEP_SECONDS)
         sessions: Any = runtime.get_instance()._session_mgr  # it has no public way to ask
         for _, departed in sessions._session_storage._cache.expire():
-            departed.session.session_state.clear()  # the last to leave is still referred to
+            # Streamlit goes on referring to the last one to leave, so that one must be emptied.
+            departed.session.shutdown()
+            departed.session._session_state = SessionState()
+            departed.session._fragment_storage.clear()
         gc.collect()
         for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
             pool.release_unused()
