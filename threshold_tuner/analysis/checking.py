@@ -28,7 +28,6 @@ from threshold_tuner.reading.roles import Roles
 from threshold_tuner.reading.splits import mention_splits
 from threshold_tuner.reading.survey import Survey
 
-from .economics import PER_ROW
 from .evaluating import class_curves, describe_classes, evaluate
 from .study import Result, Study
 from .tuning import Tuned, at_own_thresholds
@@ -215,7 +214,7 @@ def check(decision: Decision, table: Table, options: Options) -> Result:
             decision, table, options, f"Column {quoted(roles.target.label_column)} is empty"
         )
     economics = decision.economics
-    has_amounts = all(name != PER_ROW and table.has(name) for name in economics.columns)
+    has_amounts = economics.has_amounts_in(table)
     saved_count = decision.count_column if table.has(decision.count_column or "") else None
     options = replace(
         options, weight=options.weight or decision.weight_column, count=options.count or saved_count

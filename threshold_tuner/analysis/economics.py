@@ -5,8 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from threshold_tuner.metrics import CELLS
+from threshold_tuner.reading import Table
 
 PER_ROW = "(one amount per row)"  # stands for an array that was passed in Python
+
+
+def parse_price(text: str) -> float | str:
+    """A number, or else the name of a column."""
+    try:
+        return float(text)
+    except ValueError:
+        return text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +46,9 @@ class Economics:
     @property
     def is_production(self) -> bool:
         return self.prevalence is not None or self.volume is not None
+
+    def has_amounts_in(self, table: Table) -> bool:
+        return all(name != PER_ROW and table.has(name) for name in self.columns)
 
     def without_costs(self) -> Economics:
         return Economics(prevalence=self.prevalence, volume=self.volume)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 from click import option
 
-from threshold_tuner.analysis.economics import Economics
+from threshold_tuner.analysis.economics import Economics, parse_price
 from threshold_tuner.metrics import SEARCHABLE, Goal, InputError
 from threshold_tuner.reading import Options, Table, open_source
 
@@ -28,13 +28,6 @@ def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
 def _share(text: str) -> float:
     """0.9 or 90%."""
     return float(text[:-1] + "e-2") if text.endswith("%") else float(text)
-
-
-def _price(text: str) -> float | str:
-    try:
-        return float(text)
-    except ValueError:
-        return text
 
 
 def _filter(text: str) -> tuple[str, str]:
@@ -85,11 +78,17 @@ goal_options = _all_of(
 )
 cost_options = _all_of(
     option(
-        "--cost-fp", "fp", type=_price, metavar="COST", help="A false alarm: a number or a column."
+        "--cost-fp",
+        "fp",
+        type=parse_price,
+        metavar="COST",
+        help="A false alarm: a number or a column.",
     ),
-    option("--cost-fn", "fn", type=_price, metavar="COST", help="A miss."),
-    option("--cost-tp", "tp", type=_price, metavar="COST", help="A catch. A gain is negative."),
-    option("--cost-tn", "tn", type=_price, metavar="COST", help="A right pass."),
+    option("--cost-fn", "fn", type=parse_price, metavar="COST", help="A miss."),
+    option(
+        "--cost-tp", "tp", type=parse_price, metavar="COST", help="A catch. A gain is negative."
+    ),
+    option("--cost-tn", "tn", type=parse_price, metavar="COST", help="A right pass."),
     option(
         "--cost-review", "review", type=float, metavar="COST", help="One review, for a review band."
     ),

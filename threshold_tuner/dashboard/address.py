@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from threshold_tuner.analysis.economics import Economics
+from threshold_tuner.analysis.economics import Economics, parse_price
 from threshold_tuner.metrics import CELLS, SEARCHABLE, Goal, InputError, checked_threshold
 
 from .loading import SERVED
@@ -17,13 +17,6 @@ _COSTS = {f"cost_{name}": name for name in (*CELLS, "review")}
 _ECONOMICS = _COSTS | {name: name for name in ("prevalence", "volume", "max_review")}
 
 
-def _number_or_text(text: str) -> float | str:
-    try:
-        return float(text)
-    except ValueError:
-        return text
-
-
 def read(state: State) -> None:
     """Once, when a visit starts. A parameter that makes no sense is ignored."""
     given = st.query_params
@@ -32,7 +25,7 @@ def read(state: State) -> None:
             if name in (*_TARGETS, "confidence"):
                 state.set_targets(**{name: None if text == "none" else float(text)})
             elif name in _ECONOMICS:
-                value = _number_or_text(text) if _ECONOMICS[name] in CELLS else float(text)
+                value = parse_price(text) if _ECONOMICS[name] in CELLS else float(text)
                 state.set_economics(**{_ECONOMICS[name]: value})
             elif name == "beta":
                 state.beta = Goal(maximize="fbeta", beta=float(text)).beta

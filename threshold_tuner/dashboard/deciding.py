@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from threshold_tuner.analysis import checking, evaluating, tuning
-from threshold_tuner.analysis.economics import PER_ROW
 from threshold_tuner.analysis.study import Study
 from threshold_tuner.analysis.tuning import Tuned
 from threshold_tuner.decision import ClassRule, Decision
@@ -137,7 +136,7 @@ def restore(state: State, file: Upload) -> None:
     decision = parse(file.name, file.content)
     _read_as_decided(state, decision)
     economics, goal = decision.economics, decision.goal
-    if not all(name != PER_ROW and state.opened.table.has(name) for name in economics.columns):
+    if not economics.has_amounts_in(state.opened.table):
         state.notices.append(
             ("Its per-row costs are not in this data, so its costs were left out.", "warning")
         )

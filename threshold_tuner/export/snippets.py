@@ -10,10 +10,16 @@ def score_of(decision: Decision) -> Score:
     return decision.target.score if decision.target else Score(column="score")
 
 
-def _cell(name: str) -> str:
+def list_element(name: str) -> tuple[str, int] | None:
+    """The column and position that a name such as `probs[1]` stands for."""
     stem, _, index = name.removesuffix("]").rpartition("[")
-    is_part = stem and index.isdecimal() and name.endswith("]")
-    return f"df[{stem!r}].str[{index}].astype(float)" if is_part else f"df[{name!r}]"
+    return (stem, int(index)) if stem and index.isdecimal() and name.endswith("]") else None
+
+
+def _cell(name: str) -> str:
+    if part := list_element(name):
+        return f"df[{part[0]!r}].str[{part[1]}].astype(float)"
+    return f"df[{name!r}]"
 
 
 def _key(name: str, labels: list[str]) -> tuple[str, list[object]]:

@@ -9,7 +9,7 @@ from threshold_tuner.reading.dataset import STEP_COLUMN
 from threshold_tuner.reading.grouping import MISSING_GROUP, Grouping
 from threshold_tuner.reading.labels import is_whole_number, label_key
 
-from .snippets import score_of
+from .snippets import list_element, score_of
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,9 @@ class Dialect:
         return self.quote + identifier.replace(self.quote, self.quote * 2) + self.quote
 
     def column(self, name: str) -> str:
-        stem, _, index = name.removesuffix("]").rpartition("[")
-        is_part = stem and index.isdecimal() and name.endswith("]")
-        return f"{self.name(stem)}[{int(index) + self.first_index}]" if is_part else self.name(name)
+        if part := list_element(name):
+            return f"{self.name(part[0])}[{part[1] + self.first_index}]"
+        return self.name(name)
 
     def text(self, value: str) -> str:
         if self.has_backslash_escapes:

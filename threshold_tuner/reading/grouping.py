@@ -72,8 +72,7 @@ def grouping_for(dataset: Dataset, name: str) -> Grouping:
 
 def group_columns(dataset: Dataset) -> list[str]:
     """The columns to offer for grouping, those with a few named values first."""
-    targets = [dataset.target, *dataset.roles.classes.values()]
-    taken = {name for t in targets for name in (t.label_column, *t.score.columns)}
+    taken = set(dataset.roles.columns)
     survey = Survey(dataset.table)
     unlikely = {*survey.ids, *survey.dates, *survey.predicted, survey.split}
     names = [name for name in dataset.table.names if name not in taken]

@@ -14,7 +14,7 @@ from . import names
 from .arrow import Cells, from_strings, take, to_numpy
 from .labels import label_key
 from .problems import listed, quoted, rows_text
-from .survey import Survey, is_counter
+from .survey import Survey, has_fractions, is_counter
 from .table import SAMPLE_ROWS, Table
 
 
@@ -22,7 +22,7 @@ def _could_be_key(table: Table, name: str) -> bool:
     column = table.sample.get(name)
     if column is None or names.label_rank(name) >= 3 or names.score_rank(name) > 0:
         return False
-    is_whole = not (np.nan_to_num(column.numbers, posinf=0) % 1).any()
+    is_whole = not has_fractions(column.numbers)
     return is_whole and (names.is_id(name) or column.distinct == len(column) > 2)
 
 

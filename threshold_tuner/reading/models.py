@@ -73,8 +73,7 @@ def read_models(table: Table, options: Options) -> Dataset:
 
 def likely_rivals(dataset: Dataset) -> tuple[list[str], list[str]]:
     """The other columns that could be a model's scores, and those that are named like one."""
-    targets = [dataset.target, *dataset.roles.classes.values()]
-    taken = {name for t in targets for name in (t.label_column, *t.score.columns)}
+    taken = set(dataset.roles.columns)
     survey = Survey(
         dataset.table, [*taken, *filter(None, (dataset.options.weight, dataset.options.count))]
     )

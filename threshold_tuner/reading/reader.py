@@ -102,8 +102,7 @@ def read_dataset(table: Table, options: Options, roles: Roles | None = None) -> 
     survey = Survey(table, reserved)
     split = survey.split if options.split is None else options.split
     options = replace(options, split=split or "none")
-    targets = [roles.target, *roles.classes.values()] if roles else []
-    needed = [name for t in targets for name in (t.label_column, *t.score.columns)]
+    needed = roles.columns if roles else []
     filters = [name for name, _ in options.where] + (
         [] if options.split == "none" else [str(split)]
     )

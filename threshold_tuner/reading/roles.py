@@ -36,6 +36,12 @@ class Roles:
     is_focused: bool = True  # False when `target` is just one of `classes` to start with
 
     @property
+    def columns(self) -> list[str]:
+        """The label and score columns of the target and of every class."""
+        targets = [self.target, *self.classes.values()]
+        return [name for t in targets for name in (t.label_column, *t.score.columns)]
+
+    @property
     def has_label_per_class(self) -> bool:
         return len({target.label_column for target in self.classes.values()}) > 1
 

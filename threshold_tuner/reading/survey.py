@@ -28,13 +28,17 @@ def _is_numeric(column: Column) -> bool:
     return bool(2 * numbers > filled.sum() - column.cells.null_count)
 
 
+def has_fractions(values: Array) -> bool:
+    return bool((np.nan_to_num(values, posinf=0) % 1).any())
+
+
 def is_counter(values: Array) -> bool:
     return len(values) > 3 and bool((np.diff(values) == 1).all())
 
 
 def _is_index(name: str, values: Array) -> bool:
     is_unnamed = name.startswith("Unnamed: ")
-    return is_counter(values) or (is_unnamed and not (np.nan_to_num(values, posinf=0) % 1).any())
+    return is_counter(values) or (is_unnamed and not has_fractions(values))
 
 
 def sums_to_one(columns: list[Array]) -> bool:
@@ -108,7 +112,7 @@ class Survey:
             if not (sample[name].numbers < 0).any()
             and (
                 names.score_rank(name)
-                or (np.nan_to_num(sample[name].numbers, posinf=0) % 1).any()
+                or has_fractions(sample[name].numbers)
                 or sample[name].distinct == 1
             )
         ]
