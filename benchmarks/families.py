@@ -69,15 +69,18 @@ class Population:
         return self.curve.in_production(prevalence).at(threshold)
 
 
-def just_under(precision: float, prevalence: float) -> Population:
-    """True precision is flat at this value over the top 80% of recall: the hardest case."""
+def just_under(precision: float, prevalence: float, clean_top: float = 0) -> Population:
+    """True precision is flat at this value up to 80% recall: the hardest case.
+
+    With a `clean_top`, that share of the positives comes first, and its false rows right after.
+    """
     negatives_on_top = 0.8 * prevalence * (1 - precision) / precision / (1 - prevalence)
 
     def maker(random: np.random.Generator, y: bool) -> Array:
         on_top = round(SIZE * (0.8 if y else negatives_on_top))
         # Evenly spaced, so that the population's own noise never lifts precision to the target.
-        return np.concatenate(
-            [np.linspace(1, 2 if not y else 2 - 1e-4, on_top), random.random(SIZE - on_top)]
-        )
+        top = np.linspace(1, 2 if not y else 2 - 1e-4, on_top)
+        top += (top > 2 - clean_top / 0.8) * (1 + y)
+        return np.concatenate([top, random.random(SIZE - on_top)])
 
     return Population.of(maker)

@@ -2,7 +2,7 @@
 
 import subprocess
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import product
 from pathlib import Path
 
@@ -59,13 +59,14 @@ def misses(populations: dict[str, Population]) -> None:
 
 
 def hard_cases() -> None:
-    """Precision just under the target, also on a sample rebalanced to half positives."""
+    """Precision just under the target: from the top, after a clean top, and when rebalanced."""
     random, goal = np.random.default_rng(2), GOALS["precision 0.9"]
-    for title, sampled in (("", None), (", rebalanced sample", 0.5)):
+    cases = (("", 0, None), (", clean top", 0.3, None), (", rebalanced", 0, 0.5))
+    for title, clean_top, sampled in cases:
         shares = []
         for rows, prevalence in product((500, 3000, 20_000), (0.1, 0.3)):
-            population, runs = just_under(0.899, prevalence), []
-            for _ in range(5000):
+            population, runs = just_under(0.899, prevalence, clean_top), []
+            for _ in range(10_000):
                 curve = Curve(*population.sample(random, rows, sampled or prevalence))
                 curve = curve.in_production(prevalence) if sampled else curve
                 runs.append(_is_missed(_truth(population, curve, goal, prevalence), goal))
@@ -111,14 +112,19 @@ def _on_the_unit_scale(
     return lambda scores: (scores - low) / (high - low)
 
 
-def beside_mapie(populations: dict[str, Population], recalibrated: bool, runs: int = 40) -> None:
+def beside_mapie(
+    populations: dict[str, Population],
+    recalibrated: bool,
+    sizes: Sequence[int] = (200, 500, 1000, 2000, 5000, 10_000),
+    runs: int = 40,
+) -> None:
     """Both methods see the same samples. Returning no threshold keeps no recall."""
     random, goal = np.random.default_rng(4), GOALS["precision 0.9"]
     samples, ours, truths = {}, [], []
     for population, prevalence in product(populations.values(), (0.02, 0.1, 0.5)):
         rescaled = _on_the_unit_scale(population, prevalence, recalibrated)
         truth = Curve(population.curve.is_positive, rescaled(population.curve.scores))
-        for rows, _ in product((300, 2000, 10_000), range(runs)):
+        for rows, _ in product(sizes, range(runs)):
             y, scores = population.sample(random, rows, prevalence)
             samples[str(len(samples))] = np.c_[y, rescaled(scores)]
             curve = Curve(y, rescaled(scores))
@@ -134,8 +140,13 @@ def beside_mapie(populations: dict[str, Population], recalibrated: bool, runs: i
         for t, truth in zip(lines, truths, strict=True)
     ]
     title = f"recall kept over MAPIE's, scores {'recalibrated' if recalibrated else 'as they come'}"
-    detail = f"{np.mean(ours):.3f} against {np.mean(theirs):.3f}"
-    verdict(title, np.mean(ours) / np.mean(theirs), 1.3, detail=detail)
+    kept = np.array([ours, theirs])
+    rows = np.array([len(sample) for sample in samples.values()])
+    parts = {title: kept} | {f"  {size:,} rows": kept[:, rows == size] for size in sizes}
+    for name, part in parts.items():
+        here, there = part.mean(axis=1)
+        detail = f"{here:.4f} against {there:.4f}"
+        verdict(name, here / there, 1.3 if name == title else None, detail=detail)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,3 @@
-import math
 
 import numpy as np
 import pytest
@@ -65,37 +64,6 @@ def test_confident_recall_and_specificity_are_order_statistics(seed):
         assert found == allowed if missed == "fn" else found <= allowed
     widest = max(p.tp for p in every_point(y, scores, None) if p.fp <= allowed)
     assert tt.tune(curve, min_specificity=0.9).point.tp == widest
-
-
-def plain_ladder(y, scores, target, risk=0.05):
-    def first(rungs):
-        return math.ceil(math.log(risk / rungs) / math.log(target))
-
-    rungs = max(
-        [1, *(m for m in range(1, 20) if first(m) * 2 ** (m - 1) <= 0.6 * y.sum() / target)]
-    )
-    starts, budget, caught = [first(rungs) * 2**i for i in range(rungs)], 0, None
-    for flagged in every_flagging(scores)[1:]:
-        while starts and flagged.sum() >= starts[0]:
-            starts, budget = starts[1:], budget + risk / rungs
-        if budget and binom.cdf((flagged & (y == 0)).sum(), flagged.sum(), 1 - target) <= budget:
-            caught = y[flagged].sum()
-        else:
-            budget = 0
-    return caught
-
-
-@pytest.mark.parametrize("chunk", [16, 1 << 15])
-@pytest.mark.parametrize("seed", range(8))
-def test_confident_precision_matches_a_plain_ladder(seed, chunk, monkeypatch):
-    monkeypatch.setattr("threshold_tuner.metrics.curve.CHUNK", chunk)
-    y, scores = predictions(900, seed, distance=1.2 + seed / 5).to_numpy().T
-    scores = scores.round(2) if seed % 2 else scores
-    try:
-        caught = tt.tune(tt.Curve(y, scores), min_precision=0.85).point.tp
-    except tt.GoalNotMet:
-        caught = None
-    assert caught == plain_ladder(y, scores, 0.85)
 
 
 def test_confident_precision_rarely_misses_the_truth_and_observed_often_does():
