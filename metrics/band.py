@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -58,32 +59,46 @@ def band_at(curve: Curve, lower: float, upper: float, ledger: Ledger | None = No
     return Band(lower, upper, negatives, [low.fn, plain_number(low.tp - high.tp), high.tp], cost)
 
 
-def _window_minima(values: Array, starts: Array) -> Array:
-    """For each i, the least of `values[starts[i] : i + 1]`, by doubling the span each round."""
-    ends = np.arange(len(values))
+def _window_minima(values: Array, starts: Array, ends: Array) -> Array:
+    """The least of each `values[start : end + 1]`, by doubling the span each round."""
+    spans, starts, ends = values[starts[0] : ends[-1] + 1], starts - starts[0], ends - starts[0]
     levels = np.log2(ends - starts + 1).astype(np.int8)
-    minima, spans = np.empty(len(values)), values
+    minima = np.empty(len(ends))
     for level in range(levels.max() + 1):
         rows = np.flatnonzero(levels == level)
-        minima[rows] = np.minimum(spans[starts[rows]], spans[rows + 1 - (1 << level)])
+        minima[rows] = np.minimum(spans[starts[rows]], spans[ends[rows] + 1 - (1 << level)])
         spans = np.minimum(spans[: -(1 << level)], spans[1 << level :])
     return minima
+
+
+def _along_every_cut(ledger: Ledger) -> Iterator[Array]:
+    """Each cut's score, its flagged rows, and the two parts of its bill."""
+    chunks = (
+        (cuts.scores, ledger.curve.tally(cuts).flagged, *band_cost_parts(ledger, cuts))
+        for cuts in ledger.curve.sweep()
+    )
+    return map(np.concatenate, zip(*chunks, strict=True))
 
 
 def best_band(ledger: Ledger, capacity: float | None = None) -> Band:
     """The cheapest band that sends at most `capacity` rows to review."""
     if capacity is not None and not 0 <= capacity < math.inf:
         raise InputError(f"The most rows to review cannot be {capacity:g}.")
-    curve = ledger.curve
-    cuts = curve.every_cut()
-    by_lower, by_upper = band_cost_parts(ledger, cuts)
+    scores, flagged, by_lower, by_upper = _along_every_cut(ledger)
+    # A lower cut is worth trying if it saves on the one before, and could beat reviewing nothing.
+    minima = np.minimum.accumulate(by_upper)
+    no_review = int((by_lower + by_upper).argmin())
+    is_worth_trying = by_lower + minima <= by_lower[no_review] + by_upper[no_review]
+    is_worth_trying[1:] &= by_lower[1:] < by_lower[:-1]
+    is_worth_trying[no_review] = True
+    lows = np.flatnonzero(is_worth_trying)
     if capacity is None:
-        starts, minima = np.zeros(len(by_lower), int), np.minimum.accumulate(by_upper)
+        starts, minima = np.zeros_like(lows), minima[lows]
     else:
-        flagged = curve.tally(cuts).flagged
-        starts = np.searchsorted(flagged, flagged - capacity - ROUNDING * flagged[-1])
-        minima = _window_minima(by_upper, starts)
-    low = int((by_lower + minima).argmin())
-    high = low - int(by_upper[starts[low] : low + 1][::-1].argmin())  # the fewest reviews, if tied
-    lower, upper = curve.shorten(cuts.scores[[low, high]])
-    return band_at(curve, lower, upper, ledger)
+        starts = flagged.searchsorted(flagged[lows] - capacity - ROUNDING * flagged[-1])
+        minima = _window_minima(by_upper, starts, lows)
+    best = (by_lower[lows] + minima).argmin()
+    low, start = lows[best], starts[best]
+    high = low - by_upper[start : low + 1][::-1].argmin()  # the fewest reviews, if tied
+    lower, upper = ledger.curve.shorten(scores[[low, high]])
+    return band_at(ledger.curve, lower, upper, ledger)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
@@ -34,6 +35,10 @@ class Cuts(NamedTuple):
 
     def take(self, index: Any) -> Cuts:
         return Cuts(self.scores[index], self.positive[index], self.negative[index])
+
+    @staticmethod
+    def joined(parts: Iterable[Cuts]) -> Cuts:
+        return Cuts(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _run_starts(ordered: Array) -> Array:
@@ -174,8 +179,8 @@ class Curve:
         rounded = in_precision_of(self.scores, thresholds)
         return Cuts(
             np.asarray(thresholds, float),
-            np.searchsorted(self.positive.scores, rounded),
-            np.searchsorted(self.negative.scores, rounded),
+            self.positive.scores.searchsorted(rounded),
+            self.negative.scores.searchsorted(rounded),
         )
 
     def tally(self, cuts: Cuts) -> Counts:
@@ -217,7 +222,12 @@ class Curve:
 
         With `positives_only`, a cut that adds only negatives to the one before is skipped.
         """
-        yield self.locate([np.inf, self.highest] if positives_only else [np.inf])
+        chunks = self._chunks_of_cuts(positives_only)
+        top = self.locate([np.inf, self.highest] if positives_only else [np.inf])
+        yield Cuts.joined([top, *islice(chunks, 1)])
+        yield from chunks
+
+    def _chunks_of_cuts(self, positives_only: bool) -> Iterator[Cuts]:
         positive, negative = self.positive.scores, self.negative.scores
         pivots = [positive[::CHUNK]] if positives_only else [positive[::CHUNK], negative[::CHUNK]]
         edges = self.locate(np.unique(np.concatenate([*pivots, [np.inf]], dtype=float)))
@@ -241,7 +251,7 @@ class Curve:
             yield cuts.take(slice(None, None, -1))
 
     def every_cut(self, positives_only: bool = False) -> Cuts:
-        return Cuts(*map(np.concatenate, zip(*self.sweep(positives_only), strict=True)))
+        return Cuts.joined(self.sweep(positives_only))
 
     def gaps(self, thresholds: ArrayLike) -> tuple[Array, Array]:
         """The highest score left unflagged and the lowest flagged; infinite where there is none."""
