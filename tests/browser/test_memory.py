@@ -10,7 +10,7 @@ from serving import running, unused_port
 WATCHED = """
 import gc, pathlib, sys, threading, time
 from threshold_tuner.cli import main
-from threshold_tuner.dashboard import server
+from threshold_tuner.dashboard import memory, server
 from threshold_tuner.reading import Table
 
 def watch(notes=pathlib.Path(sys.argv[1])):
@@ -21,7 +21,7 @@ def watch(notes=pathlib.Path(sys.argv[1])):
 
 usual = server._settings
 server._settings = lambda *given: usual(*given) | {"server.disconnectedSessionTTL": 1}
-server.SWEEP_SECONDS = 1
+memory.SWEEP_SECONDS = 1
 threading.Thread(target=watch, daemon=True).start()
 main(["--no-browser", "--port", sys.argv[2]])
 """

@@ -1,9 +1,8 @@
-"""Starting the server, and keeping it private and lean."""
+"""Starting the server, and keeping it private."""
 
 from __future__ import annotations
 
 import asyncio
-import gc
 import runpy
 import socket
 import sys
@@ -14,12 +13,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
 from starlette.requests import Request as HttpRequest
 from starlette.responses import FileResponse
 from starlette.routing import Route
-from streamlit import net_util, runtime
-from streamlit.runtime.state import SessionState
+from streamlit import net_util
 
 from threshold_tuner.analysis.study import Study
 from threshold_tuner.launching import free_port
@@ -27,9 +24,9 @@ from threshold_tuner.panel.scripts import plotly_path
 from threshold_tuner.reading import Ambiguous, Options, Upload
 
 from .loading import SERVED, Request, first_offer, load, offered, open_request
+from .memory import limit_heaps, sweep
 
 PLOTLY_URL = f"tt-plotly-{version('plotly')}.js"
-SWEEP_SECONDS = 20
 _PACKAGE = Path(__file__).parent.parent
 APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 
@@ -41,26 +38,12 @@ def _plotly(_: HttpRequest) -> FileResponse:
 ROUTES = [Route("/{base:path}" + PLOTLY_URL, _plotly)]
 
 
-async def _sweep() -> None:
-    """Streamlit keeps a visitor who has left, with their upload, until the next one leaves."""
-    while True:
-        await asyncio.sleep(SWEEP_SECONDS)
-        sessions: Any = runtime.get_instance()._session_mgr  # it has no public way to ask
-        for _, departed in sessions._session_storage._cache.expire():
-            # Streamlit goes on referring to the last one to leave, so that one must be emptied.
-            departed.session.shutdown()
-            departed.session._session_state = SessionState()
-            departed.session._fragment_storage.clear()
-        gc.collect()
-        for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
-            pool.release_unused()
-
-
 @asynccontextmanager
 async def housekeeping(_: Any) -> AsyncIterator[None]:
     # Streamlit asks an outside service for this machine's address when it meets an unknown origin.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
-    task = asyncio.create_task(_sweep())
+    limit_heaps()
+    task = asyncio.create_task(sweep())
     yield
     task.cancel()
 
@@ -103,6 +86,7 @@ def run_server(
     names: Sequence[str],
     browser: bool,
 ) -> None:
+    limit_heaps()  # before reading starts any threads
     port = free_port(host, port)
     if file:
         _offer(file, values, options)
