@@ -1,6 +1,6 @@
 """Counting and statistics on arrays. Nothing here knows about files, pages or charts."""
 
-from .band import ACTIONS, Band, band_at, band_cost_parts, best_band
+from .band import ACTIONS, Band, band_at, band_cost_parts, best_band, reviewed
 from .calibration import Calibration, calibration
 from .choice import Choice, choose, default_threshold
 from .classes import (
@@ -110,6 +110,7 @@ __all__ = [
     "placements",
     "plain_number",
     "quantiles",
+    "reviewed",
     "rows_in_cell",
     "search",
     "shortest_between",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from .costs import Ledger
 from .counts import Array, plain_number
 from .curve import Curve, Cuts
 from .errors import InputError
+from .point import Point
 from .targets import ROUNDING
 
 ACTIONS = ("pass", "review", "block")
@@ -47,6 +48,12 @@ def band_cost_parts(ledger: Ledger, cuts: Cuts) -> tuple[Array, Array]:
     return money.positives + reviews, money.negatives - reviews
 
 
+def reviewed(lower: Point, upper: Point) -> Point:
+    """The matrix in which only the rows between two thresholds count as flagged."""
+    fp, tp = plain_number(lower.fp - upper.fp), plain_number(lower.tp - upper.tp)
+    return replace(lower, tn=lower.tn + upper.fp, fp=fp, fn=lower.fn + upper.tp, tp=tp)
+
+
 def band_at(curve: Curve, lower: float, upper: float, ledger: Ledger | None = None) -> Band:
     low, high = curve.at(lower), curve.at(upper)
     if lower > upper:
@@ -55,8 +62,8 @@ def band_at(curve: Curve, lower: float, upper: float, ledger: Ledger | None = No
     if ledger:
         by_lower, by_upper = band_cost_parts(ledger, curve.locate([lower, upper]))
         cost = float(by_lower[0] + by_upper[1])
-    negatives = [low.tn, plain_number(low.fp - high.fp), high.fp]
-    return Band(lower, upper, negatives, [low.fn, plain_number(low.tp - high.tp), high.tp], cost)
+    between = reviewed(low, high)
+    return Band(lower, upper, [low.tn, between.fp, high.fp], [low.fn, between.tp, high.tp], cost)
 
 
 def _window_minima(values: Array, starts: Array, ends: Array) -> Array:

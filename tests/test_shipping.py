@@ -232,6 +232,38 @@ def test_check_without_labels_reports_the_shift(saved, write, result, refusal):
     )
 
 
+def test_check_never_passes_labels_by_unread(saved, write, result, refusal):
+    decision, new = saved(), predictions(2000, 1, distance=2.5)
+    renamed = write(new.rename(columns={"label": "chargeback"}))
+    assert "chargeback" in refusal("check", decision, renamed)
+    assert result("check", decision, renamed, "--label", "chargeback")["findings"]
+    assert "findings" not in result("check", decision, renamed, "--label", "none")
+    decoys = new[["score"]].assign(weekend=new.index % 2, alert=(new.score > 0.5) * 1)
+    assert "findings" not in result("check", decision, write(decoys))
+
+
+def test_check_takes_a_renamed_label_for_classes_too(write, tmp_path, result):
+    actual, chances, _ = class_predictions()
+    table = pd.DataFrame(chances, columns=["p_bird", "p_cat", "p_dog"])
+    result("tune", write(table.assign(label=actual)), "--output", decision := tmp_path / "d.json")
+    assert result("check", decision, write(table.assign(pet=actual)), "--label", "pet")["findings"]
+
+
+def test_check_watches_both_edges_of_a_band_and_its_workload(saved, write, cli):
+    decision = saved("--cost-fp", 20, "--cost-fn", 20, "--cost-review", 1, "--max-review", 500)
+    band, new = tt.Decision.load(decision), predictions(4000, 1, distance=2.5)
+
+    def broken(rows, score):
+        changed = write(new.assign(score=new.score.mask(rows, score)))
+        findings = cli("check", decision, changed, "--json").json["findings"]
+        return {(f["of"], f["metric"]) for f in findings if f["status"] == "broken"}
+
+    unblocked = new.score < band.threshold
+    assert broken(new.score < 0, 0) == set()
+    assert broken(unblocked & (new.label == 1), 0) == {("review and block", "recall")}
+    assert ("review", "flagged_rate") in broken(unblocked, band.review_threshold)
+
+
 @pytest.mark.parametrize("scale", [1, -7])
 def test_counting_query_is_exact_at_the_thresholds_offered(scale, write, cli, result, refusal):
     on_the_grid = np.arange(101) / 100

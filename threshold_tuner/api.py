@@ -147,7 +147,7 @@ def tune(
         economics=replace(economics, prevalence=curve.prevalence, volume=curve.volume),
         fingerprint=fingerprint(curve),
         note=note,
-        review_threshold=band.review_threshold if band else None,
+        review=curve.at(band.review_threshold) if band else None,
     )
 
 

@@ -57,7 +57,7 @@ class Decision:
     economics: Economics = field(default_factory=Economics)
     fingerprint: str = ""
     note: str = ""
-    review_threshold: float | None = None
+    review: Point | None = None  # at the lower threshold of a review band
     grouping: Grouping | None = None
     groups: dict[str, Point] = field(default_factory=dict)
     classes: dict[str, ClassRule] = field(default_factory=dict)
@@ -75,6 +75,10 @@ class Decision:
     @property
     def threshold(self) -> float:
         return self.point.threshold
+
+    @property
+    def review_threshold(self) -> float | None:
+        return self.review.threshold if self.review else None
 
     def thresholds_of(self, names: list[str]) -> list[float]:
         """The threshold that each of these groups gets."""

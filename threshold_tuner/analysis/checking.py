@@ -17,18 +17,15 @@ from threshold_tuner.metrics import (
     combine,
     flagged_shift,
     judge,
+    reviewed,
 )
-from threshold_tuner.reading import Ambiguous, Options, Score, Split, Table, Target, read_dataset
-from threshold_tuner.reading.guess_label import likeliest_scores
-from threshold_tuner.reading.labels import label_key, polarity
-from threshold_tuner.reading.names import label_rank
-from threshold_tuner.reading.problems import listed, quoted
+from threshold_tuner.reading import Options, Split, Table, read_dataset
+from threshold_tuner.reading.problems import quoted
 from threshold_tuner.reading.reader import filtered_rows
-from threshold_tuner.reading.roles import Roles
 from threshold_tuner.reading.splits import mention_splits
-from threshold_tuner.reading.survey import Survey
 
 from .evaluating import class_curves, describe_classes, evaluate
+from .matching import label_column, roles_of, with_columns
 from .study import Result, Study
 from .tuning import Tuned, at_own_thresholds
 
@@ -47,6 +44,17 @@ def _verdict(findings: list[tuple[str | None, Finding]]) -> Result:
         "passed": not any(finding.fails for _, finding in findings),
         "findings": [asdict(finding) | {"of": part} for part, finding in findings],
     }
+
+
+def _band_tests(
+    decision: Decision, review: Point, study: Study
+) -> list[tuple[str, Goal, Point, Point]]:
+    """A band also fails when more slips under it, or when it outgrows the reviewers."""
+    lower, upper = map(study.curve.at, (review.threshold, decision.threshold))
+    tests = [("review and block", Goal(), review, lower)]
+    if (capacity := decision.economics.max_review) is not None:
+        tests.append(("review", Goal(max_flagged=capacity), review, reviewed(lower, upper)))
+    return tests
 
 
 def assess(decision: Decision, study: Study) -> Result:
@@ -77,10 +85,13 @@ def assess(decision: Decision, study: Study) -> Result:
         pairs += [
             (name, before, at[name]) for name, before in decision.groups.items() if name in at
         ]
+    tests = [(part, goal, before, new) for part, before, new in pairs]
+    if decision.review:
+        tests += _band_tests(decision, decision.review, study)
     findings = [
         (part, finding)
-        for part, before, new in pairs
-        for finding in judge(goal, watched, before, new, len(pairs))
+        for part, wanted, before, new in tests
+        for finding in judge(wanted, watched, before, new, len(tests))
         if part is None or finding.status != "undefined"  # a small group may have nothing to judge
     ]
     return result | _verdict(findings)
@@ -93,66 +104,6 @@ def confirmed(tuned: Tuned, split: Split) -> Result:
     if split.test:
         result["test"] = assess(tuned.decision, Study(split.test, tuned.decision.economics))
     return result
-
-
-def with_columns(decision: Decision, table: Table, options: Options) -> Decision:
-    """The decision, reading the columns that `options` name in place of its own."""
-    if decision.classes:
-        return decision
-    if decision.target is None:
-        named = options.scores[0] if options.scores else _only_score(table)
-        target = Target(
-            label_column="", positive_label=str(decision.positive_label), score=Score(column=named)
-        )
-    else:
-        target = decision.target
-    score = target.score
-    if options.flip and not score.flip:
-        raise InputError("The decision says how to read the score, so --flip does not apply.")
-    if options.scores and (column := table.resolve(options.scores[0])) != score.column:
-        # A renamed confidence is still a confidence, but any other column is taken as it is.
-        is_renamed = (
-            score.predicted_column
-            and not table.has(score.column)
-            and not (table[column].numbers < 0.5).any()
-        )
-        score = (
-            replace(score, column=column) if is_renamed else Score(column=column, flip=score.flip)
-        )
-    positive = options.positive or target.positive_label
-    return replace(
-        decision,
-        target=replace(
-            target,
-            label_column=options.label or target.label_column,
-            positive_label=positive,
-            negative_label=None if options.positive else target.negative_label,
-            score=score,
-        ),
-    )
-
-
-def _only_score(table: Table) -> str:
-    survey = Survey(table)
-    found = [name for name in likeliest_scores(survey) if name not in survey.predicted]
-    if len(found) != 1:
-        raise Ambiguous(
-            "The decision was made on arrays, so it names no column.", "score", found or table.names
-        )
-    return found[0]
-
-
-def roles_of(decision: Decision) -> Roles:
-    """How the decision reads a file."""
-    story = "Read as the decision says."
-    targets = {name: rule.target for name, rule in decision.classes.items()}
-    if decision.target:
-        return Roles(decision.target, story)
-    is_one_column = len({target.label_column for target in targets.values()}) == 1
-    first = next(iter(targets.values()))
-    return Roles(
-        first, story, "multiclass" if is_one_column else "multilabel", targets, is_focused=False
-    )
 
 
 def _without_labels(decision: Decision, table: Table, options: Options, why: str) -> Result:
@@ -184,35 +135,12 @@ def check(decision: Decision, table: Table, options: Options) -> Result:
     """Check a saved decision on a new file, with or without labels."""
     decision = with_columns(decision, table, options)
     roles = roles_of(decision)
-    label = roles.target.label_column
-    if not label or not (options.label or table.has(label)):
-        survey = Survey(table)
-        known = {label_key(name) for name in (decision.positive_label, decision.negative_label)}
-        alike = [
-            n for n in survey.labels if set(map(label_key, table.sample[n].classes.names)) == known
-        ]
-        is_worded = not all(polarity(name) is not None for name in known)
-        likely = [
-            n
-            for n in survey.labels
-            if label_rank(n) >= 3 or n in table.from_labels_file or (is_worded and n in alike)
-        ]
-        if not likely:
-            doubt = f" (if one of {listed(alike)} is, name it with --label)" if alike else ""
-            return _without_labels(
-                decision, table, options, f"{quoted(table.name)} has no label column{doubt}"
-            )
-        if label or len(likely) > 1:  # passing the gate unchecked would be worse than asking
-            raise Ambiguous(
-                f"{quoted(table.name)} has no column {quoted(label)}. Which holds the labels?",
-                "label",
-                likely,
-            )
-        roles = replace(roles, target=replace(roles.target, label_column=likely[0]))
-    if not table[roles.target.label_column].classes.names:
-        return _without_labels(
-            decision, table, options, f"Column {quoted(roles.target.label_column)} is empty"
-        )
+    label = label_column(decision, table, options)
+    if label is None:
+        return _without_labels(decision, table, options, f"{quoted(table.name)} has no labels")
+    if not table[label].classes.names:
+        return _without_labels(decision, table, options, f"Column {quoted(label)} is empty")
+    roles = replace(roles, target=replace(roles.target, label_column=label))
     economics = decision.economics
     has_amounts = economics.has_amounts_in(table)
     saved_count = decision.count_column if table.has(decision.count_column or "") else None

@@ -36,7 +36,9 @@ class Tuned:
     result: Result
 
 
-def decide(study: Study, point: Point | None, goal: Goal | None) -> Decision:
+def decide(
+    study: Study, point: Point | None, goal: Goal | None, review_threshold: float | None = None
+) -> Decision:
     """The decision to use this point on data like this."""
     dataset = study.dataset
     return Decision(
@@ -51,6 +53,7 @@ def decide(study: Study, point: Point | None, goal: Goal | None) -> Decision:
         goal=goal,
         economics=study.economics,
         fingerprint=dataset.fingerprint,
+        review=None if review_threshold is None else study.curve.at(review_threshold),
     )
 
 
@@ -151,9 +154,9 @@ def tune_study(study: Study, goal: Goal, by: str | None = None) -> Tuned:
         return _tune_classes(study, goal)
     if wants_band:
         band = find_band(study.ledger, goal, study.economics.max_review)
-        decision = decide(study, study.curve.at(band.threshold), goal)
+        decision = decide(study, study.curve.at(band.threshold), goal, band.review_threshold)
         result = evaluate(study, band.threshold, review_threshold=band.review_threshold)
-        return Tuned(replace(decision, review_threshold=band.review_threshold), result)
+        return Tuned(decision, result)
     choice = choose(study.curve, goal, None if goal.maximize else study.ledger)
     decision = decide(study, choice.point, goal)
     result = study.summary(choice.point) | describe_choice(choice)

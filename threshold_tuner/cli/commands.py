@@ -7,7 +7,7 @@ from typing import Any
 import click
 from click import argument, option
 
-from threshold_tuner.analysis import checking, comparing, evaluating, tuning
+from threshold_tuner.analysis import checking, comparing, evaluating, matching, tuning
 from threshold_tuner.analysis.study import Study
 from threshold_tuner.decision import Decision
 from threshold_tuner.export.files import refuse_overwriting, replacing
@@ -169,7 +169,7 @@ def apply(decision_file: str, file: str, output: Path, as_json: bool, **values: 
     suffix = tables.check_format(output.name)
     refuse_overwriting(output, [decision_file, file, values["labels_file"]])
     decision, table = Decision.load(decision_file), given.open(file)
-    decision = checking.with_columns(decision, table, given.options)
+    decision = matching.with_columns(decision, table, given.options)
     flagged, result = applying.apply(decision, table, filtered_rows(table, given.options.where))
     with replacing(output) as stream:
         tables.write_table(flagged, stream, suffix, table.delimiter, table.wants_bom)
@@ -229,9 +229,7 @@ def report(
             raise Ambiguous(
                 "Which class is this threshold for?", "positive", list(study.dataset.roles.classes)
             )
-        decision = replace(
-            tuning.decide(study, study.curve.at(threshold), None), review_threshold=review_threshold
-        )
+        decision = tuning.decide(study, study.curve.at(threshold), None, review_threshold)
         tuned = tuning.Tuned(
             decision, evaluating.evaluate(study, threshold, values["by"], review_threshold)
         )

@@ -79,9 +79,7 @@ def _decide(state: State) -> Tuned:
         or bool(choice and choice.region.holds(choice.curve, threshold))
     )
     decision = replace(
-        tuning.decide(study, study.curve.at(threshold), goal),
-        meets_goal=meets,
-        review_threshold=lower,
+        tuning.decide(study, study.curve.at(threshold), goal, lower), meets_goal=meets
     )
     shared = Tuned(decision, result)
     return per_group(state, study, shared) if state.rule == "groups" else shared

@@ -94,6 +94,7 @@ class _File(_Strict):
     economics: Economics
     fingerprint: str
     evidence: _Evidence | None
+    review_evidence: _Evidence | None
     groups: _Groups | None
     classes: dict[str, _ClassRule] | None
 
@@ -101,6 +102,8 @@ class _File(_Strict):
     def _is_one_kind(self) -> Self:
         if not (self.threshold is None) == (self.evidence is None) == bool(self.classes):
             raise ValueError("it needs either a threshold with its evidence, or classes")
+        if (self.review_threshold is None) != (self.review_evidence is None):
+            raise ValueError("a review threshold and its evidence go together")
         if sum((bool(self.classes), bool(self.groups), self.review_threshold is not None)) > 1:
             raise ValueError("classes, groups and a review band cannot be combined")
         if self.review_threshold is not None and self.review_threshold > (self.threshold or 0):
@@ -149,6 +152,7 @@ def dump(decision: Decision) -> str:
         economics=decision.economics,
         fingerprint=decision.fingerprint,
         evidence=_Evidence.of(shared) if shared else None,
+        review_evidence=_Evidence.of(decision.review) if decision.review else None,
         groups=groups,
         classes=classes or None,
     )
@@ -178,7 +182,7 @@ def parse(name: str, content: bytes) -> Decision:
         first = error.errors()[0]
         place = f" at {quoted('.'.join(map(str, first['loc'])))}" if first["loc"] else ""
         raise InputError(f"{quoted(name)} is damaged{place}: {first['msg']}.") from error
-    own = file.groups.thresholds if file.groups else {}
+    own, review = file.groups.thresholds if file.groups else {}, file.review_evidence
     return Decision(
         shared=file.evidence.at(file.threshold or 0.0) if file.evidence else None,
         positive_label=file.positive_label,
@@ -193,7 +197,7 @@ def parse(name: str, content: bytes) -> Decision:
         economics=file.economics,
         fingerprint=file.fingerprint,
         note=file.note,
-        review_threshold=file.review_threshold,
+        review=review.at(file.review_threshold or 0.0) if review else None,
         grouping=file.groups.by if file.groups else None,
         groups={group: rule.evidence.at(rule.threshold) for group, rule in own.items()},
         classes={

@@ -37,6 +37,11 @@ class Separation:
     def is_perfect(self) -> bool:
         return self.strength == 1
 
+    @property
+    def could_be_truth(self) -> bool:
+        """The score follows the classes well, but not so well that it must have made them."""
+        return self.is_clear and self.strength >= 0.4 and not self.is_perfect
+
 
 def separation(is_second: Array, scores: Array) -> Separation:
     known = np.isfinite(scores)

@@ -89,9 +89,7 @@ def _second_opinion(survey: Survey, evidence: Evidence, label: str, scores: list
     is_odd = own.is_clear == own.is_perfect  # either too good to be true, or no better than chance
     if is_odd and not any(evidence.is_within(s, 0.5, 1) for s in scores):
         found = _separations(evidence, others, scores)
-        rivals = [
-            n for n, s in found.items() if s.is_clear and s.strength >= 0.4 and not s.is_perfect
-        ]
+        rivals = [name for name, apart in found.items() if apart.could_be_truth]
         if rivals and (len(evidence.probe(label)) >= 100 or not own.is_perfect):
             raise _ask([label, *rivals])
 
