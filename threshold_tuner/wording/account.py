@@ -74,7 +74,7 @@ def own_thresholds(result: Result) -> Grid:
 def confirmation(result: Result, test: Result) -> Iterator[Block]:
     yield sentences.verdict_text(test, "the test rows")
     if "band" in test:
-        yield from ("Validation:", grids.band(result), "Test:", grids.band(test), "Blocking alone:")
+        yield from ("Validation:", grids.band(result), "Test:", grids.band(test))
     elif "classes" in test:
         yield grids.parts("Class, on the test rows", test["classes"])
     else:
