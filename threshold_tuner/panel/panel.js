@@ -213,7 +213,8 @@ class LivePanel {
       if (stop) mark.style.left = `${100 * stop.get("position")}%`;
     }
     const { goal, pin } = this.buttons;
-    if (goal) goal.disabled = !this.at.goal; // not hidden: the track must keep its length
+    // Where a goal can come and go, its button stays, so that the track keeps its length.
+    if (goal) goal[this.send ? "disabled" : "hidden"] = !this.at.goal;
     if (pin) pin.ariaPressed = Boolean(this.at.pinned);
   }
 
