@@ -18,6 +18,8 @@ def held_out_counts(strata: Array, counts: Array | None, share: float, seed: int
         rows = np.flatnonzero(strata == stratum)
         if counts is None:
             held[random.choice(rows, round(share * len(rows)), replace=False)] = 1
+        elif (sizes := counts[rows].astype(np.int64)).sum() < 10**9:  # NumPy's limit
+            held[rows] = random.multivariate_hypergeometric(sizes, round(share * sizes.sum()))
         else:
-            held[rows] = random.binomial(counts[rows].astype(np.int64), share)
+            held[rows] = random.binomial(sizes, share)
     return held

@@ -70,9 +70,14 @@ def is_list(kind: Any) -> bool:
     )
 
 
+def is_opaque(kind: Any) -> bool:
+    """Lists, records, and types such as UUID that Arrow's kernels do not know."""
+    return bool(pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType))
+
+
 def as_text(cells: Cells) -> Cells:
     """Any column as strings."""
-    if not pa.types.is_nested(cells.type):
+    if not is_opaque(cells.type):
         with suppress(pa.ArrowNotImplementedError, pa.ArrowInvalid):
             return cells.cast(pa.large_string())
     return from_strings(["" if cell is None else str(cell) for cell in cells.to_pylist()])

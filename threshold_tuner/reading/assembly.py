@@ -46,6 +46,29 @@ def _unusable(table: Table, roles: Roles, options: Options) -> list[tuple[str, A
     return reasons
 
 
+def _check_classes(table: Table, roles: Roles, rows: Array | None) -> list[str]:
+    """Refuses labels that the roles do not expect, and says when several count as negative."""
+    target = roles.target
+    column = f"Column {quoted(target.label_column)} of {quoted(table.name)}"
+    classes = table[target.label_column].classes
+    if len(classes.names) == 1 and len(classes.codes) - classes.sizes[0] > max(classes.sizes[0], 9):
+        raise InputError(
+            f"{column} holds only {listed(classes.names)} and blanks. If a blank means the other "
+            "class, fill that in."
+        )
+    present = classes.take(rows)
+    known = [target.negative_label] if target.negative_label else list(roles.classes)
+    known = list(dict.fromkeys([target.positive_label, *known]))
+    expected = {present.find(name) for name in known}
+    strange = [name for index, name in enumerate(present.names) if index not in expected]
+    is_absent = classes.find(target.positive_label) is None and strange == present.names
+    if strange and (len(known) > 1 or is_absent):
+        raise InputError(f"{column} holds {listed(strange)}, where {listed(known)} were expected.")
+    if len(strange) < 2:
+        return []
+    return [f"All of {listed(strange)} count as {target.negative_name}. --where leaves rows out."]
+
+
 def assemble(
     table: Table, roles: Roles, options: Options, rows: Array | None, notes: list[str]
 ) -> Dataset:
@@ -61,21 +84,5 @@ def assemble(
     if keep is not None and not keep.any():
         raise InputError(f"No row of {quoted(table.name)} can be used: {'; '.join(left_out)}.")
     rows = None if keep is None else np.flatnonzero(keep)
-    target = roles.target
-    classes = table[target.label_column].classes
-    if target.negative_label is not None or classes.find(target.positive_label) is None:
-        present = classes.take(rows)
-        known = [
-            target.positive_label,
-            *([target.negative_label] if target.negative_label else roles.classes),
-        ]
-        expected = {present.find(name) for name in known}
-        strange = [name for index, name in enumerate(present.names) if index not in expected]
-        if len(strange) > 1 and roles.kind == "binary":
-            notes = [*notes, f"All of {listed(strange)} count as {target.negative_name}."]
-        if strange and (target.negative_label or len(strange) == len(present.names)):
-            raise InputError(
-                f"Column {quoted(target.label_column)} of {quoted(table.name)} holds "
-                f"{listed(strange)}, where {listed(known)} were expected."
-            )
+    notes = [*notes, *_check_classes(table, roles, rows)]
     return Dataset(table, roles, options, rows, left_out, (*table.notes, *notes))

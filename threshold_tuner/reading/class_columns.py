@@ -78,13 +78,19 @@ def _favourite_columns(evidence: Evidence, label: str, run: list[str]) -> list[i
     return list(standing.argmax(axis=1).tolist())
 
 
+def _is_list_of_scores(evidence: Evidence, run: list[str]) -> bool:
+    is_all_there_is = len(evidence.table.names) == len(run) + 1
+    is_list = run in evidence.table.vectors.values()
+    return is_list and (is_all_there_is or names.score_rank(run[0]) > 0)
+
+
 def _by_position(
     evidence: Evidence, label: str, run: list[str]
 ) -> tuple[dict[str, str], str] | None:
     classes = evidence.classes(label).names
     if len(run) > len(classes) and set(classes) <= set(map(str, range(len(run)))):
         is_vector = sums_to_one([evidence.table.sample[name].numbers for name in run])
-        if not (is_vector or len(classes) > 2 or run in evidence.table.vectors.values()):
+        if not (is_vector or len(classes) > 2 or _is_list_of_scores(evidence, run)):
             return None
         return {str(index): name for index, name in enumerate(run)}, "by position"
     if len(run) != len(classes):

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from threshold_tuner.metrics import Array
 
-from .arrow import Cells, as_text, from_numpy, is_text, to_numpy
+from .arrow import Cells, as_text, from_numpy, is_opaque, is_text, to_numpy
 from .labels import (
     MAYBE_MISSING,
     MISSING,
@@ -105,7 +105,7 @@ class Column:
             if isinstance(self.cells, pa.ChunkedArray)
             else pa.chunked_array([self.cells])
         )
-        if pa.types.is_nested(cells.type) or pa.types.is_null(cells.type):
+        if is_opaque(cells.type) or pa.types.is_null(cells.type):
             cells = pa.chunked_array([as_text(cells.combine_chunks())])
         if not len(cells):
             return np.empty(0, np.int8), as_text(cells)

@@ -20,6 +20,15 @@ from .table import Table
 STEP_COLUMN = "score_step"  # written by the query of `threshold-tuner sql`
 
 
+def _strays(curve: Curve) -> int:
+    """A few scores that stand well apart from probabilities, as -999 does."""
+    cuts = curve.locate([-0.99, 0, 1.0001, 5])
+    above = curve.positive.rows(cuts.positive) + curve.negative.rows(cuts.negative)
+    outside = int(curve.rows - (above[1] - above[2]))
+    is_apart = above[0] == above[1] and above[2] == above[3]
+    return outside if is_apart and 10 * outside <= curve.rows else 0
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Labelled, scored rows of a table."""
@@ -57,7 +66,8 @@ class Dataset:
     def names(self) -> tuple[str, str]:
         """What to call the negative and the positive class."""
         if self.roles.has_label_per_class:
-            return f"not {self.target.label_column}", self.target.label_column
+            name = self.target.label_column.removesuffix(" (labels)")
+            return f"not {name}", name
         return self.target.negative_name, self.target.positive_label
 
     @cached_property
@@ -183,6 +193,11 @@ class Dataset:
             found.append(
                 "No score is below 0.5. If it is the confidence in the predicted class, add that "
                 "class as a column named prediction_label, and it will be converted."
+            )
+        if strays := _strays(curve):
+            found.append(
+                f"Column {quoted(score.column)} lies from 0 to 1, but for {rows_text(strays)} far "
+                "outside. They were counted; remove them if they are totals or codes for missing."
             )
         if curve.roc_auc < 0.5:
             found.append(

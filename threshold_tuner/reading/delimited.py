@@ -5,8 +5,9 @@ from __future__ import annotations
 import codecs
 import csv
 import io
+import re
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import pyarrow as pa
@@ -17,6 +18,7 @@ from threshold_tuner.metrics import InputError
 from .arrow import Cells, from_strings, matches
 from .decoding import Opener
 from .layout import TOTALS_SKIPPED, Row, find_layout, footer_length, is_blank, is_remark
+from .numbers import decimal_mark
 from .problems import check_width, quoted
 from .table import SAMPLE_ROWS, Table
 
@@ -71,19 +73,21 @@ class DelimitedTable(Table):
         self._is_cut_short = not footer and not tail[-1].endswith((b"\n", b"\r"))
         # PyArrow takes a quote after a space as text, and lets an unclosed one swallow rows.
         is_unclosed = (size <= HEAD_BYTES and head.count(b'"') % 2) or tail[-1].count(b'"') % 2
-        self._needs_care = is_unclosed or any(f'{self._separator} "' in line for line in lines)
+        self._is_padded = any(f'{self._separator} "' in line for line in lines)
+        self._needs_care = is_unclosed or self._is_padded
         self._is_quoted = b'"' in head
         is_whole = len(rows) < SAMPLE_ROWS and size <= HEAD_BYTES
         body = rows[layout.first_row : len(rows) - footer if is_whole else None]
         super().__init__(name, layout.header, self._columns_of(filter(self._is_data, body)))
         self.delimiter = self._separator if self._separator in ";\t|" else ","
-        self.decimal = decimal or ("," if self._separator == ";" else None)
+        is_european = self._separator == ";" and any(re.search(r"\d,\d", line) for line in lines)
+        self.decimal = decimal or decimal_mark(chain(*body[:50])) or ("," if is_european else None)
         skipped = last_rows[len(last_rows) - footer :]
         if any(not is_blank(row) and not is_remark(row, self._width) for row in skipped):
             self.notes.append(TOTALS_SKIPPED)
 
-    def _reader(self, lines: Any, strict: bool = False) -> Any:
-        return csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=strict)
+    def _reader(self, lines: Any, strict: bool = False, trim: bool = True) -> Any:
+        return csv.reader(lines, delimiter=self._separator, skipinitialspace=trim, strict=strict)
 
     def _cells(self, line: str) -> list[str]:
         return list(next(self._reader([line]), []))
@@ -118,7 +122,8 @@ class DelimitedTable(Table):
         def all_match(name: str, mark: str) -> bool:
             cells = self.sample[name].cells
             pattern = rf"^(-?\d+([{mark}]\d+)?([eE][+-]?\d+)?|NA|NaN|nan|)$"
-            shows_mark = rf"^-?0[{mark}]|[{mark}](\d\d?|\d{{4,}})$" if mark == "," else ""
+            is_doubtful = "," in (mark, self.decimal)
+            shows_mark = rf"^-?0[{mark}]|[{mark}](\d\d?|\d{{4,}})$" if is_doubtful else ""
             return bool(matches(cells, pattern).all() and matches(cells, shows_mark).any())
 
         few = [n for n in names if n in self.sample and self.sample[n].distinct <= 30]
@@ -163,7 +168,8 @@ class DelimitedTable(Table):
                 f"Line {line:,} of {quoted(self.name)} is not UTF-8 text. "
                 "Name the file's encoding with --encoding, such as cp1251."
             ) from error
-        reader = self._reader(io.StringIO(text, newline=""), strict=True)
+        trim = self._is_padded or self._separator == " "
+        reader = self._reader(io.StringIO(text, newline=""), strict=True, trim=trim)
 
         def fault(cause: str) -> InputError:
             line = self._lines_skipped + reader.line_num

@@ -1,7 +1,6 @@
 """Spreadsheets."""
 
 import io
-import zipfile
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,7 +12,7 @@ from threshold_tuner.metrics import InputError
 from .arrow import Cells, from_numpy, from_strings
 from .labels import label_key
 from .layout import ROWS_EXAMINED, TOTALS_SKIPPED, find_layout, footer_length
-from .problems import Ambiguous, check_unpacked_size, listed, quoted
+from .problems import Ambiguous, listed, quoted
 from .survey import Survey
 from .table import MemoryTable, Table
 
@@ -41,11 +40,6 @@ def _table(name: str, rows: list[list[Any]]) -> Table:
 def read_workbook(name: str, content: bytes, sheet: str | None) -> Table:
     """The named sheet, or the only one that looks like predictions."""
     try:
-        if zipfile.is_zipfile(io.BytesIO(content)):
-            with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                check_unpacked_size(
-                    sum(entry.file_size for entry in archive.infolist()), len(content)
-                )
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = workbook.sheet_names
         wanted = [s for s in sheets if sheet is None or label_key(s) == label_key(sheet)]
@@ -53,10 +47,10 @@ def read_workbook(name: str, content: bytes, sheet: str | None) -> Table:
             title: workbook.get_sheet_by_name(title, load_merged_cells=False).to_python()
             for title in wanted
         }
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except CalamineError as error:
         raise InputError(
             f"{quoted(name)} cannot be opened as a workbook. It may be cut off, protected by a "
-            f"password, or another kind of archive ({error})."
+            f"password, or another kind of document ({error})."
         ) from error
     if not grids:
         raise InputError(f"{quoted(name)} has no sheet {quoted(sheet)}, only {listed(sheets)}.")

@@ -113,7 +113,9 @@ class _Head:
         used = [c for c in range(self.width) if any(line[c].strip() for line in self.later)]
         if _filled_cells(row) < min(2, len(used) - (not row[0].strip())):
             return None
-        header = [row[0].removeprefix("# "), *row[1:]]  # numpy.savetxt writes it as a comment
+        # numpy.savetxt writes it as a comment
+        is_marked = row[0] == "#" and len(row) == self.width + 1
+        header = list(row[1:]) if is_marked else [row[0].removeprefix("# "), *row[1:]]
         if len(header) > used[-1]:
             return [*header, *[""] * (self.width - len(header))]
         # R gives its row names no heading. Any other extra field is a fault for the reader to name.

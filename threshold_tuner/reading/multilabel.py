@@ -47,7 +47,7 @@ def find_multilabel(survey: Survey, evidence: Evidence) -> tuple[dict[str, Targe
         found = evidence.classes(flag).names
         positive = conventional_positive(found) or "1"
         negative = next((name for name in found if name != positive), "0")
-        targets[flag] = Target(
+        targets[flag.removesuffix(" (labels)")] = Target(
             label_column=flag,
             positive_label=positive,
             negative_label=negative,

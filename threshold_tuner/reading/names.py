@@ -50,7 +50,7 @@ _CODE = _vocabulary(
 )
 _DATE = _vocabulary("date* time timestamp day month week created дата время день сана вақт")
 _SPLITS = {
-    "validation": _vocabulary("val valid validation dev eval calib* oof cv валид* санҷиш"),
+    "validation": _vocabulary("val valid validat* dev eval calib* oof cv валид* санҷиш"),
     "test": _vocabulary("test* holdout hold тест* озмоиш*"),
     "train": _vocabulary("train* обуч* трейн омӯзиш*"),
 }

@@ -1,5 +1,8 @@
 """Numbers as people and libraries write them: 0,93 and 93% and tensor(0.93) are all 0.93."""
 
+import re
+from collections.abc import Iterable
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,11 +22,13 @@ _COMMA_DECIMAL = (
 _POINT_DECIMAL = (
     r"^[+-]?(\d*|[1-9]\d{0,2}(,\d{3})+)\.\d+([eE][+-]?\d+)?$|^[+-]?\d{1,3}(,\d{3}){2,}$"
 )
+_FRACTION = re.compile(r"-?0([.,])\d+")
 _TIDYING = (
     (r"^['\"*]|['\"]$", ""),
     (_WRAPPER, r"\1"),
     ("[−–]", "-"),
     (r"\p{Sc}\s*|\s*\p{Sc}", ""),
+    (r"(?i)\s*(руб|р|сом|сомонӣ|смн|usd|eur|gbp|rub|tjs)\.?$", ""),
     (r"^\(([\d., ]+)\)$|^([\d., ]+)-$", r"-\1\2"),
     (r"(\d)[ '’](\d{3})\b", r"\1\2"),
     (r"(\d)[ '’](\d{3})\b", r"\1\2"),  # again, because neighbouring matches overlap
@@ -63,12 +68,20 @@ def _with_decimal_points(texts: Cells, name: str, decimal: str | None) -> Cells:
     return _where(by_comma, swapped, _where(by_point, pc.replace_substring(texts, ",", ""), texts))
 
 
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark that a table's fractions use, if they show it and agree."""
+    marks = {found[1] for cell in cells if (found := _FRACTION.fullmatch(cell))}
+    return marks.pop() if len(marks) == 1 else None
+
+
 def parse_numbers(texts: Cells, name: str = "", decimal: str | None = None) -> Array:
     """Strings as floats, and NaN where a cell holds no number.
 
     `decimal` is the mark to assume when the column itself does not show it.
     """
-    if (plain := _cast(texts)) is not None:
+    if (plain := _cast(texts)) is not None and not (
+        decimal == "," and matches(texts, _EITHER).any()
+    ):
         return plain
     texts = pc.utf8_trim_whitespace(texts)
     if matches(texts, r"[^\d.,eE+%-]|\d-$").any():

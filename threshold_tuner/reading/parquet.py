@@ -17,6 +17,18 @@ from .problems import check_unpacked_size, quoted
 from .table import SAMPLE_ROWS, Table, flattened
 
 
+def _check_folder(name: str, folder: Path) -> None:
+    if any(b'"remove"' in log.read_bytes() for log in folder.glob("_delta_log/*.json")):
+        raise InputError(
+            f"{quoted(name)} is a Delta table, and its folder still holds rows that were removed. "
+            "Export the table as Parquet."
+        )
+    if any(folder.rglob("*.csv*")) and not any(folder.rglob("*.parquet")):
+        raise InputError(
+            f"{quoted(name)} is a folder of CSV files. Name one of them, or save them as Parquet."
+        )
+
+
 class ParquetTable(Table):
     def __init__(self, name: str, opener: Opener, is_upload: bool) -> None:
         """`opener` gives the file, or the path of a folder."""
@@ -41,6 +53,7 @@ class ParquetTable(Table):
             if isinstance(source := self._open(), Path):
                 import pyarrow.dataset as ds
 
+                _check_folder(self.name, source)
                 yield ds.dataset(source, format="parquet", partitioning="hive")
             else:
                 with source:
@@ -56,10 +69,14 @@ class ParquetTable(Table):
         wanted = [
             top for top in self._top_level if any(f"{t}.".startswith(f"{top}.") for t in titles)
         ]
+        table = flattened(self._read_top_level(wanted))
+        return [table.column(table.column_names.index(title)) for title in titles]
+
+    def as_stored(self) -> Any:
+        return self._read_top_level(self._top_level)
+
+    def _read_top_level(self, wanted: list[str]) -> Any:
         with self._opened() as source:
             if isinstance(source, pq.ParquetFile):
-                table = pa.Table.from_batches(list(source.iter_batches(1 << 20, columns=wanted)))
-            else:
-                table = source.to_table(wanted)
-        table = flattened(table)
-        return [table.column(table.column_names.index(title)) for title in titles]
+                return pa.Table.from_batches(list(source.iter_batches(1 << 20, columns=wanted)))
+            return source.to_table(wanted)

@@ -17,7 +17,7 @@ from .joining import JoinedTable
 from .labels import label_key
 from .names import words
 from .options import Options
-from .problems import listed, quoted
+from .problems import MAX_MODELS, listed, quoted
 from .roles import Roles, columns_to_fetch, find_roles
 from .sources import open_table
 from .survey import Survey
@@ -95,6 +95,18 @@ def _unused_columns(survey: Survey, options: Options, roles: Roles) -> list[str]
     ]
 
 
+def _pooled_models(table: Table, rows: Array | None) -> list[str]:
+    """A long table has each case once per model."""
+    return [
+        f"Column {quoted(name)} holds {listed(found.names)}, and all are counted together. If "
+        "they are different classifiers, choose one with --where."
+        for name, column in table.sample.items()
+        if " ".join(words(name)) in ("model", "model name", "model version", "classifier")
+        and column.is_text
+        and 1 < len((found := table[name].categories.take(rows)).names) <= MAX_MODELS
+    ]
+
+
 def read_dataset(table: Table, options: Options, roles: Roles | None = None) -> Dataset:
     """Work out what `options` leave open. Given `roles`, read the table exactly that way."""
     options = _resolved(table, options)
@@ -109,4 +121,5 @@ def read_dataset(table: Table, options: Options, roles: Roles | None = None) -> 
     table.load([*(needed or columns_to_fetch(survey, options)), *reserved, *filters, *options.also])
     rows = filtered_rows(table, options.where)
     roles = roles or find_roles(survey, Evidence(table, rows), options)
-    return assemble(table, roles, options, rows, _unused_columns(survey, options, roles))
+    notes = [*_unused_columns(survey, options, roles), *_pooled_models(table, rows)]
+    return assemble(table, roles, options, rows, notes)

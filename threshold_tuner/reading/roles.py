@@ -13,7 +13,7 @@ from .class_columns import ClassColumns, find_class_columns
 from .evidence import Evidence
 from .guess_label import guess_label, likeliest_labels, likeliest_scores
 from .guess_score import as_confidence, guess_positive, guess_score, predicted_class_column
-from .labels import label_key, polarity
+from .labels import is_whole_number, label_key, polarity
 from .multilabel import find_multilabel
 from .names import class_in, score_rank
 from .options import Options
@@ -82,7 +82,7 @@ def _multilabel(table: Table, targets: dict[str, Target], how: str, options: Opt
         raise InputError(f"There is no label {quoted(options.positive)}, only {listed(targets)}.")
     story = f"{len(targets)} labels ({listed(targets, 4)}), matched to score columns {how}."
     first = targets[chosen[0] if chosen else next(iter(targets))]
-    columns = ((table[name].classes, target) for name, target in targets.items())
+    columns = ((table[target.label_column].classes, target) for target in targets.values())
     per_row = np.sum([found.codes == found.find(t.positive_label) for found, t in columns], axis=0)
     if (per_row != 1).any():
         return Roles(first, story, "multilabel", targets, is_focused=bool(chosen))
@@ -193,12 +193,7 @@ def find_roles(survey: Survey, evidence: Evidence, options: Options) -> Roles:
         if not evidence.classes(label).names:
             raise InputError(f"Column {quoted(label)} holds no labels: every cell is empty.")
         found = find_class_columns(survey, evidence, label, next(iter(options.scores), None))
-        if (
-            found
-            and len(found.columns) == 2
-            and not options.scores
-            and _has_better_score(survey, found)
-        ):
+        if found and not options.scores and _has_better_score(survey, evidence, label, found):
             found = None
         if found and len(found.columns) > 2:
             roles = _multiclass(evidence, label, why, found, options)
@@ -216,11 +211,22 @@ def find_roles(survey: Survey, evidence: Evidence, options: Options) -> Roles:
     )
 
 
-def _has_better_score(survey: Survey, found: ClassColumns) -> bool:
-    """Two features can add up to 1, and an embedding can have two numbers."""
-    columns = set(found.columns.values())
-    if found.matched == "by name" or any(score_rank(name) > 0 for name in columns):
+def _has_better_score(survey: Survey, evidence: Evidence, label: str, found: ClassColumns) -> bool:
+    """Features can add up to 1 too, and a list of numbers can be an embedding or a box."""
+    columns, classes = list(found.columns.values()), evidence.classes(label).names
+    is_worded = found.matched == "by name" and not any(map(is_whole_number, classes))
+    if len(classes) != 2 or is_worded or any(score_rank(name) > 0 for name in columns):
         return False
+    named = [
+        name
+        for name in survey.scores
+        if score_rank(name) > 0 and name not in (label, *columns, *survey.predicted)
+    ]
+    evidence.table.load([*named, *columns])
+    own = evidence.separation(label, found.columns[classes[1]]).strength
+    is_probability = any(columns[0] in run for run in survey.probability_runs)
     return any(
-        score_rank(n) > 1 for n in survey.scores if n not in columns and n not in survey.predicted
+        evidence.separation(label, name).strength > own
+        or (score_rank(name) > 1 and not is_probability)
+        for name in named
     )

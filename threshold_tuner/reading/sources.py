@@ -6,6 +6,7 @@ import io
 import os
 import re
 import sys
+import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,7 @@ import pyarrow as pa
 from threshold_tuner.metrics import InputError
 
 from .decoding import Opener, as_utf8
-from .problems import check_unpacked_size, quoted
+from .problems import check_unpacked_size, listed, quoted
 from .records import from_frame, read_json, read_npy
 from .table import Table
 
@@ -43,6 +44,23 @@ def _gunzip(name: str, content: bytes) -> bytes:
         raise InputError(f"{quoted(name)} is a damaged or cut-off gzip file ({error}).") from error
 
 
+def _unzip(name: str, content: bytes) -> bytes | None:
+    """The one file in a zip archive. None for a workbook, which is an archive too."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            check_unpacked_size(sum(entry.file_size for entry in archive.infolist()), len(content))
+            files = [n for n in archive.namelist() if not n.startswith("__MACOSX") and n[-1] != "/"]
+            if {"[Content_Types].xml", "mimetype"} & set(files):
+                return None
+            if len(files) != 1:
+                raise InputError(f"{quoted(name)} holds {listed(files)}. Unpack it, and open one.")
+            return archive.read(files[0])
+    except (zipfile.BadZipFile, RuntimeError, EOFError, zlib.error) as error:
+        raise InputError(
+            f"{quoted(name)} cannot be opened as a workbook or zip. It may be cut off ({error})."
+        ) from error
+
+
 def _opener(name: str, source: Path | bytes) -> Opener:
     """Columns are read at different times, and must all come from the same version of a file."""
     if isinstance(source, bytes):
@@ -64,7 +82,12 @@ def _opener(name: str, source: Path | bytes) -> Opener:
 
 
 def _open(
-    name: str, source: Path | bytes, sheet: str | None, encoding: str | None, decimal: str | None
+    name: str,
+    source: Path | bytes,
+    sheet: str | None,
+    encoding: str | None,
+    decimal: str | None,
+    was_packed: bool = False,
 ) -> Table:
     opener = _opener(name, source)
 
@@ -75,11 +98,11 @@ def _open(
     start = b"PAR1" if isinstance(source, Path) and source.is_dir() else content(size=4096)
     if not start.removeprefix(b"\xef\xbb\xbf").strip() and len(start) < 4096:
         raise InputError(f"{quoted(name)} is empty.")
-    if start.startswith(b"\x1f\x8b"):
-        unpacked = _gunzip(name, content())
-        if unpacked.startswith(b"\x1f\x8b"):
-            raise InputError(f"{quoted(name)} is gzipped twice. Unpack it once first.")
-        return _open(name, unpacked, sheet, encoding, decimal)
+    unpack = {b"\x1f\x8b\x08": _gunzip, b"PK\x03": _unzip}.get(start[:3])
+    if unpack and (unpacked := unpack(name, content())) is not None:
+        if was_packed:
+            raise InputError(f"{quoted(name)} is packed twice. Unpack it once first.")
+        return _open(name, unpacked, sheet, encoding, decimal, was_packed=True)
     if start.startswith(b"PAR1") and not start[4:5].isalnum():
         from .parquet import ParquetTable
 

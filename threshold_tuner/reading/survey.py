@@ -11,7 +11,7 @@ import pyarrow as pa
 from threshold_tuner.metrics import Array
 
 from . import names
-from .arrow import as_text, matches
+from .arrow import as_text, is_opaque, matches
 from .column import Column
 from .labels import is_whole_number
 from .problems import MAX_CLASSES
@@ -19,7 +19,7 @@ from .table import Table
 
 
 def _is_numeric(column: Column) -> bool:
-    if pa.types.is_temporal(column.cells.type) or pa.types.is_nested(column.cells.type):
+    if pa.types.is_temporal(column.cells.type) or is_opaque(column.cells.type):
         return False
     numbers = np.isfinite(column.numbers).sum()
     if numbers == len(column):
@@ -125,7 +125,7 @@ class Survey:
             is_varied = any(sample[name].distinct > 1 for name in run)
             if (
                 is_varied
-                and np.nanmax(values[start]) > 0
+                and (values[start] > 0).any()
                 and sums_to_one(list(values[start : start + size]))
             ):
                 runs.append(run)
@@ -140,7 +140,9 @@ class Survey:
         for name, column in self.table.sample.items():
             if column.is_text and column.distinct <= 12:
                 values = column.categories.names
-                if values and all(map(names.split_kind, values)) and names.label_rank(name) < 3:
+                kinds = set(map(names.split_kind, values))
+                is_split = None not in kinds or len(kinds) > 2
+                if values and is_split and names.label_rank(name) < 3:
                     return name
         return None
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
@@ -16,7 +16,7 @@ from threshold_tuner.metrics import Array, InputError
 
 from .arrow import Cells, as_text, from_numpy, take
 from .column import Column
-from .compound import Compound, find_compound
+from .compound import find_compounds
 from .labels import label_key, tidy
 from .problems import check_width, listed, quoted
 
@@ -58,26 +58,32 @@ class Table:
         self.name, self.header, self.first_rows = name, list(header), list(first_rows)
         self.stored_names = unique_names(header)
         self.notes: list[str] = []
-        self.vectors: dict[str, list[str]] = {}
-        self._compounds: dict[str, Compound] = {}
-        self._parts: dict[str, str] = {}
+        first = dict(zip(self.stored_names, first_rows, strict=True))
+        self._compounds = find_compounds(first)
+        self.vectors = {
+            stored: [stored + suffix for suffix in compound.suffixes]
+            for stored, compound in self._compounds.items()
+        }
+        self._parts = {part: stored for stored, parts in self.vectors.items() for part in parts}
         self._loaded: dict[str, Column] = {}
         self._lock = threading.RLock()  # visitors to a served file share one table
         self.sample: dict[str, Column] = {}
-        for stored, cells in zip(self.stored_names, first_rows, strict=True):
-            if compound := find_compound(cells):
-                self._compounds[stored] = compound
-                self.vectors[stored] = [stored + suffix for suffix in compound.suffixes]
-                self._parts |= dict.fromkeys(self.vectors[stored], stored)
+        for stored in self.stored_names:
             # A sample is only surveyed, so a doubt about its decimal mark can wait.
-            self.sample |= self._columns_in(stored, cells, ".")
+            self.sample |= self._columns_in(stored, first, ".")
         self.names = list(self.sample)
 
-    def _columns_in(self, stored: str, cells: Cells, decimal: str | None) -> dict[str, Column]:
+    def _sources(self, stored: str) -> list[str]:
+        compound = self._compounds.get(stored)
+        return [stored, compound.named_by] if compound and compound.named_by else [stored]
+
+    def _columns_in(
+        self, stored: str, read: Mapping[str, Cells], decimal: str | None
+    ) -> dict[str, Column]:
         if stored not in self._compounds:
-            return {stored: Column(stored, cells, decimal)}
-        parts = zip(self.vectors[stored], self._compounds[stored].split(cells), strict=True)
-        return {name: Column(name, part) for name, part in parts}
+            return {stored: Column(stored, read[stored], decimal)}
+        parts = self._compounds[stored].split(*(read[name] for name in self._sources(stored)))
+        return {n: Column(n, part) for n, part in zip(self.vectors[stored], parts, strict=True)}
 
     def read(self, columns: list[str], verbatim: bool) -> list[Cells]:
         """Whole stored columns. Unless `verbatim`, text may already be parsed into numbers."""
@@ -105,9 +111,11 @@ class Table:
         with self._lock:
             wanted = [name for name in map(self.resolve, names) if name not in self._loaded]
             stored = list(dict.fromkeys(self._parts.get(name, name) for name in wanted))
-            read = self.read(stored, verbatim=False) if stored else []
+            sources = list(dict.fromkeys(name for each in stored for name in self._sources(each)))
+            read = dict(zip(sources, self.read(sources, False) if sources else [], strict=True))
             for name in stored:
-                self._loaded |= self._columns_in(name, read.pop(0), self.decimal)
+                self._loaded |= self._columns_in(name, read, self.decimal)
+                del read[name]
                 pa.default_memory_pool().release_unused()
 
     def __getitem__(self, name: str) -> Column:
@@ -126,6 +134,10 @@ class Table:
         """Every stored column as it was written, as a pyarrow table."""
         return pa.Table.from_arrays(self.read(self.stored_names, True), self.stored_names)
 
+    def as_stored(self) -> Any:
+        """The whole table under its own header, with any nested records still nested."""
+        return self.verbatim.rename_columns(self.header)
+
     def preview(self) -> Any:
         """The first rows, without reading the file again."""
         return pa.Table.from_arrays([cells[:100] for cells in self.first_rows], self.stored_names)
@@ -139,14 +151,21 @@ class Table:
 class MemoryTable(Table):
     """A table that is already in memory."""
 
+    _nested: Any = None
+
     def __init__(self, name: str, header: Sequence[str], columns: Sequence[Cells]) -> None:
         super().__init__(name, header, [cells[:SAMPLE_ROWS] for cells in columns])
         self._columns = dict(zip(self.stored_names, columns, strict=True))
 
     @classmethod
     def from_arrow(cls, name: str, table: Any) -> MemoryTable:
-        table = flattened(table)
-        return cls(name, table.column_names, table.columns)
+        flat = flattened(table)
+        opened = cls(name, flat.column_names, flat.columns)
+        opened._nested = table
+        return opened
+
+    def as_stored(self) -> Any:
+        return super().as_stored() if self._nested is None else self._nested
 
     def read(self, columns: list[str], verbatim: bool) -> list[Cells]:
         return [self._columns[name] for name in columns]
