@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import streamlit as st
 
-from threshold_tuner.dashboard import cells, header, show, widgets
+from threshold_tuner.dashboard import header, show, widgets
 from threshold_tuner.dashboard.deciding import current_decision, restore
 from threshold_tuner.dashboard.state import current
-from threshold_tuner.export import snippets, sql, tables
+from threshold_tuner.export import tables
 from threshold_tuner.export.report import report_html
+from threshold_tuner.metrics import InputError
 from threshold_tuner.wording import sentences
 
 state = current()
@@ -60,33 +61,28 @@ with st.container(horizontal=True):
             download(
                 title,
                 lambda cell=cell: tables.as_csv(
-                    study.dataset.table.rows(cells.table_rows(study, threshold, cell))
+                    study.dataset.table.rows(study.cell_rows(threshold, cell))
                 ),
                 f"rows-{cell}.csv",
                 "text/csv",
             )
 
 st.subheader("In your code")
-code = {
-    "pandas": (snippets.pandas_snippet(decision), "python"),
-    "SQL": (sql.sql_snippet(decision), "sql"),
-    "Spark SQL": (sql.sql_snippet(decision, "spark"), "sql"),
-    "scikit-learn": (snippets.sklearn_snippet(decision), "python"),
-    "Command line": (
-        "threshold-tuner apply decision.json new.csv --output flagged.csv\n"
-        "threshold-tuner check decision.json labelled.csv  # exit status 1 if it no longer holds",
-        "bash",
-    ),
-}
-for tab, (snippet, language) in zip(st.tabs(list(code)), code.values(), strict=True):
+titles = {"pandas": "pandas", "sql": "SQL", "spark": "Spark SQL", "sklearn": "scikit-learn"}
+*tabs, commands = st.tabs([*titles.values(), "Command line"])
+for tab, language in zip(tabs, titles, strict=True):
     with tab:
-        if snippet:
-            st.code(snippet, language, wrap_lines=True)
-        else:
-            show.text(
-                "FixedThresholdClassifier takes one threshold on a two-class model's own score.",
-                "quiet",
-            )
+        try:
+            syntax = "sql" if "SQL" in titles[language] else "python"
+            st.code(decision.snippet(language), syntax, wrap_lines=True)
+        except InputError as error:
+            show.text(str(error), "quiet")
+commands.code(
+    "threshold-tuner apply decision.json new.csv --output flagged.csv\n"
+    "threshold-tuner check decision.json labelled.csv  # exit status 1 if it no longer holds",
+    "bash",
+    wrap_lines=True,
+)
 
 st.subheader("Pick up earlier work")
 widgets.upload("Open a decision file", lambda file: restore(state, file), width=420)

@@ -27,6 +27,30 @@ DECOYS = {
 }
 TABLES = {
     "named, among decoys": {**DECOYS, "prediction": ANSWER, "y_true": Y, "y_prob": P},
+    "beside an embedding": {"label": Y, "xgb": P, "vector": RANDOM.normal(size=(300, 8)).tolist()},
+    "beside topic shares": {
+        "label": Y,
+        "score": P,
+        **dict(zip(("t_0", "t_1", "t_2"), RANDOM.dirichlet([1] * 3, 300).T, strict=True)),
+    },
+    "beside numbered shares": {
+        "label": Y,
+        "score": P,
+        "share_0": DECOYS["ratio"],
+        "share_1": 1 - DECOYS["ratio"],
+    },
+    "lists ranked within each row": {
+        "truth": WORDS,
+        "labels": [["churn", "stay"] if p >= 0.5 else ["stay", "churn"] for p in P],
+        "scores": np.c_[CONFIDENCE, 1 - CONFIDENCE].tolist(),
+    },
+    "an answer with its confidence": {
+        "label": Y,
+        "output": [
+            str({"label": "POSITIVE" if a else "NEGATIVE", "score": float(c)})
+            for a, c in zip(ANSWER, CONFIDENCE, strict=True)
+        ],
+    },
     "nothing named": {**DECOYS, "zzz": ANSWER, "bought": Y, "xgb": P},
     "label named by the score": {"is_weekend": DECOYS["is_member"], "is_fraud": Y, "fraud_risk": P},
     "a feature named score": {

@@ -45,6 +45,7 @@ CASES = {
         {"by": "g"},
     ),
     "coded groups": (BASE.assign(g=RANDOM.choice([1, 2, np.nan], 300)), {}, {"by": "g"}),
+    "padded codes": (BASE.assign(g=RANDOM.choice(["001", "010"], 300)), {}, {"by": "g"}),
     "ranges": (BASE.assign(age=RANDOM.uniform(18, 90, 300)), {}, {"by": "age"}),
     "classes": (pd.DataFrame({"label": LABELS, "probs": CHANCES.tolist()}), {}, {}),
     "logits": (pd.DataFrame({"label": LABELS, "logits": LOGITS.tolist()}), {}, {}),
@@ -94,6 +95,14 @@ def test_unseen_groups_get_the_shared_threshold_and_missing_scores_nothing():
     assert decision.predict(new[:2]).tolist() == [True, False]
     for frame in (run_pandas(decision, new), run_sql(decision, new)):
         assert frame.flagged[:2].tolist() == [True, False] and frame.flagged.isna()[2]
+
+
+def test_the_pandas_snippet_reads_lists_that_were_saved_as_text(write):
+    file = write(CASES["list"][0])
+    decision = tt.tune(tt.read(file))
+    assert count(BASE.label, run_pandas(decision, pd.read_csv(file)).flagged) == cells(
+        decision.point
+    )
 
 
 def test_a_typed_threshold_on_float32_scores():
@@ -153,6 +162,37 @@ def test_apply_keeps_every_cell_and_defuses_formulas(saved, write, result, tmp_p
         ["010", "'-2+3", "oops", "", ""],
     ]
     assert (found["flagged"], found["dropped_rows"]) == (1, 2)
+
+
+def test_apply_keeps_records_nested_and_odd_types(saved, result, tmp_path):
+    file, output = str(tmp_path / "in.parquet"), str(tmp_path / "out.parquet")
+    duckdb.sql("SELECT uuid() AS id, {'k': 1} AS meta, 0.99::DOUBLE AS score").write_parquet(file)
+    result("apply", saved(), file, "--output", output)
+    assert duckdb.read_parquet(output).fetchall() == [(*duckdb.read_parquet(file).fetchall()[0], 1)]
+    assert result("apply", saved(), file, "--output", tmp_path / "out.xlsx")["flagged"] == 1
+
+
+def test_apply_writes_to_standard_output(saved, write, cli):
+    assert (
+        cli("apply", saved(), write("score\n0.99\n"), "--output", "-").out
+        == "score,flagged\n0.99,1\n"
+    )
+
+
+def test_the_command_line_gives_what_the_export_page_does(saved, write, cli, result, tmp_path):
+    path, file, output = saved("--note", "Agreed", table=BASE), write(BASE), tmp_path / "o.csv"
+    decision, scope = tt.Decision.load(path), {"df": BASE.copy()}
+    exec(cli("snippet", path).out, scope)
+    assert count(BASE.label, scope["df"].flagged) == cells(decision.point)
+    assert cli("snippet", path, "--language", "sql").out == sql.sql_snippet(decision)
+    result("thresholds", file, "--output", output)
+    assert pd.read_csv(output).f1.max() == pytest.approx(decision.point.f1)
+    result("rows", file, "--cell", "fp", "--threshold", "50%", "--output", output)
+    alarms = BASE.score[(BASE.label == 0) & (BASE.score >= 0.5)]
+    assert pd.read_csv(output).score.tolist() == sorted(alarms)
+    reported = result("report", file, "--decision", path, "--output", tmp_path / "r.html")
+    assert cells(reported) == cells(decision.point)
+    assert "Agreed" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
 def test_apply_to_excel_writes_text_as_text(saved, write, result, tmp_path):
@@ -242,11 +282,19 @@ def test_check_never_passes_labels_by_unread(saved, write, result, refusal):
     assert "findings" not in result("check", decision, write(decoys))
 
 
-def test_check_takes_a_renamed_label_for_classes_too(write, tmp_path, result):
+def test_check_on_classes_takes_a_renamed_label_but_no_new_class(write, tmp_path, result, refusal):
     actual, chances, _ = class_predictions()
     table = pd.DataFrame(chances, columns=["p_bird", "p_cat", "p_dog"])
     result("tune", write(table.assign(label=actual)), "--output", decision := tmp_path / "d.json")
     assert result("check", decision, write(table.assign(pet=actual)), "--label", "pet")["findings"]
+    unseen = table.assign(label=np.where(table.index < 30, "owl", actual))
+    assert "'owl'" in refusal("check", decision, write(unseen))
+
+
+def test_check_refuses_a_broken_scoring_job(saved, write, refusal):
+    decision = saved("--min-recall", 0.8)
+    assert "scale" in refusal("check", decision, write(BASE.assign(score=100 * BASE.score + 1)))
+    assert "no score" in refusal("check", decision, write(BASE.assign(score=BASE.score[:20])))
 
 
 def test_check_watches_both_edges_of_a_band_and_its_workload(saved, write, cli):

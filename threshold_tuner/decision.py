@@ -15,7 +15,7 @@ from .metrics import Array, Goal, InputError, Point, as_numbers, flag
 from .reading import Table, Target, open_source
 from .reading.grouping import MISSING_GROUP, Grouping
 from .reading.labels import label_key, polarity
-from .reading.problems import quoted
+from .reading.problems import listed
 from .reading.recipe import compute_scores
 
 Label = bool | int | float | str
@@ -92,7 +92,20 @@ class Decision:
         by_key = {label_key(name): name for name in self.groups}
         by_side = {polarity(name): name for name in named if len(named) <= 2}
         by_side.pop(None, None)
-        return [by_key.get(label_key(name)) or by_side.get(polarity(name)) for name in names]
+        return [
+            name
+            if name in self.groups
+            else by_key.get(label_key(name)) or by_side.get(polarity(name))
+            for name in names
+        ]
+
+    def check_scale(self, scores: Array) -> None:
+        outside = np.count_nonzero((scores < 0) | (scores > 1))
+        if self.shared and self.shared.is_probability and 2 * outside > max(len(scores), 20):
+            raise InputError(
+                "The threshold was chosen on scores from 0 to 1, but most of these lie outside "
+                "that. Are they on another scale?"
+            )
 
     def flags(self, table: Table) -> dict[str, Flags]:
         """The outcome for every row, by class; under "" when there is one shared rule."""
@@ -105,12 +118,7 @@ class Decision:
         if self.target is None:
             raise InputError("This decision was made on arrays, so pass the scores, not a frame.")
         (values,) = compute_scores(table, [self.target.score])
-        outside = np.count_nonzero((values < 0) | (values > 1))
-        if self.point.is_probability and 2 * outside > max(len(values), 20):
-            raise InputError(
-                f"The threshold was chosen on scores from 0 to 1, but most of "
-                f"{quoted(self.target.score.column)} lies outside that. Is it on another scale?"
-            )
+        self.check_scale(values)
         thresholds: Any = self.threshold
         if self.grouping:
             found = self.grouping.assign(table[self.grouping.column])
@@ -138,6 +146,14 @@ class Decision:
             raise InputError("This decision reads several columns, so pass the whole data frame.")
         values = as_numbers(np.atleast_1d(scores), "scores")
         return flag(-values if self.target and self.target.score.flip else values, self.threshold)
+
+    def snippet(self, language: str = "pandas") -> str:
+        """The rule as code: "pandas", "sql", "spark" or "sklearn"."""
+        from .export.languages import LANGUAGES
+
+        if language not in LANGUAGES:
+            raise InputError(f"The language must be one of {listed(LANGUAGES)}.")
+        return LANGUAGES[language](self)
 
     def to_json(self) -> str:
         from .export.decision_file import dump

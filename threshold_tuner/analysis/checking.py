@@ -19,13 +19,13 @@ from threshold_tuner.metrics import (
     judge,
     reviewed,
 )
-from threshold_tuner.reading import Options, Split, Table, read_dataset
+from threshold_tuner.reading import Options, Split, Table
 from threshold_tuner.reading.problems import quoted
 from threshold_tuner.reading.reader import filtered_rows
 from threshold_tuner.reading.splits import mention_splits
 
 from .evaluating import class_curves, describe_classes, evaluate
-from .matching import label_column, roles_of, with_columns
+from .matching import label_column, read_as_decided, roles_of, with_columns
 from .study import Result, Study
 from .tuning import Tuned, at_own_thresholds
 
@@ -60,6 +60,7 @@ def _band_tests(
 def assess(decision: Decision, study: Study) -> Result:
     """The decision's result on these rows, with `passed` and the `findings` behind it."""
     goal, watched = decision.goal or Goal(), _watched(decision)
+    decision.check_scale(study.curve.scores)
     pairs: list[tuple[str | None, Point, Point]]
     if decision.classes:
         curves = class_curves(study)
@@ -101,6 +102,10 @@ def confirmed(tuned: Tuned, split: Split) -> Result:
     """A tuned result, with the same frozen decision on the test rows under `test`."""
     result = tuned.result | {"split": split.story}
     result["warnings"] = [*result["warnings"], *split.warnings]
+    limit = tuned.decision.goal and tuned.decision.goal.max_flagged
+    is_part = split.test and split.test.table is split.validation.table
+    if limit and is_part and tuned.decision.economics.volume is None:
+        result["split"] += f" The limit of {limit:,g} flagged is for the rows that choose."
     if split.test:
         result["test"] = assess(tuned.decision, Study(split.test, tuned.decision.economics))
     return result
@@ -141,16 +146,13 @@ def check(decision: Decision, table: Table, options: Options) -> Result:
     if not table[label].classes.names:
         return _without_labels(decision, table, options, f"Column {quoted(label)} is empty")
     roles = replace(roles, target=replace(roles.target, label_column=label))
-    economics = decision.economics
-    has_amounts = economics.has_amounts_in(table)
-    saved_count = decision.count_column if table.has(decision.count_column or "") else None
-    options = replace(
-        options, weight=options.weight or decision.weight_column, count=options.count or saved_count
-    )
-    dataset = read_dataset(table, options, roles)
-    result = assess(
-        decision, Study(dataset, economics if has_amounts else economics.without_costs())
-    )
+    study = read_as_decided(decision, table, options, roles)
+    dataset = study.dataset
+    left_out = np.concatenate([np.empty(0, int), *dataset.left_out.values()])
+    unscored = ~np.isfinite(table[roles.target.score.column].numbers[left_out])
+    if unscored.sum() > max(len(dataset.curve.scores), 20):
+        raise InputError(f"Most rows of {quoted(table.name)} have no score, so it proves nothing.")
+    result = assess(decision, study)
     result["warnings"] += mention_splits(dataset)
     if dataset.fingerprint == decision.fingerprint:
         result["warnings"].append(

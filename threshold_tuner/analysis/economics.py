@@ -20,7 +20,7 @@ def parse_price(text: str) -> float | str:
 
 @dataclass(frozen=True, kw_only=True)
 class Economics:
-    """Each outcome's cost is a number or the name of a column."""
+    """Each outcome's cost is a number, the name of a column, or minus that name for a gain."""
 
     fp: float | str | None = None
     fn: float | str | None = None
@@ -37,7 +37,7 @@ class Economics:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return tuple(price for price in self.prices.values() if isinstance(price, str))
+        return tuple(p.removeprefix("-") for p in self.prices.values() if isinstance(p, str))
 
     @property
     def wants_band(self) -> bool:

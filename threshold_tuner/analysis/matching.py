@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import InputError
-from threshold_tuner.reading import Ambiguous, Options, Score, Table, Target
+from threshold_tuner.reading import Ambiguous, Options, Score, Table, Target, read_dataset
 from threshold_tuner.reading.evidence import separation
 from threshold_tuner.reading.guess_label import likeliest_scores
 from threshold_tuner.reading.labels import label_key, polarity
@@ -15,6 +15,8 @@ from threshold_tuner.reading.problems import quoted
 from threshold_tuner.reading.recipe import compute_scores
 from threshold_tuner.reading.roles import Roles
 from threshold_tuner.reading.survey import Survey
+
+from .study import Study
 
 
 def with_columns(decision: Decision, table: Table, options: Options) -> Decision:
@@ -128,3 +130,16 @@ def label_column(decision: Decision, table: Table, options: Options) -> str | No
             likely,
         )
     return next(iter(likely), None)
+
+
+def read_as_decided(decision: Decision, table: Table, options: Options, roles: Roles) -> Study:
+    """The table with the decision's weights, counts and costs, as far as it has them."""
+    economics = decision.economics
+    saved_count = decision.count_column if table.has(decision.count_column or "") else None
+    options = replace(
+        options, weight=options.weight or decision.weight_column, count=options.count or saved_count
+    )
+    return Study(
+        read_dataset(table, options, roles),
+        economics if economics.has_amounts_in(table) else economics.without_costs(),
+    )

@@ -9,6 +9,7 @@ from typing import Any
 
 from threshold_tuner.metrics import (
     CELLS,
+    Array,
     Costs,
     Curve,
     Group,
@@ -17,6 +18,7 @@ from threshold_tuner.metrics import (
     both_classes,
     classification_report,
     describe,
+    rows_in_cell,
     split_into_groups,
 )
 from threshold_tuner.reading import Dataset, Score, Target
@@ -54,10 +56,14 @@ class Study:
             return curve
         return curve.in_production(self.economics.prevalence, self.economics.volume)
 
+    def _amounts(self, price: str) -> Array:
+        amounts = self.dataset.numbers(price.removeprefix("-"))
+        return -amounts if price.startswith("-") else amounts
+
     @cached_property
     def costs(self) -> Costs | None:
         prices: dict[str, Any] = {
-            cell: self.dataset.numbers(price) if isinstance(price, str) else price
+            cell: self._amounts(price) if isinstance(price, str) else price
             for cell, price in self.economics.prices.items()
         }
         return Costs(**prices, review=self.economics.review or 0.0) if prices else None
@@ -96,6 +102,10 @@ class Study:
 
         found, period = periods(self.dataset, column, period)
         return split_into_groups(self.curve, found.codes, found.names), period
+
+    def cell_rows(self, threshold: float, cell: str) -> Array:
+        """The table rows in one cell of the matrix, closest to the threshold first."""
+        return self.dataset.table_rows(rows_in_cell(self.curve, threshold, cell))
 
     def summary(self, point: Point) -> Result:
         """Everything about one operating point, under the public JSON keys."""

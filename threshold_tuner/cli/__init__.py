@@ -3,9 +3,11 @@
 import sys
 
 import click
+from pyarrow import ArrowException
 
 from threshold_tuner.metrics import GoalNotMet, InputError
 
+from . import exports  # noqa: F401  (adds its commands)
 from .commands import command_line
 from .terminal import complain
 
@@ -26,6 +28,8 @@ def main(arguments: list[str] | None = None) -> int:
         return 1
     except MemoryError:
         complain("Error", "The data does not fit in memory. See `threshold-tuner sql --help`.")
+    except ArrowException as error:
+        complain("Error", f"A column is of a type that cannot be used here: {error}")
     except click.Abort:
         return 130
     return 2

@@ -1,5 +1,7 @@
 """The options that commands share, and the objects that they stand for."""
 
+import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -10,10 +12,12 @@ from click import option
 
 from threshold_tuner.analysis.economics import Economics, parse_price
 from threshold_tuner.metrics import SEARCHABLE, Goal, InputError
-from threshold_tuner.reading import Options, Table, open_source
+from threshold_tuner.reading import Ambiguous, Options, Table, open_source
+from threshold_tuner.reading.arrow import from_strings
+from threshold_tuner.reading.numbers import parse_numbers
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-OUTPUT = click.Path(path_type=Path, dir_okay=False)
+OUTPUT = click.Path(path_type=Path, dir_okay=False, allow_dash=True)
 
 
 def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -25,9 +29,19 @@ def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-def _share(text: str) -> float:
-    """0.9 or 90%."""
-    return float(text[:-1] + "e-2") if text.endswith("%") else float(text)
+def number(text: str) -> float:
+    """Such as 0.9, 0,9 or 90%."""
+    try:
+        (value,) = parse_numbers(from_strings([text])).tolist()
+    except Ambiguous as error:
+        raise ValueError(f"{text!r} could have a decimal mark or a thousands mark.") from error
+    if math.isnan(value):
+        raise ValueError(f"{text!r} is not a number.")
+    return float(value)
+
+
+def _price(text: str) -> float | str:
+    return number(text) if re.fullmatch(r"[-+]?[\d., ]+", text) else parse_price(text)
 
 
 def _filter(text: str) -> tuple[str, str]:
@@ -60,47 +74,63 @@ goal_options = _all_of(
         type=click.Choice(SEARCHABLE, case_sensitive=False),
         help="The metric to make best. [default: f1]",
     ),
-    option("--beta", type=float, help="For fbeta: how many times recall outweighs precision."),
-    option("--min-precision", type=_share, metavar="RATE", help="A target, such as 0.9."),
-    option("--min-recall", type=_share, metavar="RATE", help="A target, such as 0.9."),
-    option("--min-specificity", type=_share, metavar="RATE", help="A target, such as 0.9."),
+    option("--beta", type=number, help="For fbeta: how many times recall outweighs precision."),
+    option("--min-precision", type=number, metavar="RATE", help="A target, such as 0.9."),
+    option("--min-recall", type=number, metavar="RATE", help="A target, such as 0.9."),
+    option("--min-specificity", type=number, metavar="RATE", help="A target, such as 0.9."),
     option(
-        "--max-flagged", type=float, metavar="N", help="Flag at most N rows (a day, with --volume)."
+        "--max-flagged",
+        type=number,
+        metavar="N",
+        help="Flag at most N rows (a day, with --volume).",
     ),
     option(
         "--confidence",
-        type=_share,
+        type=number,
         metavar="RATE",
         help="That targets hold on new data. [default: 0.95]",
     ),
     option("--observed", is_flag=True, help="Meet the targets on this data only."),
     option("--steady", is_flag=True, help="Pick for new data, not for this sample's noise."),
 )
+production_options = _all_of(
+    option(
+        "--prevalence", type=number, metavar="RATE", help="The share of positives in production."
+    ),
+    option("--volume", type=number, metavar="N", help="Rows a day in production."),
+)
 cost_options = _all_of(
     option(
         "--cost-fp",
         "fp",
-        type=parse_price,
+        type=_price,
         metavar="COST",
         help="A false alarm: a number or a column.",
     ),
-    option("--cost-fn", "fn", type=parse_price, metavar="COST", help="A miss."),
+    option("--cost-fn", "fn", type=_price, metavar="COST", help="A miss."),
     option(
-        "--cost-tp", "tp", type=parse_price, metavar="COST", help="A catch. A gain is negative."
+        "--cost-tp",
+        "tp",
+        type=_price,
+        metavar="COST",
+        help="A catch. A gain is negative: -5 or -amount.",
     ),
-    option("--cost-tn", "tn", type=parse_price, metavar="COST", help="A right pass."),
+    option("--cost-tn", "tn", type=_price, metavar="COST", help="A right pass."),
     option(
-        "--cost-review", "review", type=float, metavar="COST", help="One review, for a review band."
+        "--cost-review",
+        "review",
+        type=number,
+        metavar="COST",
+        help="One review, for a review band.",
     ),
-    option(
-        "--prevalence", type=_share, metavar="RATE", help="The share of positives in production."
-    ),
-    option("--volume", type=float, metavar="N", help="Rows a day in production."),
+    production_options,
 )
 tuning_options = _all_of(
-    option("--max-review", type=float, metavar="N", help="Find a review band of at most N rows."),
+    option("--max-review", type=number, metavar="N", help="Find a review band of at most N rows."),
     option("--test", metavar="FILE", help="Rows that only confirm the threshold."),
-    option("--test-share", type=_share, metavar="RATE", help="Or set this share of FILE aside."),
+    option("--test-sheet", metavar="NAME", help="The test file's sheet."),
+    option("--test-labels-file", metavar="FILE", help="The test file's labels."),
+    option("--test-share", type=number, metavar="RATE", help="Or set this share of FILE aside."),
     option("--seed", type=click.IntRange(0), default=0, help="For --test-share."),
     option("--by", metavar="COLUMN", help="A threshold for each value of this column."),
     option("--note", default="", help="Why this threshold; kept with the decision."),
@@ -123,8 +153,22 @@ class Given:
             file, *map(self.values.get, ("labels_file", "sheet", "encoding", "decimal"))
         )
 
-    def open_another(self, file: str) -> Table:
-        return open_source(file, None, None, self.values["encoding"], self.values["decimal"])
+    def open_another(self, file: str, labels: str | None = None, sheet: str | None = None) -> Table:
+        return open_source(file, labels, sheet, self.values["encoding"], self.values["decimal"])
+
+    def open_test(self) -> Table:
+        values = self.values
+        try:
+            return self.open_another(
+                values["test"], values["test_labels_file"], values["test_sheet"]
+            )
+        except Ambiguous as error:
+            option = "test-sheet" if error.option == "sheet" else error.option
+            raise Ambiguous(error.question, option, error.candidates) from error
+
+    @property
+    def other_files(self) -> list[str | None]:
+        return [self.values.get(name) for name in ("labels_file", "test", "test_labels_file")]
 
     @property
     def options(self) -> Options:

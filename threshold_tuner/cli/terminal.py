@@ -46,7 +46,8 @@ def _print_readably(result: Result) -> None:
 
 
 def show(result: Result, as_json: bool) -> None:
-    if as_json:
+    is_piped = result.get("output") == "-"  # standard output holds the file
+    if as_json and not is_piped:
         print(json.dumps(result, allow_nan=False, indent=None if "groups" in result else 2))
         return
     for warning in [
@@ -54,4 +55,5 @@ def show(result: Result, as_json: bool) -> None:
         *(f"Test rows: {w}" for w in result.get("test", {}).get("warnings", ())),
     ]:
         complain("Warning", warning)
-    _print_readably(result)
+    if not is_piped:
+        _print_readably(result)

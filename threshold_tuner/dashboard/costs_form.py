@@ -53,13 +53,14 @@ def amounts(state: State, shown: Economics) -> None:
         "Take a cost from a column, such as the amount of each payment. A gain is a negative cost.",
         "quiet",
     )
-    columns = [_FIXED, *survey_of(state).numeric]
+    numeric = survey_of(state).numeric
     for cell, label in _LABELS.items():
         value = getattr(shown, cell)
+        gains = [f"-{name}" for name in numeric if cell in ("tp", "tn") or value == f"-{name}"]
         with st.container(horizontal=True, vertical_alignment="bottom"):
             widgets.pick(
                 f"{label} this column",
-                columns,
+                [_FIXED, *numeric, *gains],
                 value if isinstance(value, str) else _FIXED,
                 lambda name, cell=cell: _set(
                     state, shown, **{cell: 1.0 if name == _FIXED else name}

@@ -60,7 +60,7 @@ def apply(decision: Decision, table: Table, rows: Array | None = None) -> tuple[
             added["action"] = take(from_strings(ACTIONS), action)
             result["reviewed"] = int((action == 1).sum())
     names = unique_names([*table.stored_names, *added])[len(table.stored_names) :]
-    output = table.verbatim.rename_columns(table.header)
+    output = table.as_stored()
     for name, (wanted, cells) in zip(names, added.items(), strict=True):
         output = output.append_column(name, cells)
         if name != wanted:

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,9 @@ from threshold_tuner.metrics import InputError
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete."""
+    if str(path) == "-":
+        yield sys.stdout.buffer
+        return
     try:
         if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
             with path.open("wb") as file:

@@ -1,9 +1,14 @@
 """The decision as Python code. A user's names appear only as literals, never in comments."""
 
 from threshold_tuner.decision import Decision
+from threshold_tuner.metrics import InputError
 from threshold_tuner.reading import Score
 from threshold_tuner.reading.grouping import MISSING_GROUP, Grouping
 from threshold_tuner.reading.labels import is_whole_number, label_key
+
+_ITEMS = """def items(cell):  # a list that was saved in a CSV file comes back as text
+    return cell.strip("[] ").replace(",", " ").split() if isinstance(cell, str) else cell
+"""
 
 
 def score_of(decision: Decision) -> Score:
@@ -18,7 +23,7 @@ def list_element(name: str) -> tuple[str, int] | None:
 
 def _cell(name: str) -> str:
     if part := list_element(name):
-        return f"df[{part[0]!r}].str[{part[1]}].astype(float)"
+        return f"df[{part[0]!r}].map(items).str[{part[1]}].astype(float)"
     return f"df[{name!r}]"
 
 
@@ -98,6 +103,7 @@ def pandas_snippet(decision: Decision) -> str:
         )
         lines.append(f"df['action'] = np.select([{cuts}], ['block', 'review', 'pass'], None)")
     code = "\n".join(lines)
+    code = f"{_ITEMS}\n\n{code}" if "].map(items).str[" in code else code
     imports = [
         f"import {module} as {short}\n"
         for module, short in (("numpy", "np"), ("pandas", "pd"))
@@ -106,8 +112,8 @@ def pandas_snippet(decision: Decision) -> str:
     return "".join([*imports, "\n" if imports else "", code, "\n"])
 
 
-def sklearn_snippet(decision: Decision) -> str | None:
-    """Wraps a fitted `model`. None when one threshold on the model's own score is not the rule."""
+def sklearn_snippet(decision: Decision) -> str:
+    """Wraps a fitted `model`."""
     score = score_of(decision)
     is_one_of_many = decision.target is not None and decision.target.negative_label is None
     if (
@@ -117,7 +123,9 @@ def sklearn_snippet(decision: Decision) -> str | None:
         or score.flip
         or is_one_of_many
     ):
-        return None
+        raise InputError(
+            "FixedThresholdClassifier takes one threshold on a two-class model's own score."
+        )
     positive = decision.positive_label
     if isinstance(positive, str):
         key = label_key(positive)

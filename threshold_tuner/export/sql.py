@@ -37,7 +37,8 @@ class Dialect:
     def equals(self, name: str, label: str) -> str:
         as_text = f"LOWER(TRIM(CAST({self.column(name)} AS {self.text_type})))"
         if is_whole_number(key := label_key(label)):
-            return f"{as_text} IN ('{key}', '{key}.0')"
+            spellings = dict.fromkeys([label, key, f"{key}.0"])  # the first keeps the zeros of 007
+            return f"{as_text} IN ({', '.join(map(self.text, spellings))})"
         return f"{as_text} = LOWER({self.text(label)})"
 
 

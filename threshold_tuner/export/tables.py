@@ -10,7 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from threshold_tuner.metrics import Curve, InputError, spread_cuts
-from threshold_tuner.reading.arrow import Cells, as_text, from_numpy, from_strings, matches
+from threshold_tuner.reading.arrow import (
+    Cells,
+    as_text,
+    from_numpy,
+    from_strings,
+    is_opaque,
+    matches,
+)
+from threshold_tuner.reading.table import flattened
 
 FORMATS = (".csv", ".tsv", ".txt", ".parquet", ".jsonl", ".xlsx")
 EXCEL_ROWS = 1_048_575
@@ -81,7 +89,7 @@ def _write_excel(table: Any, file: BinaryIO) -> None:
         for column, (name, cells) in enumerate(zip(table.column_names, table.columns, strict=True)):
             sheet.write_string(0, column, name)
             for row, cell in enumerate(
-                (as_text(cells) if pa.types.is_nested(cells.type) else cells).to_pylist(), 1
+                (as_text(cells) if is_opaque(cells.type) else cells).to_pylist(), 1
             ):
                 if isinstance(cell, str | bytes) or cell in (np.inf, -np.inf):
                     # Only a number that reads back as the same text loses nothing by being one.
@@ -110,6 +118,7 @@ def check_format(name: str) -> str:
 def write_table(
     table: Any, file: BinaryIO, suffix: str = ".csv", delimiter: str = ",", bom: bool = False
 ) -> None:
+    table = table if suffix in (".parquet", ".jsonl") else flattened(table)
     if suffix == ".parquet":
         import pyarrow.parquet as pq
 

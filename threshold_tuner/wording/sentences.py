@@ -69,7 +69,8 @@ def goal_text(goal: Goal, lowest_cost: bool = False) -> str:
 
 def result_goal(result: Result) -> str:
     goal = Goal(**{field.name: result["goal"][field.name] for field in fields(Goal)})
-    return goal_text(goal, result["goal"]["lowest_cost"])
+    each = " That is for each class." if "classes" in result else ""
+    return goal_text(goal, result["goal"]["lowest_cost"]) + each
 
 
 def rule_text(decision: Decision) -> str:
@@ -101,10 +102,13 @@ def production_text(prevalence: float | None, volume: float | None) -> str:
 
 def costs_text(economics: Economics) -> str:
     names = {"fp": "A false alarm", "fn": "A miss", "tp": "A catch", "tn": "A right pass"}
-    prices = [
-        f"{names[cell]} costs {f'its {price}' if isinstance(price, str) else money(price)}."
-        for cell, price in economics.prices.items()
-    ]
+
+    def worded(price: float | str) -> str:
+        if not isinstance(price, str):
+            return f"costs {money(price)}"
+        return f"gains its {price[1:]}" if price.startswith("-") else f"costs its {price}"
+
+    prices = [f"{names[cell]} {worded(price)}." for cell, price in economics.prices.items()]
     return " ".join(
         prices + ([f"A review costs {money(economics.review)}."] if economics.review else [])
     )

@@ -1,0 +1,187 @@
+"""The commands that hand a decision on: as rows, code, tables or a report."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+from click import argument, option
+
+from threshold_tuner.analysis import checking, evaluating, matching, tuning
+from threshold_tuner.analysis.study import Study
+from threshold_tuner.decision import Decision
+from threshold_tuner.export.files import refuse_overwriting, replacing
+from threshold_tuner.metrics import CELLS, Curve, Goal, InputError
+from threshold_tuner.reading import Ambiguous, divide
+from threshold_tuner.reading.reader import filtered_rows
+
+from .commands import command_line
+from .options import (
+    OUTPUT,
+    Given,
+    cost_options,
+    data_options,
+    goal_options,
+    json_option,
+    number,
+    production_options,
+    tuning_options,
+)
+from .steps import divided, read_file, tuned_or_explained
+from .terminal import show
+
+_table_output = option(
+    "--output", type=OUTPUT, required=True, help="A .csv, .tsv, .parquet, .jsonl or .xlsx file."
+)
+
+
+def _one_curve(study: Study) -> Curve:
+    if not study.dataset.roles.is_focused:
+        raise Ambiguous("Which class is this for?", "positive", list(study.dataset.roles.classes))
+    return study.curve
+
+
+@command_line.command()
+@argument("decision_file", metavar="DECISION")
+@argument("file")
+@_table_output
+@data_options
+@json_option
+def apply(decision_file: str, file: str, output: Path, as_json: bool, **values: Any) -> None:
+    """Copy FILE with a column "flagged" added."""
+    from threshold_tuner.export import applying, tables
+
+    given = Given(values)
+    suffix = tables.check_format(output.name)
+    refuse_overwriting(output, [decision_file, file, *given.other_files])
+    decision, table = Decision.load(decision_file), given.open(file)
+    decision = matching.with_columns(decision, table, given.options)
+    flagged, result = applying.apply(decision, table, filtered_rows(table, given.options.where))
+    with replacing(output) as stream:
+        tables.write_table(flagged, stream, suffix, table.delimiter, table.wants_bom)
+    show(result | {"output": str(output)}, as_json)
+
+
+@command_line.command()
+@argument("file")
+@option("--threshold", type=number, help="Report on this threshold, in place of a goal.")
+@option("--review-threshold", type=number, help="With --threshold: where review starts.")
+@option("--decision", "decision_file", metavar="FILE", help="Or on this saved decision.")
+@goal_options
+@tuning_options
+@option("--output", type=OUTPUT, required=True, help="The HTML file to write.")
+@data_options
+@cost_options
+@json_option
+def report(
+    file: str,
+    threshold: float | None,
+    review_threshold: float | None,
+    decision_file: str | None,
+    output: Path,
+    as_json: bool,
+    **values: Any,
+) -> None:
+    """Write one HTML file with the live slider, for colleagues."""
+    from threshold_tuner.export.report import report_html
+
+    given = Given(values)
+    refuse_overwriting(output, [file, decision_file, *given.other_files])
+    if output.suffix.lower() not in (".html", ".htm", ""):
+        raise InputError(
+            "The report is an HTML file, so end its name in .html. A browser prints it."
+        )
+    if (threshold is not None) + (given.goal != Goal()) + bool(decision_file) > 1:
+        raise InputError("Give only one of --threshold, --decision and a goal.")
+    if decision_file:
+        table = given.open(file)
+        decision = matching.with_columns(Decision.load(decision_file), table, given.options)
+        whole = matching.read_as_decided(
+            decision, table, given.options, matching.roles_of(decision)
+        )
+        split = divided(whole.dataset, given)
+        study = replace(whole, dataset=split.validation)
+        tuned = tuning.Tuned(decision, checking.assess(decision, study))
+    else:
+        split = divided(read_file(file, given), given)
+        study = Study(split.validation, given.economics)
+        if threshold is None:
+            tuned = tuned_or_explained(study, given, as_json)
+        else:
+            decision = tuning.decide(study, _one_curve(study).at(threshold), None, review_threshold)
+            found = evaluating.evaluate(study, threshold, values["by"], review_threshold)
+            tuned = tuning.Tuned(decision, found)
+    result = checking.confirmed(tuned, split)
+    with replacing(output) as stream:
+        noted = replace(tuned.decision, note=values["note"] or tuned.decision.note)
+        stream.write(report_html(study, noted, result).encode())
+    show(result | {"output": str(output)}, as_json)
+
+
+@command_line.command()
+@argument("decision_file", metavar="DECISION")
+@option("--language", default="pandas", metavar="pandas|sql|spark|sklearn", show_default=True)
+def snippet(decision_file: str, language: str) -> None:
+    """Print a saved decision as code."""
+    click.echo(Decision.load(decision_file).snippet(language), nl=False)
+
+
+def _save_table(
+    file: str, given: Given, output: Path, as_json: bool, table_of: Callable[[Study, Curve], Any]
+) -> None:
+    """For a table about the rows that the dashboard would show."""
+    from threshold_tuner.export import tables
+
+    suffix = tables.check_format(output.name)
+    refuse_overwriting(output, [file, *given.other_files])
+    split = divide(read_file(file, given))
+    study = Study(split.validation, given.economics)
+    with replacing(output) as stream:
+        tables.write_table(table_of(study, _one_curve(study)), stream, suffix)
+    show(study.dataset.describe() | {"split": split.story, "output": str(output)}, as_json)
+
+
+@command_line.command()
+@argument("file")
+@_table_output
+@data_options
+@production_options
+@json_option
+def thresholds(file: str, output: Path, as_json: bool, **values: Any) -> None:
+    """Write the counts and metrics at every threshold."""
+    from threshold_tuner.export.tables import threshold_table
+
+    _save_table(file, Given(values), output, as_json, lambda _, curve: threshold_table(curve))
+
+
+@command_line.command()
+@argument("file")
+@option("--cell", type=click.Choice(CELLS, case_sensitive=False), required=True)
+@option("--threshold", type=number, required=True)
+@_table_output
+@data_options
+@json_option
+def rows(
+    file: str, cell: str, threshold: float, output: Path, as_json: bool, **values: Any
+) -> None:
+    """Write the rows in one cell of the matrix, closest to the threshold first."""
+
+    def in_cell(study: Study, curve: Curve) -> Any:
+        return study.dataset.table.rows(study.cell_rows(curve.at(threshold).threshold, cell))
+
+    _save_table(file, Given(values), output, as_json, in_cell)
+
+
+@command_line.command()
+@option("--table", required=True, help="Such as schema.predictions.")
+@option("--label", required=True, metavar="COLUMN")
+@option("--score", required=True, metavar="COLUMN")
+@option("--by", multiple=True, metavar="COLUMN", help="A column to keep for groups or splits.")
+@option("--digits", type=int, default=4, show_default=True, help="Decimals of the thresholds.")
+@option("--dialect", type=click.Choice(["standard", "spark"]), default="standard")
+def sql(table: str, label: str, score: str, by: tuple[str, ...], digits: int, dialect: str) -> None:
+    """Print a query that shrinks a huge table to counts, which every command can read."""
+    from threshold_tuner.export.sql import counting_query
+
+    click.echo(counting_query(table, label, score, digits, by, dialect), nl=False)

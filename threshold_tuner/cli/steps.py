@@ -1,0 +1,43 @@
+"""The steps that several commands take."""
+
+from threshold_tuner.analysis import tuning
+from threshold_tuner.analysis.study import Study
+from threshold_tuner.metrics import GoalNotMet, InputError
+from threshold_tuner.reading import Dataset, Split, divide, read_dataset
+
+from .options import (
+    Given,
+)
+from .terminal import show
+
+
+def read_file(file: str, given: Given) -> Dataset:
+    if len(given.options.scores) > 1:
+        raise InputError("Give one --score. To look at several models, use `compare`.")
+    return read_dataset(given.open(file), given.options)
+
+
+def divided(dataset: Dataset, given: Given) -> Split:
+    values = given.values
+    test = given.open_test() if values["test"] else None
+    return divide(dataset, test, values["test_share"], values["seed"])
+
+
+def tuned_or_explained(study: Study, given: Given, as_json: bool) -> tuning.Tuned:
+    try:
+        return tuning.tune_study(study, given.goal, given.values["by"])
+    except GoalNotMet as error:
+        if error.observed:
+            error.reasons.append(
+                f"With --observed, the threshold is {error.observed.threshold}, with no promise."
+            )
+        if as_json:
+            details = {"closest": error.closest, "more_positives": error.more_positives}
+            observed = error.observed and error.observed.to_dict()
+            show(
+                study.dataset.describe()
+                | details
+                | {"goal_met": False, "reasons": error.reasons, "observed": observed},
+                True,
+            )
+        raise
