@@ -83,7 +83,9 @@ def steady_pick(
         # Averaging ranks means little when most rows are tied.
         is_tied = len(cuts.scores) < min(curve.rows / 2, 1000)
         pick = best if is_tied else _bagged(groups, allowed)
-    apart = np.flatnonzero((disagreement > GUARD) | ~allowed)
+    # With a handful of positives, even catching none of them is within the noise.
+    is_useless = (running(groups.positives) == 0) & (ledger is None)
+    apart = np.flatnonzero((disagreement > GUARD) | ~allowed | is_useless)
     first = apart[apart < best].max(initial=-1) + 1
     last = apart[apart > best].min(initial=len(allowed)) - 1
     lowest, highest = cuts.scores[max(last, pick)], cuts.scores[min(first, pick)]

@@ -10,6 +10,7 @@ from threshold_tuner.dashboard.columns_form import date_column
 from threshold_tuner.dashboard.deciding import current_decision
 from threshold_tuner.dashboard.state import current
 from threshold_tuner.metrics import calibration, stack
+from threshold_tuner.reading.dataset import HeldOut
 from threshold_tuner.reading.dates import PERIODS
 from threshold_tuner.wording import account, grids, sentences
 
@@ -41,13 +42,15 @@ else:
 with st.expander("Test rows", expanded=not test):
     widgets.upload(
         "From a second file",
-        lambda file: state.ask_for(replace(request, test_file=file, test_share=None)),
+        lambda file: state.ask_for(replace(request, test_file=file, held_out=None)),
     )
     widgets.bound(
         st.toggle,
-        "Set 30% of this file aside",
-        request.test_share is not None,
-        lambda on: state.ask_for(replace(request, test_file=None, test_share=0.3 if on else None)),
+        f"Set {(request.held_out or HeldOut(0.3)).share:.0%} of this file aside",
+        request.held_out is not None,
+        lambda on: state.ask_for(
+            replace(request, test_file=None, held_out=HeldOut(0.3) if on else None)
+        ),
         help="A seeded draw from each class. A goal is tuned again without those rows.",
     )
     if request.test_file:

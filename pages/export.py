@@ -7,7 +7,7 @@ import streamlit as st
 from threshold_tuner.dashboard import header, show, widgets
 from threshold_tuner.dashboard.deciding import current_decision, restore
 from threshold_tuner.dashboard.state import current
-from threshold_tuner.export import tables
+from threshold_tuner.export import outcomes, tables
 from threshold_tuner.export.report import report_html
 from threshold_tuner.metrics import InputError
 from threshold_tuner.wording import sentences
@@ -56,12 +56,11 @@ with st.container(horizontal=True):
         "text/csv",
     )
     with st.popover("Rows in a cell"):
-        threshold = state.threshold
-        for cell, title in sentences.OUTCOMES.items():
+        for cell, title in outcomes.outcome_titles(decision).items():
             download(
                 title,
                 lambda cell=cell: tables.as_csv(
-                    study.dataset.table.rows(study.cell_rows(threshold, cell))
+                    study.dataset.table.rows(outcomes.outcome_rows(decision, study, cell))
                 ),
                 f"rows-{cell}.csv",
                 "text/csv",

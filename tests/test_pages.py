@@ -92,6 +92,30 @@ def test_an_unmet_goal_moves_nothing_until_the_user_accepts_the_observed_answer(
     assert state(app).plain.study.curve.at(state(app).threshold).recall == 1
 
 
+def test_a_look_at_an_example_loses_no_work():
+    app = opened(BASE)
+    app.number_input(key="Recall ≥ %").set_value(80).run()
+    tuned = state(app).threshold
+    app.sidebar.selectbox[0].set_value("cancer").run()
+    assert (state(app).request.name, state(app).goal) == ("cancer", None)
+    app.sidebar.selectbox[0].set_value("own").run()
+    assert (state(app).opened.table.name, state(app).threshold) == ("mine.csv", tuned)
+    assert state(app).goal.min_recall == 0.8
+    assert "Open your file again" in texts(start(**app.query_params))
+
+
+def test_a_band_stays_put_under_a_target_and_knows_its_limit():
+    app = on(start(cost_fp=20, cost_fn=20, max_review=200, review=0.05, threshold=0.3), "export")
+    assert "more rows to review than its limit" in texts(app)
+    app.number_input(key="Precision ≥ %").set_value(90).run()
+    assert state(app).threshold == 0.3
+
+
+def test_catching_nothing_is_never_about_as_good():
+    found = state(start(example="defects", aim="f1"))
+    assert found.plain.study.curve.at(found.choice.about_as_good[1]).tp > 0
+
+
 def test_looking_at_the_test_rows_does_not_retune():
     app = start(aim="f1")
     tuned = state(app).threshold
@@ -133,8 +157,8 @@ def test_changing_a_column_on_the_data_page():
     assert state(app).plain.study.dataset.target.label_column == "label"
 
 
-@pytest.mark.parametrize("rule", ["single", "band", "groups", "classes"])
-def test_a_decision_file_restores_the_work(rule):
+@pytest.mark.parametrize("rule", ["single", "band", "groups", "classes", "held out"])
+def test_a_decision_file_restores_the_work(rule, write, result, tmp_path):
     def script(content):
         from threshold_tuner.dashboard.deciding import current_decision, restore
         from threshold_tuner.dashboard.state import current
@@ -149,6 +173,10 @@ def test_a_decision_file_restores_the_work(rule):
         "groups": {"by": "group", "maximize": "mcc"},
     }
     decision = tt.tune(tt.read(frame), note="why", **goals.get(rule, {"min_recall": 0.7}))
+    if rule == "held out":
+        draw = ("--test-share", 0.25, "--seed", 3, "--min-recall", 0.7)
+        result("tune", write(frame), *draw, "--output", tmp_path / "d.json")
+        decision = tt.Decision.load(tmp_path / "d.json")
     restoring = AppTest.from_function(
         script, args=(decision.to_json().encode(),), default_timeout=60
     )

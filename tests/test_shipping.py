@@ -10,7 +10,8 @@ from python_calamine import CalamineWorkbook
 from samples import cells, class_predictions, count, predictions
 
 import threshold_tuner as tt
-from threshold_tuner.export import snippets, sql
+from threshold_tuner.analysis.study import Study
+from threshold_tuner.export import outcomes, snippets, sql
 
 HOSTILE = 'a\'b"c`d\\ {x} %s; DROP TABLE t; -- """ <b>'
 BASE = predictions(300)
@@ -87,6 +88,31 @@ def test_every_route_flags_the_rows_that_were_counted(case, write, result, tmp_p
     assert result("check", tmp_path / "d.json", file)["passed"]
 
 
+@pytest.mark.parametrize("case", ["plain", "band", "groups"])
+def test_the_rows_of_each_outcome_follow_the_whole_rule(case):
+    frame, _, goal = CASES[case]
+    data = tt.read(frame)
+    decision = tt.tune(data, **goal)
+    applied = run_pandas(decision, frame)
+    action = applied.get("action", applied.flagged.map({True: "block", False: "pass"}))
+    expected = {"tn": (0, "pass"), "fp": (0, "block"), "fn": (1, "pass"), "tp": (1, "block")}
+    expected |= {"reviewed-negative": (0, "review"), "reviewed-positive": (1, "review")}
+    found = {
+        o: outcomes.outcome_rows(decision, Study(data), o)
+        for o in outcomes.outcome_titles(decision)
+    }
+    assert sum(map(len, found.values())) == len(frame)
+    for outcome, rows in found.items():
+        assert set(zip(frame.label[rows], action[rows], strict=True)) == {expected[outcome]}
+
+
+def test_a_rule_per_group_is_checked_against_its_own_result():
+    frame = CASES["groups"][0]
+    found = tt.check(tt.tune(tt.read(frame), by="g"), frame)
+    overall = found["findings"][0]
+    assert overall["reference"] == overall["value"] != found["metrics"]["f1"]
+
+
 def test_unseen_groups_get_the_shared_threshold_and_missing_scores_nothing():
     decision = tt.tune(tt.read(CASES["groups"][0]), by="g")
     new = pd.DataFrame(
@@ -106,7 +132,6 @@ def test_the_pandas_snippet_reads_lists_that_were_saved_as_text(write):
 
 
 def test_a_typed_threshold_on_float32_scores():
-    from threshold_tuner.analysis.study import Study
     from threshold_tuner.analysis.tuning import decide
 
     frame = pd.DataFrame({"label": [1, 0], "score": np.float32([0.7, 0.1])})
@@ -308,8 +333,8 @@ def test_check_watches_both_edges_of_a_band_and_its_workload(saved, write, cli):
 
     unblocked = new.score < band.threshold
     assert broken(new.score < 0, 0) == set()
-    assert broken(unblocked & (new.label == 1), 0) == {("review and block", "recall")}
-    assert ("review", "flagged_rate") in broken(unblocked, band.review_threshold)
+    assert broken(unblocked & (new.label == 1), 0) == {("reviewed or blocked", "recall")}
+    assert ("reviewed", "flagged_rate") in broken(unblocked, band.review_threshold)
 
 
 @pytest.mark.parametrize("scale", [1, -7])

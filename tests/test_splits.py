@@ -8,6 +8,7 @@ from samples import cells, count, predictions
 import threshold_tuner as tt
 from threshold_tuner.analysis.study import Study
 from threshold_tuner.reading import divide
+from threshold_tuner.reading.dataset import HeldOut
 
 VALIDATION, TEST = predictions(500, 1), predictions(300, 2, distance=1)
 
@@ -37,16 +38,16 @@ def test_no_validation_rows_is_a_question(write, result, refusal):
 
 def test_random_split_is_seeded_stratified_and_disjoint():
     dataset = tt.read(VALIDATION)
-    split = divide(dataset, test_share=0.3)
+    split = divide(dataset, held_out=HeldOut(0.3))
     assert sorted([*split.validation.rows, *split.test.rows]) == list(range(500))
     assert split.test.curve.positives == round(0.3 * VALIDATION.label.sum())
-    assert split.test.rows.tolist() == divide(dataset, test_share=0.3).test.rows.tolist()
-    assert split.test.rows.tolist() != divide(dataset, test_share=0.3, seed=1).test.rows.tolist()
+    assert split.test.rows.tolist() == divide(dataset, held_out=HeldOut(0.3)).test.rows.tolist()
+    assert split.test.rows.tolist() != divide(dataset, held_out=HeldOut(0.3, 1)).test.rows.tolist()
 
 
 def test_random_split_divides_counted_rows():
     counted = tt.read({"label": [0, 1], "score": [0.2, 0.8], "n": [1000, 1000]}, count="n")
-    split = divide(counted, test_share=0.3)
+    split = divide(counted, held_out=HeldOut(0.3))
     assert split.validation.curve.rows + split.test.curve.rows == 2000
     assert 250 < split.test.curve.positives < 350
 

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from .analysis.economics import Economics
 from .metrics import Array, Goal, InputError, Point, as_numbers, flag
 from .reading import Table, Target, open_source
+from .reading.dataset import HeldOut
 from .reading.grouping import MISSING_GROUP, Grouping
 from .reading.labels import label_key, polarity
 from .reading.problems import listed
@@ -51,6 +52,7 @@ class Decision:
     weight_column: str | None = None
     count_column: str | None = None
     filters: tuple[tuple[str, str], ...] = ()  # on the rows that it was chosen on
+    held_out: HeldOut | None = None
     is_float32: bool = False
     goal: Goal | None = None
     meets_goal: bool = True
@@ -60,6 +62,7 @@ class Decision:
     review: Point | None = None  # at the lower threshold of a review band
     grouping: Grouping | None = None
     groups: dict[str, Point] = field(default_factory=dict)
+    combined: Point | None = None  # all rows, each group at the threshold that it gets
     classes: dict[str, ClassRule] = field(default_factory=dict)
 
     def __repr__(self) -> str:

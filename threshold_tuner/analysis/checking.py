@@ -51,9 +51,9 @@ def _band_tests(
 ) -> list[tuple[str, Goal, Point, Point]]:
     """A band also fails when more slips under it, or when it outgrows the reviewers."""
     lower, upper = map(study.curve.at, (review.threshold, decision.threshold))
-    tests = [("review and block", Goal(), review, lower)]
+    tests = [("reviewed or blocked", Goal(), review, lower)]
     if (capacity := decision.economics.max_review) is not None:
-        tests.append(("review", Goal(max_flagged=capacity), review, reviewed(lower, upper)))
+        tests.append(("reviewed", Goal(max_flagged=capacity), review, reviewed(lower, upper)))
     return tests
 
 
@@ -82,7 +82,8 @@ def assess(decision: Decision, study: Study) -> Result:
         thresholds = decision.thresholds_of([group.name for group in groups])
         at = {g.name: g.curve.at(t) for g, t in zip(groups, thresholds, strict=True)}
         result |= at_own_thresholds(study, groups, list(at.values()), overall)
-        pairs = [(None, decision.point, combine(list(at.values()), decision.threshold))]
+        together = combine(list(at.values()), decision.threshold)
+        pairs = [(None, decision.combined or decision.point, together)]
         pairs += [
             (name, before, at[name]) for name, before in decision.groups.items() if name in at
         ]
@@ -121,9 +122,7 @@ def _without_labels(decision: Decision, table: Table, options: Options, why: str
         used, flagged = size[flags.has_score].sum(), size[flags.has_score & flags.flagged].sum()
         if not used:
             raise InputError(f"No row of {quoted(table.name)} has a score.")
-        before = decision.classes[name].point if name else decision.point
-        if decision.groups:
-            before = combine(list(decision.groups.values()), decision.threshold)
+        before = decision.classes[name].point if name else decision.combined or decision.point
         shift = flagged_shift(before, flagged, used)
         shifts[name] = asdict(shift) | {"is_real": shift.is_real, "flagged": int(flagged)}
     return {

@@ -49,6 +49,7 @@ def decide(
         weight_column=dataset.options.weight,
         count_column=dataset.options.count,
         filters=dataset.options.where,
+        held_out=dataset.held_out,
         is_float32=dataset.curve.scores.dtype == np.float32,
         goal=goal,
         economics=study.economics,
@@ -94,16 +95,15 @@ def at_own_thresholds(
     """The groups at these points, and their sum under `combined`."""
     combined = combine(points, shared.threshold)
     result = describe_groups(study, groups, points, combined)
-    result["combined"] = combined.to_dict()
+    result["combined"] = combined.to_dict() | {"threshold": None}
     if study.costs:
         result["combined"]["cost"] = sum(group["cost"] for group in result["groups"].values())
     return result
 
 
-def tune_groups(
-    study: Study, goal: Goal, grouping: Grouping, shared: Point, costs: bool
-) -> tuple[dict[str, Point], Result]:
+def tune_groups(study: Study, goal: Goal, grouping: Grouping, one: Tuned, costs: bool) -> Tuned:
     """A threshold for each group that can have one. The others keep the shared threshold."""
+    shared = one.decision.point
     groups = study.groups(grouping)
     outcomes = tune_each(groups, goal, study.costs if costs else None)
     found = dict(zip((group.name for group in groups), outcomes, strict=True))
@@ -114,7 +114,9 @@ def tune_groups(
         entry["own_threshold"] = name in own
         if name not in own:
             entry["warnings"] = [f"It keeps the shared threshold, because {found[name]}."]
-    return own, result
+    combined = combine(points, shared.threshold)
+    decision = replace(one.decision, grouping=grouping, groups=own, combined=combined, goal=goal)
+    return Tuned(decision, one.result | result)
 
 
 def _tune_classes(study: Study, goal: Goal) -> Tuned:
@@ -162,13 +164,15 @@ def tune_study(study: Study, goal: Goal, by: str | None = None) -> Tuned:
     result = study.summary(choice.point) | describe_choice(choice)
     if not choice.point.flagged:
         result["warnings"].append("The best answer to this goal is to flag nothing.")
+    if not choice.point.tn + choice.point.fn:
+        result["warnings"].append("The best answer to this goal is to flag every row.")
+    tuned = Tuned(decision, result)
     if by:
         grouping = grouping_for(study.dataset, by)
-        own, described = tune_groups(study, goal, grouping, choice.point, choice.ledger is not None)
-        decision, result = replace(decision, grouping=grouping, groups=own), result | described
-        if kept := [name for name in result["groups"] if name not in own]:
-            result["warnings"].append(
+        tuned = tune_groups(study, goal, grouping, tuned, choice.ledger is not None)
+        if kept := [name for name in tuned.result["groups"] if name not in tuned.decision.groups]:
+            tuned.result["warnings"].append(
                 f"The goal could not be met separately for {listed(kept)}, which keep the shared "
                 "threshold."
             )
-    return Tuned(decision, result)
+    return tuned

@@ -14,10 +14,8 @@ def cost_curve(
     """`cost` runs from flagging nothing to flagging everything."""
     nothing, everything = float(cost[0]), float(cost[-1])
     # One extreme is often far dearer than the other, and would flatten the part that matters.
-    ceiling = min(
-        cost.max(),
-        cheapest[1] + 2.2 * max(min(nothing, everything) - cheapest[1], np.ptp(cost) / 20),
-    )
+    rise = max(min(nothing, everything) - cheapest[1], np.ptp(cost) / 20, 1.2 * abs(cheapest[1]))
+    ceiling = min(cost.max(), cheapest[1] + 2.2 * rise)
     diamond: Figure = {
         "mode": "markers",
         "marker": {"size": 11, "symbol": "diamond", "color": SERIES[2]},

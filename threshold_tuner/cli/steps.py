@@ -4,6 +4,7 @@ from threshold_tuner.analysis import tuning
 from threshold_tuner.analysis.study import Study
 from threshold_tuner.metrics import GoalNotMet, InputError
 from threshold_tuner.reading import Dataset, Split, divide, read_dataset
+from threshold_tuner.reading.dataset import HeldOut
 
 from .options import (
     Given,
@@ -20,7 +21,8 @@ def read_file(file: str, given: Given) -> Dataset:
 def divided(dataset: Dataset, given: Given) -> Split:
     values = given.values
     test = given.open_test() if values["test"] else None
-    return divide(dataset, test, values["test_share"], values["seed"])
+    share = values["test_share"]
+    return divide(dataset, test, None if share is None else HeldOut(share, values["seed"]))
 
 
 def tuned_or_explained(study: Study, given: Given, as_json: bool) -> tuning.Tuned:

@@ -43,6 +43,10 @@ def read(state: State) -> None:
         state.rule, state.group_column = "groups", state.opened.table.resolve(given["by"])
     elif "per_class" in given and state.loaded.dataset.roles.classes:
         state.rule = "classes"
+    state.note = given.get("note", "")
+    if "upload" in given:
+        words = "An upload lives only as long as its page, so this is not it. Open your file again."
+        state.notices.append((words, "warning"))
     for entry in given.get_all("candidate"):
         with suppress(InputError):
             name, _, threshold = entry.rpartition("=")
@@ -54,8 +58,8 @@ def _changed(value: Any, default: Any) -> dict[str, Any]:
 
 
 def write(state: State) -> None:
-    """Nothing is written for a visitor's own upload, because a link could not bring it back."""
-    found: dict[str, Any] = {}
+    """A link cannot bring a visitor's own upload back, so it only says that there was one."""
+    found: dict[str, Any] = {"upload": 1}
     if state.request.name:
         economics = _changed(state.economics, Economics())
         found = {
@@ -68,6 +72,7 @@ def write(state: State) -> None:
             **{n: "none" if v is None else v for n, v in _changed(state.targets, Goal()).items()},
             **{key: economics.get(name) for key, name in _ECONOMICS.items()},
             "pin": state.pinned,
+            "note": state.note if 0 < len(state.note) <= 500 else None,
             "by": state.group_column if state.rule == "groups" else None,
             "per_class": True if state.rule == "classes" else None,
             "review": state.review_threshold if state.rule == "band" else None,

@@ -64,6 +64,9 @@ def render(state: State) -> None:
         state.rule == "classes",
         lambda on: _set_own(state, on),
     )
+    if state.rule == "classes":
+        tuned = current_decision(state).result
+        show.blocks([grids.parts("Class", tuned["classes"]), grids.report(tuned)])
     if "matrix" in result:
         st.subheader("Answer only when confident")
         panel = bench.get("abstain", lambda: _abstention_panel(dataset))
@@ -74,7 +77,3 @@ def render(state: State) -> None:
                 confidence=checked_threshold(message["threshold"])
             ),
         )
-    if state.rule == "classes":
-        st.subheader("A threshold for each class")
-        tuned = current_decision(state).result
-        show.blocks([grids.parts("Class", tuned["classes"]), grids.report(tuned)])

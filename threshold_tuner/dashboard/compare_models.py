@@ -30,7 +30,7 @@ def _rivals_bench(state: State, columns: tuple[str, ...], files: tuple[Upload, .
             first.table, first.options, replace(first.roles, rivals=rivals, is_focused=True)
         )
         dataset = join_models(dataset, list(map(open_source, files))) if files else dataset
-        split = divide(dataset, test_share=state.request.test_share)
+        split = divide(dataset, held_out=state.request.held_out)
         return Bench(Study(split.validation, bench.study.economics))
 
     if not files:

@@ -43,25 +43,22 @@ def per_class(state: State) -> Tuned:
 
 
 def per_group(state: State, study: Study, shared: Tuned) -> Tuned:
-    point, restored, goal = shared.decision.point, state.restored, _tuning_goal(state)
-    if restored and restored.grouping:
-        decision = replace(shared.decision, grouping=restored.grouping, groups=restored.groups)
+    if (restored := state.restored) and restored.grouping:
+        kept = {name: getattr(restored, name) for name in ("grouping", "groups", "combined")}
+        decision = replace(shared.decision, **kept)
         assessed = checking.assess(decision, study)
         return Tuned(
             decision, shared.result | {key: assessed[key] for key in ("groups", "gaps", "combined")}
         )
     grouping = grouping_for(study.dataset, str(state.group_column))
-    own, result = tuning.tune_groups(study, goal, grouping, point, state.aim == COST)
-    return Tuned(
-        replace(shared.decision, grouping=grouping, groups=own, goal=goal), shared.result | result
-    )
+    return tuning.tune_groups(study, _tuning_goal(state), grouping, shared, state.aim == COST)
 
 
 def _decide(state: State) -> Tuned:
     if state.rule == "classes":
         return per_class(state)
     study, threshold, choice, goal = state.bench.study, state.threshold, state.choice, state.goal
-    lower = min(state.review_threshold or 0.0, threshold) if state.rule == "band" else None
+    lower = state.lower_threshold if state.rule == "band" else None
     result = evaluating.evaluate(study, threshold, review_threshold=lower)
     if state.rule == "band":
         goal, choice = None, None
@@ -73,7 +70,7 @@ def _decide(state: State) -> Tuned:
         result |= state.bench.get(
             ("advice", choice.goal, state.aim), lambda: tuning.describe_choice(choice)
         )
-    meets = (
+    meets = not state.excess_reviews and (
         not goal
         or not goal.targets
         or bool(choice and choice.region.holds(choice.curve, threshold))
@@ -123,7 +120,8 @@ def _read_as_decided(state: State, decision: Decision) -> None:
         split=state.request.options.split,
     )
     if target:
-        state.ask_for(replace(state.request, options=options, target=target))
+        request = replace(state.request, options=options, target=target)
+        state.ask_for(replace(request, held_out=decision.held_out))
         state.settle()
     if state.attempt and state.attempt.error:
         error, state.attempt = state.attempt.error, None

@@ -13,7 +13,7 @@ from threshold_tuner.wording import sentences
 
 from . import address, show, widgets
 from .loading import SERVED, offered
-from .state import Attempt, State
+from .state import COST, Attempt, State
 
 _PAGE_STYLE = """
 .tt-panel { --tt-sticky-top: 3.75rem; }
@@ -148,7 +148,9 @@ def rule(state: State, decision: Decision) -> None:
             "info",
         )
     if not decision.meets_goal:
-        show.text("This threshold does not meet the goal's targets.", "warning")
+        show.text(sentences.unmet_text(decision), "warning")
+    elif decision.goal and decision.goal.targets:
+        show.text(f"Goal: {sentences.goal_text(decision.goal, state.aim == COST)}", "quiet")
 
 
 def trouble(state: State, error: InputError) -> None:

@@ -6,9 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from threshold_tuner.metrics import CELLS, InputError, Region, checked_threshold
+from threshold_tuner.metrics import CELLS, GoalNotMet, InputError, Region, checked_threshold
 from threshold_tuner.panel import Panel, asset
 from threshold_tuner.panel.scripts import panel_script
+from threshold_tuner.wording.figures import count
 
 from . import cells
 from .server import PLOTLY_URL
@@ -22,6 +23,7 @@ def mount(
     thresholds: Mapping[str, float | None],
     receive: Callable[[Message], None],
     region: Region | None = None,
+    alert: str = "",
 ) -> None:
     """Show a panel. `receive` hears where the user left its handles."""
     key = f"live {panel.kind}"
@@ -42,6 +44,7 @@ def mount(
         isolate_styles=False,
     )
     data = panel.state(thresholds, region) | {"answered": browser["answered"], "plotly": PLOTLY_URL}
+    data["alert"] = alert
     data["table"] = None if panel.id in browser["held"] else panel.table
     component(key=key, data=data, on_message_change=on_message)
 
@@ -61,9 +64,19 @@ def _receive(state: State, panel: Panel, message: Message) -> None:
         state.chosen = None
     elif action == "best":
         state.set_targets(steady=False)
+        state.chosen = None
         state.set_aim("f1" if panel.kind == "tune" else COST)
     elif action in CELLS:
         state.choices["open cell"] = action
+
+
+def _alert(state: State) -> str:
+    """Said under the slider, because the sidebar may be closed or scrolled."""
+    if excess := state.excess_reviews:
+        return f"That is {count(excess)} more to review than your limit."
+    if state.rule != "band" and isinstance(state.outcome, GoalNotMet):
+        return "The goal is not met, so the threshold has not moved. The sidebar says why."
+    return ""
 
 
 def threshold_panel(state: State, panel: Panel) -> None:
@@ -71,13 +84,11 @@ def threshold_panel(state: State, panel: Panel) -> None:
     choice = state.choice if panel.kind != "band" else None
     thresholds = {
         "threshold": state.threshold,
-        "lower": min(state.review_threshold or 0.0, state.threshold)
-        if panel.kind == "band"
-        else None,
+        "lower": state.lower_threshold if panel.kind == "band" else None,
         "pinned": state.pinned if panel.kind != "band" else None,
         "goal": choice.point.threshold if choice else None,
     }
     region = choice.region if choice and choice.goal.targets else None
-    mount(panel, thresholds, lambda message: _receive(state, panel, message), region)
+    mount(panel, thresholds, lambda message: _receive(state, panel, message), region, _alert(state))
     if cell := state.choices.pop("open cell", None):
         cells.dialog(state, cell)

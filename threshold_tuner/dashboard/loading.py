@@ -17,6 +17,7 @@ from threshold_tuner.reading import (
     open_source,
     read_dataset,
 )
+from threshold_tuner.reading.dataset import HeldOut
 from threshold_tuner.reading.roles import Roles
 
 from .memo import Memo
@@ -37,7 +38,7 @@ class Request:
     options: Options = field(default_factory=Options)
     target: Target | None = None  # from a decision file, in place of working it out
     test_file: Upload | None = None
-    test_share: float | None = None
+    held_out: HeldOut | None = None
 
     @property
     def opening(
@@ -86,8 +87,8 @@ def load(request: Request, opened: Opened) -> Loaded:
         roles = Roles(request.target, "Read as the decision file says.") if request.target else None
         dataset = read_dataset(opened.table, request.options, roles)
         test = open_source(request.test_file) if request.test_file else None
-        return Loaded(dataset, divide(dataset, test, request.test_share))
+        return Loaded(dataset, divide(dataset, test, request.held_out))
 
     if request.test_file:  # a visitor's upload must not outlive them in a shared place
         return fresh()
-    return opened.readings.get((request.options, request.target, request.test_share), fresh)
+    return opened.readings.get((request.options, request.target, request.held_out), fresh)

@@ -9,12 +9,13 @@ from threshold_tuner.wording.figures import count, threshold_text
 from . import show, widgets
 from .state import State
 
-SUGGESTED = ("today", "cautious", "aggressive")
 MOST = 8
 
 
-def _add(state: State, suggestion: str) -> None:
-    state.shortlist[st.session_state["candidate name"].strip() or suggestion] = state.threshold
+def _add(state: State) -> None:
+    name = st.session_state["candidate name"].strip()
+    if name or state.threshold not in state.shortlist.values():
+        state.shortlist[name or f"at {threshold_text(state.threshold)}"] = state.threshold
 
 
 def _flips(state: State, names: list[str]) -> None:
@@ -35,16 +36,17 @@ def _flips(state: State, names: list[str]) -> None:
 
 def render(state: State) -> None:
     names, study = list(state.shortlist), state.bench.study
-    suggestion = next((n for n in SUGGESTED if n not in names), f"candidate {len(names) + 1}")
     with (
         st.form("shortlist", border=False, clear_on_submit=True),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        st.text_input("Name", placeholder=suggestion, key="candidate name", max_chars=30, width=220)
+        st.text_input(
+            "Name", placeholder="today, cautious…", key="candidate name", max_chars=30, width=220
+        )
         st.form_submit_button(
             f"Save {threshold_text(state.threshold)} to the shortlist",
             on_click=_add,
-            args=(state, suggestion),
+            args=(state,),
             disabled=len(names) >= MOST,
         )
     if not names:

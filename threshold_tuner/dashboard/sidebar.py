@@ -1,5 +1,6 @@
 """The data and the goal, which every page shares."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
@@ -18,21 +19,20 @@ _AUTOMATIC = "automatic"
 
 
 def _data(state: State) -> None:
+    own = state.parked.get(None) if state.request.name else state
+
     def title(key: str) -> str:
         if key in EXAMPLES:
             return EXAMPLES[key].title
-        return state.opened.table.name if key == _OWN else offered[key].source.name
+        return own.opened.table.name if own and key == _OWN else offered[key].source.name
 
-    keys = [
-        *([] if state.request.name else [_OWN]),
-        *sorted(offered, key=lambda key: key in EXAMPLES),
-    ]
+    keys = [*([_OWN] if own else []), *sorted(offered, key=lambda key: key in EXAMPLES)]
     titles = {key: title(key) for key in keys}
     widgets.pick(
         "Data",
         keys,
         state.request.name or _OWN,
-        lambda key: key in offered and state.ask_for(offered[key]),  # type: ignore[func-returns-value]
+        lambda key: state.switch_to(None if key == _OWN else key),
         key=f"data {titles.get(_OWN)}",
         format_func=titles.get,
     )
@@ -77,6 +77,9 @@ def _goal(state: State) -> None:
             min_value=0.0,
             placeholder="any",
         )
+    for share in targets.rates.values():
+        if share <= 0.01:
+            show.text(f"That is {100 * share:g}%. Did you mean {1e4 * share:g}?", "warning")
     if targets.max_flagged is not None:
         widgets.number(
             "Out of how many rows a day",
@@ -110,13 +113,14 @@ def _goal(state: State) -> None:
 
 
 def _set_beta(state: State, beta: float | None) -> None:
-    state.beta, state.chosen = beta or 1.0, None
+    state.beta = beta or 1.0
+    state.follow_goal()
 
 
 def _met(state: State, choice: Choice) -> None:
     answer = choice.point
     if state.threshold == answer.threshold:
-        show.text(f"Goal met at {threshold_text(answer.threshold)}.", "good")
+        show.text(*sentences.goal_met(choice.goal, answer))
     else:
         holds = choice.region.holds(choice.curve, state.threshold)
         where = "" if holds else " Your threshold misses the targets."
@@ -130,6 +134,12 @@ def _met(state: State, choice: Choice) -> None:
             show.text(
                 "The promise guards one side only, so a 95% range can dip just below it.", "quiet"
             )
+    elif choice.goal.rates:
+        promised = state.outcome_of(replace(choice.goal, confidence=0.95))
+        show.text(
+            sentences.promised_text(promised.point if isinstance(promised, Choice) else None),
+            "quiet",
+        )
     if choice.has_trade_off:
         with st.spinner("Finding the steady pick…"):
             ends = choice.about_as_good
@@ -139,12 +149,16 @@ def _met(state: State, choice: Choice) -> None:
 
 
 def _not_met(state: State, error: GoalNotMet) -> None:
-    show.text(str(error), "warning")
+    first, *others = error.reasons
+    show.text(first, "warning")
     if error.observed:
+        label = f"Use {threshold_text(error.observed.threshold)}, with no promise"
         st.button(
-            f"Use {threshold_text(error.observed.threshold)}, with no promise",
+            "Drop the promise for every class" if state.rule == "classes" else label,
             on_click=lambda: state.set_targets(confidence=None),
         )
+    if others:
+        show.text(" ".join(others), "quiet")
 
 
 def render(state: State) -> None:

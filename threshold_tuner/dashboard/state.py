@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -51,6 +52,7 @@ class State:
     note: str = ""
     notices: list[tuple[str, str]] = field(default_factory=list)  # shown once
     choices: dict[str, Any] = field(default_factory=dict)  # what single pages remember
+    parked: dict[str | None, State] = field(default_factory=dict)  # the work on other data
     _benches: dict[Economics, Bench] = field(default_factory=dict)
 
     @property
@@ -72,6 +74,18 @@ class State:
         self.attempt = Attempt(
             request, next((o for r, o in known if r.opening == request.opening), None)
         )
+
+    def switch_to(self, name: str | None) -> None:
+        """An example, or with None the visitor's upload, as they left it."""
+        if name in self.parked:
+            self._park()
+            vars(self).update(vars(self.parked.pop(name)))
+        elif name in offered:
+            self.ask_for(offered[name])
+
+    def _park(self) -> None:
+        self.parked[self.request.name] = parked = copy(self)
+        parked.attempt = None
 
     def reread(self, **changes: Any) -> None:
         """The same file with other reading options."""
@@ -107,6 +121,8 @@ class State:
     def _carry_over(self, request: Request, loaded: Loaded) -> None:
         is_new_file = self._is_new_file(request)
         if is_new_file:
+            self._park()
+            self.parked.pop(request.name, None)
             self.economics, self.group_column, self.note, self.choices = Economics(), None, "", {}
             self.aim, self.targets, self.rule, self.restored = None, Goal(), "single", None
         if is_new_file or loaded.dataset.target != self.loaded.dataset.target:
@@ -148,11 +164,13 @@ class State:
         metric = None if self.aim == COST else self.aim
         return replace(self.targets, maximize=metric, beta=self.beta if metric == "fbeta" else 1.0)
 
+    def outcome_of(self, goal: Goal) -> Choice | GoalNotMet:
+        by_cost = self.aim == COST
+        return (self.bench if by_cost else self.plain).choice(goal, by_cost)
+
     @property
     def outcome(self) -> Choice | GoalNotMet | None:
-        by_cost = self.aim == COST
-        bench = self.bench if by_cost else self.plain
-        return bench.choice(self.goal, by_cost) if self.goal else None
+        return self.outcome_of(self.goal) if self.goal else None
 
     @property
     def choice(self) -> Choice | None:
@@ -169,14 +187,32 @@ class State:
             self.last_threshold = self.plain.get("default", lambda: default_threshold(curve)[0])
         return self.last_threshold
 
+    @property
+    def excess_reviews(self) -> float:
+        """By how many rows the review band is over its limit."""
+        if self.rule != "band" or (limit := self.economics.max_review) is None:
+            return 0
+        lower, upper = map(self.plain.study.curve.at, (self.lower_threshold, self.threshold))
+        return max(round(lower.flagged - upper.flagged - limit, 6), 0)
+
+    @property
+    def lower_threshold(self) -> float:
+        return min(self.review_threshold or 0.0, self.threshold)
+
+    def follow_goal(self) -> None:
+        """A review band takes the place of the goal, so it stays where it is."""
+        self.restored = None
+        self.chosen = self.chosen if self.rule == "band" else None
+
     def set_aim(self, aim: str | None) -> None:
-        self.aim, self.chosen, self.restored = aim, None, None
+        self.aim = aim
+        self.follow_goal()
         if aim == COST and not self.economics.prices:
             self.economics = replace(self.economics, **STARTING_COSTS)
 
     def set_targets(self, **changes: Any) -> None:
         self.targets = replace(self.targets, **changes)
-        self.chosen = self.restored = None
+        self.follow_goal()
 
     def set_economics(self, **changes: Any) -> None:
         """Keeps the old figures if the new ones cannot be used."""

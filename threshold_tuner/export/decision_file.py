@@ -18,6 +18,7 @@ from threshold_tuner.analysis.economics import Economics
 from threshold_tuner.decision import ClassRule, Decision, Label
 from threshold_tuner.metrics import CELLS, Goal, InputError, Point
 from threshold_tuner.reading import Target
+from threshold_tuner.reading.dataset import HeldOut
 from threshold_tuner.reading.grouping import Grouping
 from threshold_tuner.reading.problems import quoted
 
@@ -73,6 +74,7 @@ class _Groups(_Strict):
     by: Grouping
     unseen: Literal["shared threshold"]
     thresholds: dict[str, _Rule]
+    evidence: _Evidence
 
 
 class _File(_Strict):
@@ -88,6 +90,7 @@ class _File(_Strict):
     weight_column: str | None
     count_column: str | None
     filters: tuple[tuple[str, str], ...]
+    held_out: HeldOut | None
     float32_scores: bool
     goal: Goal | None
     meets_goal: bool
@@ -104,6 +107,8 @@ class _File(_Strict):
             raise ValueError("it needs either a threshold with its evidence, or classes")
         if (self.review_threshold is None) != (self.review_evidence is None):
             raise ValueError("a review threshold and its evidence go together")
+        if self.held_out and self.held_out.seed < 0:
+            raise ValueError("the seed is negative")
         if sum((bool(self.classes), bool(self.groups), self.review_threshold is not None)) > 1:
             raise ValueError("classes, groups and a review band cannot be combined")
         if self.review_threshold is not None and self.review_threshold > (self.threshold or 0):
@@ -121,6 +126,7 @@ def dump(decision: Decision) -> str:
         else _Groups(
             by=decision.grouping,
             unseen="shared threshold",
+            evidence=_Evidence.of(decision.combined or decision.point),
             thresholds={
                 name: _Rule(threshold=point.threshold, evidence=_Evidence.of(point))
                 for name, point in decision.groups.items()
@@ -146,6 +152,7 @@ def dump(decision: Decision) -> str:
         weight_column=decision.weight_column,
         count_column=decision.count_column,
         filters=decision.filters,
+        held_out=decision.held_out,
         float32_scores=decision.is_float32,
         goal=decision.goal,
         meets_goal=decision.meets_goal,
@@ -191,6 +198,7 @@ def parse(name: str, content: bytes) -> Decision:
         weight_column=file.weight_column,
         count_column=file.count_column,
         filters=file.filters,
+        held_out=file.held_out,
         is_float32=file.float32_scores,
         goal=file.goal,
         meets_goal=file.meets_goal,
@@ -200,6 +208,7 @@ def parse(name: str, content: bytes) -> Decision:
         review=review.at(file.review_threshold or 0.0) if review else None,
         grouping=file.groups.by if file.groups else None,
         groups={group: rule.evidence.at(rule.threshold) for group, rule in own.items()},
+        combined=file.groups.evidence.at(file.threshold or 0.0) if file.groups else None,
         classes={
             label: ClassRule(rule.columns, rule.evidence.at(rule.threshold))
             for label, rule in (file.classes or {}).items()

@@ -46,16 +46,14 @@ def _lead(decision: Decision, result: Result) -> list[tuple[str, str]]:
         )
         lead.append((f"Goal: {goal}", "plain"))
     if not decision.meets_goal:
-        lead.append(
-            ("This threshold was set by hand, and does not meet the goal's targets.", "warning")
-        )
+        lead.append((sentences.unmet_text(decision), "warning"))
     if decision.grouping:
         lead.append((sentences.outcome(result | result["combined"]), "lead"))
         lead.append(
             ("Those are the totals. The slider shows one threshold for everybody.", "plain")
         )
     if decision.note:
-        lead.append((decision.note, "info"))
+        lead.append((f"Why: {decision.note}", "info"))
     if test := result.get("test"):
         lead.append(
             (

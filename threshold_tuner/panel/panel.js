@@ -155,6 +155,7 @@ class LivePanel {
     const names = this.awaited || this.dragged ? ["goal"] : ["goal", "threshold", "lower", "pinned"];
     for (const name of names) this.at[name] = name in state ? this.stops.exactly(state[name]) : undefined;
     this.hasTargets = state.spans.length > 0;
+    this.alert = state.alert;
     for (const spans of this.root.querySelectorAll(".tt-spans")) {
       spans.replaceChildren();
       for (const [low, high] of state.spans) {
@@ -224,9 +225,10 @@ class LivePanel {
     this.paintControls();
     for (const chart of this.charts) chart.paint((name) => this.read(name), pinned && ((name) => this.read(name, pinned)));
     const notes = [
-      this.hasTargets ? "Green on the slider meets your targets." : "",
+      this.alert || (this.hasTargets ? "Green on the slider meets your targets, and the buttons keep to it." : ""),
       pinned ? `Changes are against the pinned threshold, ${pinned.get("threshold")}.` : "",
     ];
+    this.status.classList.toggle("tt-alert", Boolean(this.alert));
     setText(this.status, this.message ?? notes.join(" ").trim());
   }
 

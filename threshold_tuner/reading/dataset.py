@@ -20,6 +20,14 @@ from .table import Table
 STEP_COLUMN = "score_step"  # written by the query of `threshold-tuner sql`
 
 
+@dataclass(frozen=True)
+class HeldOut:
+    """A random draw of test rows, which can be repeated."""
+
+    share: float
+    seed: int = 0
+
+
 def _strays(curve: Curve) -> int:
     """A few scores that stand well apart from probabilities, as -999 does."""
     cuts = curve.locate([-0.99, 0, 1.0001, 5])
@@ -40,6 +48,7 @@ class Dataset:
     left_out: dict[str, Array] = field(default_factory=dict)  # reason -> table rows
     notes: tuple[str, ...] = ()
     split_counts: Array | None = None  # when counted rows were divided between two sets
+    held_out: HeldOut | None = None  # the draw that took test rows away from these
 
     def take(self, values: Array) -> Array:
         """A whole-table array, for the rows in use."""

@@ -9,7 +9,7 @@ import numpy as np
 from threshold_tuner.metrics import Array, InputError, held_out_counts
 
 from .arrow import take
-from .dataset import Dataset
+from .dataset import Dataset, HeldOut
 from .joining import positions_in
 from .names import split_kind
 from .options import Options
@@ -78,7 +78,8 @@ def _by_column(dataset: Dataset) -> Split:
     )
 
 
-def _at_random(dataset: Dataset, share: float, seed: int) -> Split:
+def _at_random(dataset: Dataset, draw: HeldOut) -> Split:
+    share, seed = draw.share, draw.seed
     strata = dataset.take(dataset.table[dataset.target.label_column].classes.codes)
     held = held_out_counts(strata, dataset.counts, share, seed)
     kept = (1 if dataset.counts is None else dataset.counts) - held
@@ -94,7 +95,7 @@ def _at_random(dataset: Dataset, share: float, seed: int) -> Split:
         f"{rows_text(test.curve.rows)} ({share:.0%} of each class, seed {seed}) are set aside to "
         "confirm."
     )
-    return Split(validation, test, story)
+    return Split(replace(validation, held_out=draw), test, story)
 
 
 def _shared_ids(validation: Dataset, test: Dataset) -> list[str]:
@@ -129,9 +130,7 @@ def read_like(dataset: Dataset, table: Table) -> Dataset:
     return read_dataset(table, options, dataset.roles)
 
 
-def divide(
-    dataset: Dataset, test: Table | None = None, test_share: float | None = None, seed: int = 0
-) -> Split:
+def divide(dataset: Dataset, test: Table | None = None, held_out: HeldOut | None = None) -> Split:
     """Use the split column if there is one, then a test file or a random share if given."""
     split = _by_column(dataset)
     if test is not None:
@@ -140,8 +139,8 @@ def divide(
             "confirms."
         )
         split = Split(split.validation, read_like(dataset, test), story)
-    elif test_share is not None:
-        return _at_random(split.validation, test_share, seed)
+    elif held_out:
+        return _at_random(split.validation, held_out)
     if split.test:
         return replace(split, warnings=_shared_ids(split.validation, split.test))
     return split

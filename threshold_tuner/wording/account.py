@@ -67,8 +67,7 @@ def parts(result: Result) -> Iterator[Block]:
 
 def own_thresholds(result: Result) -> Grid:
     both = {"One threshold": result, "One per group": result["combined"]}
-    grid = grids.side_by_side("", both, with_intervals=False)
-    return Grid(grid.title, grid.header, grid.rows[1:])
+    return grids.side_by_side("", both, with_intervals=False)
 
 
 def confirmation(result: Result, test: Result) -> Iterator[Block]:

@@ -81,12 +81,13 @@ def report(result: Result) -> Grid:
 def side_by_side(
     title: str,
     results: Mapping[str, Result],
-    names: Iterable[str] = (*HEADLINE, "flagged_rate"),
+    names: Iterable[str] = (*HEADLINE, "specificity", "flagged_rate"),
     with_intervals: bool = True,
 ) -> Grid:
     """One column per result."""
     each = list(results.values())
-    rows = [["Threshold", *(threshold_text(result["threshold"]) for result in each)]]
+    thresholds = (result["threshold"] for result in each)
+    rows = [["Threshold", *("per group" if t is None else threshold_text(t) for t in thresholds)]]
     rows += [[TITLES[name], *(value_text(r, name, with_intervals) for r in each)] for name in names]
     rows += [
         [OUTCOMES[cell], *(count(result[cell]) for result in each)] for cell in ("tp", "fn", "fp")
@@ -152,7 +153,7 @@ def band(result: Result) -> Grid:
 def findings(result: Result) -> Grid:
     rows = [
         [
-            TITLES[f["metric"]] + (f" of {f['of']}" if f["of"] else ""),
+            TITLES[f["metric"]] + (f" ({f['of']})" if f["of"] else ""),
             f["status"],
             f"{f['kind']} {metric_text(f['metric'], f['reference'])}",
             *(

@@ -7,7 +7,7 @@ import numpy as np
 from threshold_tuner.analysis.economics import Economics
 from threshold_tuner.analysis.study import Result
 from threshold_tuner.decision import Decision
-from threshold_tuner.metrics import Calibration, Goal
+from threshold_tuner.metrics import Calibration, Goal, Point
 from threshold_tuner.reading import Split
 
 from .figures import TITLES, class_noun, count, metric_text, money, percent, threshold_text
@@ -43,6 +43,12 @@ def nouns(negative: object, positive: object) -> dict[str, str]:
 
 
 def outcome(result: Result) -> str:
+    if band := result.get("band"):
+        return (
+            f"Blocks {count(result['tp'] + result['fp'])} and sends {count(band['workload'])} to "
+            f"review. Misses {count(band['positives'][0])} of {count(sum(band['positives']))} "
+            f"{nouns(**result['class_names'])['positive']}."
+        )
     tn, fp, fn, tp = (result[cell] for cell in OUTCOMES)
     return OUTCOME.format(
         flagged=count(tp + fp),
@@ -65,6 +71,36 @@ def goal_text(goal: Goal, lowest_cost: bool = False) -> str:
     targets = [f"{' and '.join(map(goal.wording, goal.rates))} ({sureness})"] if goal.rates else []
     targets += [] if goal.max_flagged is None else [f"{goal.wording('flagged')} (as observed)"]
     return f"{text} with {' and '.join(targets)}." if targets else f"{text}."
+
+
+def goal_met(goal: Goal, point: Point) -> tuple[str, str]:
+    """The words and their tone."""
+    at = f"at {threshold_text(point.threshold)}"
+    if not point.tn + point.fn:
+        return f"Goal met {at}, but only by flagging every row.", "warning"
+    if "recall" in goal.rates:
+        at += f": sensitivity {percent(point.recall)}, specificity {percent(point.specificity)}"
+    if goal.rates and not goal.is_confident:
+        return f"Goal met on this data {at}. There is no promise for new data.", "info"
+    return f"Goal met {at}.", "good"
+
+
+def promised_text(point: Point | None) -> str:
+    """The confident answer, beside an observed one."""
+    if point is None:
+        return "This data is not enough to promise it at any threshold."
+    return (
+        f"To be 95% sure, use {threshold_text(point.threshold)}, with precision "
+        f"{percent(point.precision)} and recall {percent(point.recall)}."
+    )
+
+
+def unmet_text(decision: Decision) -> str:
+    if decision.review:
+        return "This band sends more rows to review than its limit."
+    if decision.goal and decision.goal.is_confident:
+        return "The data that it was chosen on cannot promise the goal's targets at this threshold."
+    return "This threshold does not meet the goal's targets."
 
 
 def result_goal(result: Result) -> str:
@@ -129,9 +165,10 @@ def safety_cost(confident: Result, observed: Result) -> str:
 
 def steady_text(exact: float, steady: float, about_as_good: list[float]) -> str:
     low, high = map(threshold_text, about_as_good)
+    span = f" Anything from {low} to {high} is about as good." if low != high else ""
     return (
         f"The exact best on this data is {threshold_text(exact)}, and the steady pick is "
-        f"{threshold_text(steady)}. Anything from {low} to {high} is about as good."
+        f"{threshold_text(steady)}.{span}"
     )
 
 
