@@ -96,7 +96,7 @@ def explain_shortfall(curve: Curve, goal: Goal, ledger: Ledger | None) -> GoalNo
         *(
             f"It could be promised with about {math.ceil(value):,} flagged."
             if name == "flagged"
-            else f"The closest that can be promised{together} is about {value:.0%} {name}."
+            else f"The closest that can be promised is about {value:.0%} {name}{together}."
             for name, value in closest.items()
         ),
         f"Roughly {more:,} more labelled positives, with negatives in proportion, would settle it."

@@ -75,7 +75,7 @@ def _alert(state: State) -> str:
     if excess := state.excess_reviews:
         return f"That is {count(excess)} more to review than your limit."
     if state.rule != "band" and isinstance(state.outcome, GoalNotMet):
-        return "The goal is not met, so the threshold has not moved. The sidebar says why."
+        return "No threshold meets the goal. The sidebar says why."
     return ""
 
 

@@ -137,6 +137,7 @@ class LivePanel {
     this.message = null;
     this.at[handle] = stop;
     const { lower, threshold } = this.at;
+    if (lower) this.alert = ""; // it was about the band as it stood
     if (lower && lower.get("threshold") > threshold.get("threshold")) this.at.lower = this.at.threshold = stop;
     this.paint();
   }
@@ -225,7 +226,8 @@ class LivePanel {
     this.paintControls();
     for (const chart of this.charts) chart.paint((name) => this.read(name), pinned && ((name) => this.read(name, pinned)));
     const notes = [
-      this.alert || (this.hasTargets ? "Green on the slider meets your targets, and the buttons keep to it." : ""),
+      this.alert || (this.hasTargets ? "Green on the slider meets your targets." : ""),
+      this.hasTargets && this.send && this.buttons.best ? `“${this.buttons.best.textContent}” stays within it.` : "",
       pinned ? `Changes are against the pinned threshold, ${pinned.get("threshold")}.` : "",
     ];
     this.status.classList.toggle("tt-alert", Boolean(this.alert));
