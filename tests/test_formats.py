@@ -95,6 +95,7 @@ SHAPES = {
     "short rows": text("{y},{s}", "label,score,remark"),
     "line breaks in text": text('"a, b\nc",{y},{s}', "text,label,score"),
     "savetxt": text("{y}.000000000000000000e+00,{s}", "# label,score"),
+    "exponents": text("{y}E+00,{s}", "label,score"),
     **{
         f"labels {negative} and {positive}": text(names=(negative, positive))
         for negative, positive in [
