@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -15,11 +16,24 @@ from .errors import InputError
 from .goal import Goal
 from .intervals import normal_quantile
 from .point import Point
+from .ranked import RankedClass
 from .search import search
 from .targets import observed_test
 from .thresholds import flag
 
 DRAWS = 4000
+_ENDS: tuple[Literal["left", "right"], ...] = ("left", "right")
+
+
+def _share_above(ascending: Array, other: RankedClass) -> Array:
+    """The share of `other` that outscores each value, a tie counting half."""
+    if len(ascending) <= len(other):
+        masses = [other.mass(other.scores.searchsorted(ascending, end)) for end in _ENDS]
+    else:  # the answer is a staircase, and its few steps are quicker to find
+        levels = other.mass(np.arange(len(other) + 1))
+        steps = (ascending.searchsorted(other.scores, end) for end in _ENDS)
+        masses = [levels.repeat(np.diff(at, prepend=0, append=len(ascending))) for at in steps]
+    return np.asarray(np.add(*masses) / (2 * other.mass(0)))
 
 
 def placements(curve: Curve) -> Array:
@@ -28,9 +42,7 @@ def placements(curve: Curve) -> Array:
         raise InputError("Comparing models needs at least two rows of each class.")
     shares = np.zeros(len(curve.scores))
     for side, other in ((curve.positive, curve.negative), (curve.negative, curve.positive)):
-        from_here = other.mass(np.searchsorted(other.scores, side.scores, side="left"))
-        beyond = other.mass(np.searchsorted(other.scores, side.scores, side="right"))
-        above = (from_here + beyond) / (2 * other.mass(0))
+        above = _share_above(side.scores, other)
         shares[side.order] = 1 - above if side is curve.positive else above
     return shares
 
