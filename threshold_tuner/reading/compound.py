@@ -108,13 +108,15 @@ def _name_lists(cells: Cells) -> Cells:
 
 
 def _classes_listed(cells: Cells) -> list[str]:
+    """The classes, if the rows list all of them. A row's own tags would be only some."""
     cells = cells[:CELLS_EXAMINED]
     if is_list(cells.type):
         is_named = is_text(cells.type.value_type)
     else:
         is_named = is_text(cells.type) and matches(cells, r"""^\s*\[\s*['"]""").mean() > 0.5
-    listed = pc.list_flatten(_name_lists(cells)).to_pylist() if is_named else []
-    return sorted(set(filter(None, listed)))
+    rows = list(filter(None, _name_lists(cells).to_pylist())) if is_named else []
+    classes = {name for row in rows for name in row if name}
+    return sorted(classes) if 2 * sum(len(row) == len(classes) for row in rows) > len(rows) else []
 
 
 def _by_name(classes: list[str], cells: Cells, names: Cells) -> list[Cells]:
