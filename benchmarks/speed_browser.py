@@ -74,6 +74,11 @@ def _clicks(page: Page, track: Locator, watched: Locator) -> list[float]:
     return page.evaluate("laps")
 
 
+def _appears(page: Page, selector: str) -> None:
+    """Checked on every frame. A locator's own wait backs off, and can end half a second late."""
+    page.wait_for_function("selector => document.querySelector(selector)", arg=selector)
+
+
 def ours(browser: Browser, rows: int, path: str = "") -> tuple[float, list[float]]:
     """Seconds from the command to the drawn chart, and the laps of a drag."""
     file = plain_csv(rows)
@@ -81,7 +86,7 @@ def ours(browser: Browser, rows: int, path: str = "") -> tuple[float, list[float
         start = time.perf_counter()
         with dashboard(file, **QUIET) as server:
             page.goto(server.url + path)
-            page.locator(DRAWN).wait_for()
+            _appears(page, DRAWN)
             seconds = time.perf_counter() - start
             return seconds, _drag(page, page.get_by_role("slider"), page.locator(".tt-matrix"))
 
@@ -136,7 +141,7 @@ def peers(browser: Browser) -> None:
             **QUIET,
         )
         page.goto((WORK / "binclass.html").as_uri())
-        page.locator(".slider-rail-touch-rect").wait_for()
+        _appears(page, ".slider-rail-touch-rect")
         seconds = time.perf_counter() - start
         found["binclass-tools"] = (
             seconds,
@@ -152,7 +157,7 @@ def peers(browser: Browser) -> None:
         ) as server:
             page.goto(server.url)
             matrix = page.locator("[id^=confusionmatrix-graph]")
-            matrix.locator(".annotation").first.wait_for()
+            _appears(page, "[id^=confusionmatrix-graph] .annotation")
             seconds = time.perf_counter() - start
             track = (
                 page.locator("[id^=confusionmatrix-cutoff-div]")
@@ -177,7 +182,8 @@ def peers(browser: Browser) -> None:
 def _settled(page: Page, act: Callable[[], object]) -> float:
     """Seconds from an action until the rerun that it causes has ended."""
     page.evaluate(
-        """() => { window.ended = new Promise((resolve) => {
+        """() => { window.ended = new Promise((resolve, reject) => {
+          setTimeout(() => reject(new Error("No rerun was seen.")), 90_000);
           const app = document.querySelector("[data-testid=stApp]");
           new MutationObserver(() => app.dataset.testScriptState === "notRunning" && resolve())
             .observe(app, { attributeFilter: ["data-test-script-state"] });
