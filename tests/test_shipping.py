@@ -220,6 +220,15 @@ def test_the_command_line_gives_what_the_export_page_does(saved, write, cli, res
     assert "Agreed" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
+def test_a_report_on_a_saved_decision_repeats_its_test_draw(saved, write, result, tmp_path):
+    path, output = saved("--test-share", 0.3, table=BASE), ("--output", tmp_path / "r.html")
+    found = result("report", write(BASE), "--decision", path, *output)
+    assert (cells(found), found["warnings"]) == (cells(tt.Decision.load(path).point), [])
+    assert found["test"]["rows"] == 90
+    tt.tune(tt.Curve(BASE.label[:200], BASE.score[:200])).save(path)
+    assert "differ" in result("report", write(BASE), "--decision", path, *output)["warnings"][0]
+
+
 def test_apply_to_excel_writes_text_as_text(saved, write, result, tmp_path):
     result("apply", saved(), write(NEW), "--output", tmp_path / "out.xlsx")
     rows = (

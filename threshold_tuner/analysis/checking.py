@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from threshold_tuner.reading.reader import filtered_rows
 from threshold_tuner.reading.splits import mention_splits
 
 from .evaluating import class_curves, describe_classes, evaluate
-from .matching import label_column, read_as_decided, roles_of, with_columns
+from .matching import label_column, read_as_decided, with_columns
 from .study import Result, Study
 from .tuning import Tuned, at_own_thresholds
 
@@ -138,17 +138,15 @@ def _without_labels(decision: Decision, table: Table, options: Options, why: str
 def check(decision: Decision, table: Table, options: Options) -> Result:
     """Check a saved decision on a new file, with or without labels."""
     decision = with_columns(decision, table, options)
-    roles = roles_of(decision)
     label = label_column(decision, table, options)
     if label is None:
         return _without_labels(decision, table, options, f"{quoted(table.name)} has no labels")
     if not table[label].classes.names:
         return _without_labels(decision, table, options, f"Column {quoted(label)} is empty")
-    roles = replace(roles, target=replace(roles.target, label_column=label))
-    study = read_as_decided(decision, table, options, roles)
+    study = read_as_decided(decision, table, options, label)
     dataset = study.dataset
     left_out = np.concatenate([np.empty(0, int), *dataset.left_out.values()])
-    unscored = ~np.isfinite(table[roles.target.score.column].numbers[left_out])
+    unscored = ~np.isfinite(table[dataset.target.score.column].numbers[left_out])
     if unscored.sum() > max(len(dataset.curve.scores), 20):
         raise InputError(f"Most rows of {quoted(table.name)} have no score, so it proves nothing.")
     result = assess(decision, study)

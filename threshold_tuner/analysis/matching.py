@@ -132,9 +132,10 @@ def label_column(decision: Decision, table: Table, options: Options) -> str | No
     return next(iter(likely), None)
 
 
-def read_as_decided(decision: Decision, table: Table, options: Options, roles: Roles) -> Study:
+def read_as_decided(decision: Decision, table: Table, options: Options, label: str) -> Study:
     """The table with the decision's weights, counts and costs, as far as it has them."""
-    economics = decision.economics
+    economics, roles = decision.economics, roles_of(decision)
+    roles = replace(roles, target=replace(roles.target, label_column=label))
     saved_count = decision.count_column if table.has(decision.count_column or "") else None
     options = replace(
         options, weight=options.weight or decision.weight_column, count=options.count or saved_count

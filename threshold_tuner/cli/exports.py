@@ -28,7 +28,7 @@ from .options import (
     production_options,
     tuning_options,
 )
-from .steps import divided, read_file, tuned_or_explained
+from .steps import as_saved, divided, read_file, tuned_or_explained
 from .terminal import show
 
 _table_output = option(
@@ -95,14 +95,7 @@ def report(
     if (threshold is not None) + (given.goal != Goal()) + bool(decision_file) > 1:
         raise InputError("Give only one of --threshold, --decision and a goal.")
     if decision_file:
-        table = given.open(file)
-        decision = matching.with_columns(Decision.load(decision_file), table, given.options)
-        whole = matching.read_as_decided(
-            decision, table, given.options, matching.roles_of(decision)
-        )
-        split = divided(whole.dataset, given)
-        study = replace(whole, dataset=split.validation)
-        tuned = tuning.Tuned(decision, checking.assess(decision, study))
+        study, split, tuned = as_saved(Decision.load(decision_file), file, given)
     else:
         split = divided(read_file(file, given), given)
         study = Study(split.validation, given.economics)

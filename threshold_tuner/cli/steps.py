@@ -1,7 +1,10 @@
 """The steps that several commands take."""
 
-from threshold_tuner.analysis import tuning
+from dataclasses import replace
+
+from threshold_tuner.analysis import checking, matching, tuning
 from threshold_tuner.analysis.study import Study
+from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import GoalNotMet, InputError
 from threshold_tuner.reading import Dataset, Split, divide, read_dataset
 from threshold_tuner.reading.dataset import HeldOut
@@ -18,11 +21,11 @@ def read_file(file: str, given: Given) -> Dataset:
     return read_dataset(given.open(file), given.options)
 
 
-def divided(dataset: Dataset, given: Given) -> Split:
+def divided(dataset: Dataset, given: Given, usual: HeldOut | None = None) -> Split:
     values = given.values
     test = given.open_test() if values["test"] else None
     share = values["test_share"]
-    return divide(dataset, test, None if share is None else HeldOut(share, values["seed"]))
+    return divide(dataset, test, usual if share is None else HeldOut(share, values["seed"]))
 
 
 def tuned_or_explained(study: Study, given: Given, as_json: bool) -> tuning.Tuned:
@@ -43,3 +46,20 @@ def tuned_or_explained(study: Study, given: Given, as_json: bool) -> tuning.Tune
                 True,
             )
         raise
+
+
+def as_saved(decision: Decision, file: str, given: Given) -> tuple[Study, Split, tuning.Tuned]:
+    """A saved decision on a file, with the same test rows set aside."""
+    table = given.open(file)
+    decision = matching.with_columns(decision, table, given.options)
+    label = matching.label_column(decision, table, given.options)
+    if label is None:
+        raise InputError("The file has no labels. Name their column with --label.")
+    whole = matching.read_as_decided(decision, table, given.options, label)
+    split = divided(whole.dataset, given, decision.held_out)
+    study = replace(whole, dataset=split.validation)
+    result = checking.assess(decision, study)
+    del result["passed"], result["findings"]  # only test rows can confirm it
+    if study.dataset.fingerprint != decision.fingerprint:
+        result["warnings"].append("These rows differ from those that the decision was made on.")
+    return study, split, tuning.Tuned(decision, result)
