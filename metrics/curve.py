@@ -183,6 +183,10 @@ class Curve:
             self.negative.scores.searchsorted(rounded),
         )
 
+    def flagged_rows(self, cuts: Cuts) -> Array:
+        """How many real observations each cut flags, whatever their weights."""
+        return np.asarray(self.positive.rows(cuts.positive) + self.negative.rows(cuts.negative))
+
     def tally(self, cuts: Cuts) -> Counts:
         """The four cells alone: all that a search needs."""
         tp = self.positive.mass(cuts.positive) * self.scale[0]

@@ -66,14 +66,10 @@ def _joint_rungs(
     return tuple(rungs[::-1])
 
 
-def _flagged_rows(curve: Curve, cuts: Cuts) -> Array:
-    return np.asarray(curve.positive.rows(cuts.positive) + curve.negative.rows(cuts.negative))
-
-
 def _first_cuts(curve: Curve) -> Iterator[Array]:
     """The rows flagged at each cut, as far as `JOINT_ROWS`."""
     for cuts in curve.sweep():
-        flagged = _flagged_rows(curve, cuts)
+        flagged = curve.flagged_rows(cuts)
         yield flagged[flagged <= JOINT_ROWS]
         if flagged[-1] >= JOINT_ROWS:
             return
@@ -110,7 +106,7 @@ class PrecisionLadder:
         self._running: Rung | None = None  # whose limits apply, while a run lasts
 
     def __call__(self, cuts: Cuts, counts: Counts) -> Array:
-        false, flagged = self._curve.negative.rows(cuts.negative), _flagged_rows(self._curve, cuts)
+        false, flagged = self._curve.negative.rows(cuts.negative), self._curve.flagged_rows(cuts)
         passed = np.zeros(len(flagged), bool)
         begin = 0
         while begin < len(flagged):

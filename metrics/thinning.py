@@ -43,7 +43,7 @@ def rank_cuts(curve: Curve, most: int) -> Cuts:
     fine = spread_cuts(curve, 8 * most)
     if len(fine.scores) <= most:
         return fine
-    flagged = curve.positive.rows(fine.positive) + curve.negative.rows(fine.negative)
+    flagged = curve.flagged_rows(fine)
     # Even on the log-odds of the rank, because a rare class lives in one tail.
     reach = np.log(curve.rows)
     wanted = curve.rows / (1 + np.exp(-np.linspace(-reach, reach, most)))

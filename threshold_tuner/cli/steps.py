@@ -9,9 +9,7 @@ from threshold_tuner.metrics import GoalNotMet, InputError
 from threshold_tuner.reading import Dataset, Split, divide, read_dataset
 from threshold_tuner.reading.dataset import HeldOut
 
-from .options import (
-    Given,
-)
+from .options import Given
 from .terminal import show
 
 

@@ -11,7 +11,7 @@ import streamlit as st
 from threshold_tuner.analysis.economics import Economics
 from threshold_tuner.analysis.study import Study
 from threshold_tuner.decision import Decision
-from threshold_tuner.metrics import Choice, Goal, GoalNotMet, InputError, default_threshold
+from threshold_tuner.metrics import Choice, Goal, GoalNotMet, InputError, band_at, default_threshold
 from threshold_tuner.reading import Ambiguous
 
 from .bench import Bench
@@ -192,8 +192,8 @@ class State:
         """By how many rows the review band is over its limit."""
         if self.rule != "band" or (limit := self.economics.max_review) is None:
             return 0
-        lower, upper = map(self.plain.study.curve.at, (self.lower_threshold, self.threshold))
-        return max(round(lower.flagged - upper.flagged - limit, 6), 0)
+        band = band_at(self.plain.study.curve, self.lower_threshold, self.threshold)
+        return max(round(band.workload - limit, 6), 0)
 
     @property
     def lower_threshold(self) -> float:

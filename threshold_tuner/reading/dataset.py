@@ -30,8 +30,7 @@ class HeldOut:
 
 def _strays(curve: Curve) -> int:
     """A few scores that stand well apart from probabilities, as -999 does."""
-    cuts = curve.locate([-0.99, 0, 1.0001, 5])
-    above = curve.positive.rows(cuts.positive) + curve.negative.rows(cuts.negative)
+    above = curve.flagged_rows(curve.locate([-0.99, 0, 1.0001, 5]))
     outside = int(curve.rows - (above[1] - above[2]))
     is_apart = above[0] == above[1] and above[2] == above[3]
     return outside if is_apart and 10 * outside <= curve.rows else 0

@@ -17,7 +17,7 @@ from .problems import check_unpacked_size, quoted
 from .table import SAMPLE_ROWS, Table, flattened
 
 
-def _check_folder(name: str, folder: Path) -> None:
+def check_folder(name: str, folder: Path) -> None:
     if any(b'"remove"' in log.read_bytes() for log in folder.glob("_delta_log/*.json")):
         raise InputError(
             f"{quoted(name)} is a Delta table, and its folder still holds rows that were removed. "
@@ -53,7 +53,6 @@ class ParquetTable(Table):
             if isinstance(source := self._open(), Path):
                 import pyarrow.dataset as ds
 
-                _check_folder(self.name, source)
                 yield ds.dataset(source, format="parquet", partitioning="hive")
             else:
                 with source:

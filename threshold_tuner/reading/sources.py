@@ -104,8 +104,10 @@ def _open(
             raise InputError(f"{quoted(name)} is packed twice. Unpack it once first.")
         return _open(name, unpacked, sheet, encoding, decimal, was_packed=True)
     if start.startswith(b"PAR1") and not start[4:5].isalnum():
-        from .parquet import ParquetTable
+        from .parquet import ParquetTable, check_folder
 
+        if isinstance(source, Path) and source.is_dir():
+            check_folder(name, source)
         return ParquetTable(name, opener, is_upload=isinstance(source, bytes))
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from .excel import read_workbook
