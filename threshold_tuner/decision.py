@@ -15,9 +15,9 @@ from .metrics import Array, Goal, InputError, Point, as_numbers, flag
 from .reading import Table, Target, open_source
 from .reading.dataset import HeldOut
 from .reading.grouping import MISSING_GROUP, Grouping
-from .reading.labels import label_key, polarity
 from .reading.problems import listed
 from .reading.recipe import compute_scores
+from .reading.tables.labels import label_key, polarity
 
 Label = bool | int | float | str
 

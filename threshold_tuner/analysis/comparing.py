@@ -25,7 +25,7 @@ from threshold_tuner.metrics import (
 )
 from threshold_tuner.reading import Ambiguous, Score
 from threshold_tuner.reading.problems import MAX_MODELS, quoted
-from threshold_tuner.reading.table import unique_names
+from threshold_tuner.reading.tables.table import unique_names
 
 from .study import Result, Study, describe_on
 

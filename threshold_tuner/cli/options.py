@@ -13,8 +13,8 @@ from click import option
 from threshold_tuner.analysis.economics import Economics, parse_price
 from threshold_tuner.metrics import SEARCHABLE, Goal, InputError
 from threshold_tuner.reading import Ambiguous, Options, Table, open_source
-from threshold_tuner.reading.arrow import from_strings
-from threshold_tuner.reading.numbers import parse_numbers
+from threshold_tuner.reading.tables.arrow import from_strings
+from threshold_tuner.reading.tables.numbers import parse_numbers
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 OUTPUT = click.Path(path_type=Path, dir_okay=False, allow_dash=True)

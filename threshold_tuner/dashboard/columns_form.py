@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from threshold_tuner.reading import Options
+from threshold_tuner.reading.detect.survey import Survey
 from threshold_tuner.reading.grouping import group_columns
 from threshold_tuner.reading.problems import MAX_CLASSES
-from threshold_tuner.reading.survey import Survey
 
 from . import show, widgets
 from .state import State

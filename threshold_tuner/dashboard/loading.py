@@ -18,7 +18,7 @@ from threshold_tuner.reading import (
     read_dataset,
 )
 from threshold_tuner.reading.dataset import HeldOut
-from threshold_tuner.reading.roles import Roles
+from threshold_tuner.reading.detect.roles import Roles
 
 from .memo import Memo
 

@@ -10,9 +10,9 @@ from threshold_tuner.analysis.study import Result
 from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import ACTIONS, Array, flagged_shift
 from threshold_tuner.reading import Table
-from threshold_tuner.reading.arrow import from_numpy, from_strings, take
 from threshold_tuner.reading.problems import listed, quoted, rows_text
-from threshold_tuner.reading.table import unique_names
+from threshold_tuner.reading.tables.arrow import from_numpy, from_strings, take
+from threshold_tuner.reading.tables.table import unique_names
 from threshold_tuner.wording.sentences import shift_text
 
 

@@ -4,7 +4,7 @@ from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import InputError
 from threshold_tuner.reading import Score
 from threshold_tuner.reading.grouping import MISSING_GROUP, Grouping
-from threshold_tuner.reading.labels import is_whole_number, label_key
+from threshold_tuner.reading.tables.labels import is_whole_number, label_key
 
 _ITEMS = """def items(cell):  # a list that was saved in a CSV file comes back as text
     return cell.strip("[] ").replace(",", " ").split() if isinstance(cell, str) else cell

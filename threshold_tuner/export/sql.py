@@ -7,7 +7,7 @@ from threshold_tuner.metrics import InputError
 from threshold_tuner.reading import Score
 from threshold_tuner.reading.dataset import STEP_COLUMN
 from threshold_tuner.reading.grouping import MISSING_GROUP, Grouping
-from threshold_tuner.reading.labels import is_whole_number, label_key
+from threshold_tuner.reading.tables.labels import is_whole_number, label_key
 
 from .snippets import list_element, score_of
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from threshold_tuner.metrics import Curve, InputError, spread_cuts
-from threshold_tuner.reading.arrow import (
+from threshold_tuner.reading.tables.arrow import (
     Cells,
     as_text,
     from_numpy,
@@ -18,7 +18,7 @@ from threshold_tuner.reading.arrow import (
     is_opaque,
     matches,
 )
-from threshold_tuner.reading.table import flattened
+from threshold_tuner.reading.tables.table import flattened
 
 FORMATS = (".csv", ".tsv", ".txt", ".parquet", ".jsonl", ".xlsx")
 EXCEL_ROWS = 1_048_575

@@ -1,13 +1,13 @@
 """Reading the prediction files that people really have."""
 
 from .dataset import Dataset
+from .formats.opening import Upload
 from .options import Options
 from .problems import Ambiguous
 from .reader import open_source, read_dataset
 from .recipe import Score, Target
-from .sources import Upload
 from .splits import Split, divide
-from .table import Table
+from .tables.table import Table
 
 __all__ = [
     "Ambiguous",

@@ -4,13 +4,13 @@ import numpy as np
 
 from threshold_tuner.metrics import Array, InputError
 
-from .arrow import take
 from .dataset import Dataset
-from .labels import MAYBE_MISSING, MISSING, find_typos, label_key
+from .detect.roles import Roles
 from .options import Options
 from .problems import listed, quoted
-from .roles import Roles
-from .table import Table
+from .tables.arrow import take
+from .tables.labels import MAYBE_MISSING, MISSING, find_typos, label_key
+from .tables.table import Table
 
 
 def _unusable(table: Table, roles: Roles, options: Options) -> list[tuple[str, Array]]:

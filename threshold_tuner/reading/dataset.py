@@ -10,12 +10,12 @@ import numpy as np
 
 from threshold_tuner.metrics import Array, Curve, InputError, as_weights, fingerprint
 
-from .column import Categories
+from .detect.roles import Roles
 from .options import Options
 from .problems import quoted, rows_text
 from .recipe import Score, Target, compute_scores
-from .roles import Roles
-from .table import Table
+from .tables.column import Categories
+from .tables.table import Table
 
 STEP_COLUMN = "score_step"  # written by the query of `threshold-tuner sql`
 

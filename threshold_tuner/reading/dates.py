@@ -9,12 +9,12 @@ import pyarrow.compute as pc
 
 from threshold_tuner.metrics import Array, InputError
 
-from .arrow import as_text, matches
-from .column import Categories, Column
 from .dataset import Dataset
 from .grouping import MISSING_GROUP
 from .problems import quoted
-from .table import Table
+from .tables.arrow import as_text, matches
+from .tables.column import Categories, Column
+from .tables.table import Table
 
 PERIODS = ("day", "week", "month", "year")
 _TIME = r"^\s+|[T ]\d\d?:\d\d.*$|\s+$"

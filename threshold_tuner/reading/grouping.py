@@ -9,11 +9,11 @@ import numpy as np
 
 from threshold_tuner.metrics import InputError, shortest_between
 
-from .column import Categories, Column
 from .dataset import Dataset
-from .names import is_code
+from .detect.names import is_code
+from .detect.survey import Survey
 from .problems import MAX_GROUPS, quoted
-from .survey import Survey
+from .tables.column import Categories, Column
 
 MISSING_GROUP = "(missing)"
 MOST_PLAIN_NUMBERS = 12

@@ -10,12 +10,12 @@ import pyarrow.compute as pc
 
 from threshold_tuner.metrics import Array, InputError
 
-from . import names
-from .arrow import Cells, from_strings, take, to_numpy
-from .labels import label_key
+from .detect import names
+from .detect.survey import Survey, has_fractions, is_counter
 from .problems import listed, quoted, rows_text
-from .survey import Survey, has_fractions, is_counter
-from .table import SAMPLE_ROWS, Table
+from .tables.arrow import Cells, from_strings, take, to_numpy
+from .tables.labels import label_key
+from .tables.table import SAMPLE_ROWS, Table
 
 
 def _could_be_key(table: Table, name: str) -> bool:

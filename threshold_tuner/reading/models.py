@@ -7,13 +7,13 @@ from threshold_tuner.metrics import InputError
 
 from .assembly import assemble
 from .dataset import Dataset
+from .detect.names import score_rank
+from .detect.survey import Survey
 from .joining import JoinedTable
-from .names import score_rank
 from .options import Options
 from .problems import MAX_MODELS, Ambiguous, quoted, rows_text
 from .reader import filtered_rows, read_dataset
-from .survey import Survey
-from .table import MemoryTable, Table
+from .tables.table import MemoryTable, Table
 
 
 def join_models(first: Dataset, others: Sequence[Table]) -> Dataset:

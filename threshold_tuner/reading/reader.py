@@ -12,16 +12,16 @@ from threshold_tuner.metrics import Array, InputError
 
 from .assembly import assemble
 from .dataset import STEP_COLUMN, Dataset
-from .evidence import Evidence
+from .detect.evidence import Evidence
+from .detect.names import words
+from .detect.roles import Roles, columns_to_fetch, find_roles
+from .detect.survey import Survey
+from .formats.opening import open_table
 from .joining import JoinedTable
-from .labels import label_key
-from .names import words
 from .options import Options
 from .problems import MAX_MODELS, listed, quoted
-from .roles import Roles, columns_to_fetch, find_roles
-from .sources import open_table
-from .survey import Survey
-from .table import Table
+from .tables.labels import label_key
+from .tables.table import Table
 
 _UNUSED = {
     "count": ({"count", "n", "cnt", "freq", "frequency"}, "If a row stands for that many rows"),

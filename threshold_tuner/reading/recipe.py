@@ -9,7 +9,7 @@ import numpy as np
 from threshold_tuner.metrics import Array, InputError, softmax
 
 from .problems import listed, quoted
-from .table import Table
+from .tables.table import Table
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,15 +8,15 @@ import numpy as np
 
 from threshold_tuner.metrics import Array, InputError, held_out_counts
 
-from .arrow import take
 from .dataset import Dataset, HeldOut
+from .detect.names import split_kind
+from .detect.survey import Survey
 from .joining import positions_in
-from .names import split_kind
 from .options import Options
 from .problems import Ambiguous, listed, quoted, rows_text
 from .reader import read_dataset
-from .survey import Survey
-from .table import Table
+from .tables.arrow import take
+from .tables.table import Table
 
 
 @dataclass(frozen=True)

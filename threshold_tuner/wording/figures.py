@@ -3,7 +3,7 @@
 import numpy as np
 
 from threshold_tuner.metrics import FALSE_POSITIVE_RATE, METRICS, Amount, Array
-from threshold_tuner.reading.labels import is_whole_number, polarity
+from threshold_tuner.reading.tables.labels import is_whole_number, polarity
 
 TITLES = {metric.name: metric.title for metric in (*METRICS.values(), FALSE_POSITIVE_RATE)} | {
     "fbeta": "F-beta",

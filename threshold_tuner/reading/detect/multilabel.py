@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
+from threshold_tuner.reading.recipe import Score, Target
+from threshold_tuner.reading.tables.labels import conventional_positive
+
 from . import names
 from .evidence import Evidence
-from .labels import conventional_positive
-from .recipe import Score, Target
 from .survey import Survey
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from .labels import label_key
+from threshold_tuner.reading.tables.labels import label_key
 
 
 def _vocabulary(words: str) -> re.Pattern[str]:

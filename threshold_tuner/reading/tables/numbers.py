@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from threshold_tuner.metrics import Array
+from threshold_tuner.reading.problems import Ambiguous, quoted
 
 from .arrow import Cells, from_numpy, matches, to_numpy
-from .problems import Ambiguous, quoted
 
 _PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$|^[+-]?(?i:inf|infinity)$"
 _WRAPPER = r"^(?:[A-Za-z_][\w.]*\(|\[|\s)+([^\s\[\](),]+)[\s\]]*(?:,\s*\w+=.*)?[\])\s]+$"

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from threshold_tuner.metrics import Array, Curve, InputError
-
-from .column import Categories
-from .labels import find_typos
-from .problems import MAX_CLASSES, quoted
-from .table import Table
+from threshold_tuner.reading.problems import MAX_CLASSES, quoted
+from threshold_tuner.reading.tables.column import Categories
+from threshold_tuner.reading.tables.labels import find_typos
+from threshold_tuner.reading.tables.table import Table
 
 ROWS_PER_CLASS = 5000
 CLEAR = 3.0  # standard errors

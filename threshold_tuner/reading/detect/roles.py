@@ -8,19 +8,19 @@ from typing import Literal
 import numpy as np
 
 from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.options import Options
+from threshold_tuner.reading.problems import Ambiguous, listed, quoted, rows_text
+from threshold_tuner.reading.recipe import Score, Target
+from threshold_tuner.reading.tables.labels import is_whole_number, label_key, polarity
+from threshold_tuner.reading.tables.table import Table
 
 from .class_columns import ClassColumns, find_class_columns
 from .evidence import Evidence
 from .guess_label import guess_label, likeliest_labels, likeliest_scores
 from .guess_score import as_confidence, guess_positive, guess_score, predicted_class_column
-from .labels import is_whole_number, label_key, polarity
 from .multilabel import find_multilabel
 from .names import class_in, score_rank
-from .options import Options
-from .problems import Ambiguous, listed, quoted, rows_text
-from .recipe import Score, Target
 from .survey import Survey
-from .table import Table
 
 Kind = Literal["binary", "multiclass", "multilabel"]
 GIVEN = "as given"

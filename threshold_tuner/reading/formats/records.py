@@ -10,10 +10,9 @@ import numpy as np
 import pyarrow as pa
 
 from threshold_tuner.metrics import InputError
-
-from .arrow import Cells, from_numpy, from_strings
-from .problems import check_width, quoted
-from .table import MemoryTable, Table
+from threshold_tuner.reading.problems import check_width, quoted
+from threshold_tuner.reading.tables.arrow import Cells, from_numpy, from_strings
+from threshold_tuner.reading.tables.table import MemoryTable, Table
 
 
 def _column(values: Any) -> Cells:

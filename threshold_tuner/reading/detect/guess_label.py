@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.problems import MAX_CLASSES, Ambiguous, listed, quoted
+from threshold_tuner.reading.tables.labels import is_whole_number
 
 from . import names
 from .class_columns import find_class_columns
 from .evidence import Evidence, Separation, separation
-from .labels import is_whole_number
 from .model_answer import truths_behind
-from .problems import MAX_CLASSES, Ambiguous, listed, quoted
 from .survey import Survey
 
 MOST_PAIRS = 2000

@@ -13,12 +13,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from threshold_tuner.metrics import Array, InputError
+from threshold_tuner.reading.problems import check_width, listed, quoted
 
 from .arrow import Cells, as_text, from_numpy, take
 from .column import Column
 from .compound import find_compounds
 from .labels import label_key, tidy
-from .problems import check_width, listed, quoted
 
 SAMPLE_ROWS = 1000
 

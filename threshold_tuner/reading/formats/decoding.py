@@ -8,8 +8,7 @@ import chardet
 import pyarrow as pa
 
 from threshold_tuner.metrics import InputError
-
-from .problems import quoted
+from threshold_tuner.reading.problems import quoted
 
 Opener = Callable[[], Any]  # gives a new seekable pyarrow file
 ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1251 cp1252 cp1250".split()

@@ -8,13 +8,13 @@ import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook
 
 from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.detect.survey import Survey
+from threshold_tuner.reading.problems import Ambiguous, listed, quoted
+from threshold_tuner.reading.tables.arrow import Cells, from_numpy, from_strings
+from threshold_tuner.reading.tables.labels import label_key
+from threshold_tuner.reading.tables.table import MemoryTable, Table
 
-from .arrow import Cells, from_numpy, from_strings
-from .labels import label_key
 from .layout import ROWS_EXAMINED, TOTALS_SKIPPED, find_layout, footer_length
-from .problems import Ambiguous, listed, quoted
-from .survey import Survey
-from .table import MemoryTable, Table
 
 
 def _text(cell: Any) -> str:

@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.problems import check_unpacked_size, quoted
+from threshold_tuner.reading.tables.arrow import Cells
+from threshold_tuner.reading.tables.table import SAMPLE_ROWS, Table, flattened
 
-from .arrow import Cells
 from .decoding import Opener
-from .problems import check_unpacked_size, quoted
-from .table import SAMPLE_ROWS, Table, flattened
 
 
 def check_folder(name: str, folder: Path) -> None:

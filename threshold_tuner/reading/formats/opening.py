@@ -15,11 +15,11 @@ from typing import Any
 import pyarrow as pa
 
 from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.problems import check_unpacked_size, listed, quoted
+from threshold_tuner.reading.tables.table import Table
 
 from .decoding import Opener, as_utf8
-from .problems import check_unpacked_size, listed, quoted
 from .records import from_frame, read_json, read_npy
-from .table import Table
 
 _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[{\]"]|\[[\d\s.,eE+-]*(\]\s*)?$)')
 

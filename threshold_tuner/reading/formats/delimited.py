@@ -14,13 +14,13 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.problems import check_width, quoted
+from threshold_tuner.reading.tables.arrow import Cells, from_strings, matches
+from threshold_tuner.reading.tables.numbers import decimal_mark
+from threshold_tuner.reading.tables.table import SAMPLE_ROWS, Table
 
-from .arrow import Cells, from_strings, matches
 from .decoding import Opener
 from .layout import TOTALS_SKIPPED, Row, find_layout, footer_length, is_blank, is_remark
-from .numbers import decimal_mark
-from .problems import check_width, quoted
-from .table import SAMPLE_ROWS, Table
 
 HEAD_BYTES = 1 << 20
 TAIL_BYTES = 1 << 16

@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 
 from threshold_tuner.metrics import Array
+from threshold_tuner.reading.problems import MAX_CLASSES
+from threshold_tuner.reading.tables.arrow import as_text, is_opaque, matches
+from threshold_tuner.reading.tables.column import Column
+from threshold_tuner.reading.tables.labels import is_whole_number
+from threshold_tuner.reading.tables.table import Table
 
 from . import names
-from .arrow import as_text, is_opaque, matches
-from .column import Column
-from .labels import is_whole_number
-from .problems import MAX_CLASSES
-from .table import Table
 
 
 def _is_numeric(column: Column) -> bool:

@@ -8,9 +8,9 @@ from itertools import zip_longest
 
 import numpy as np
 
-from .arrow import from_strings
-from .labels import MAYBE_MISSING, MISSING
-from .numbers import parse_numbers
+from threshold_tuner.reading.tables.arrow import from_strings
+from threshold_tuner.reading.tables.labels import MAYBE_MISSING, MISSING
+from threshold_tuner.reading.tables.numbers import parse_numbers
 
 Row = Sequence[str]
 ROWS_EXAMINED = 100

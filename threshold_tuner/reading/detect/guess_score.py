@@ -5,12 +5,17 @@ from __future__ import annotations
 import numpy as np
 
 from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.problems import Ambiguous, listed, quoted
+from threshold_tuner.reading.recipe import Score
+from threshold_tuner.reading.tables.labels import (
+    conventional_positive,
+    is_ordinary,
+    is_whole_number,
+    polarity,
+)
 
 from . import names
 from .evidence import Evidence, separation
-from .labels import conventional_positive, is_ordinary, is_whole_number, polarity
-from .problems import Ambiguous, listed, quoted
-from .recipe import Score
 from .survey import Survey
 
 

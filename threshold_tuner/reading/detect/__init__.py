@@ -1,0 +1,1 @@
+"""Which column is what, by evidence."""

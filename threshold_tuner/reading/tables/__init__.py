@@ -1,0 +1,1 @@
+"""A table in memory: its columns, and what their cells mean."""
