@@ -39,6 +39,7 @@ from .groups import GAP_METRICS, Group, by_gap, largest_gaps, split_into_groups,
 from .holdout import held_out_counts
 from .inputs import as_numbers, as_weights
 from .intervals import interval
+from .limits import Limit, check_limit, limit_text, rows_allowed
 from .point import Point, combine, describe, stack
 from .rows import disagreements, rows_in_cell
 from .search import Region, search
@@ -69,6 +70,7 @@ __all__ = [
     "Group",
     "InputError",
     "Ledger",
+    "Limit",
     "Metric",
     "Point",
     "Region",
@@ -84,6 +86,7 @@ __all__ = [
     "both_classes",
     "by_gap",
     "calibration",
+    "check_limit",
     "checked_threshold",
     "choose",
     "classification_report",
@@ -103,6 +106,7 @@ __all__ = [
     "judge",
     "largest_gaps",
     "lift",
+    "limit_text",
     "majority_accuracy",
     "matching_points",
     "metric_difference",
@@ -111,6 +115,7 @@ __all__ = [
     "plain_number",
     "quantiles",
     "reviewed",
+    "rows_allowed",
     "rows_in_cell",
     "search",
     "shortest_between",

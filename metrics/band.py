@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -13,6 +12,7 @@ from .costs import Ledger
 from .counts import Array, plain_number
 from .curve import Curve, Cuts
 from .errors import InputError
+from .limits import Limit, rows_allowed
 from .point import Point
 from .targets import ROUNDING
 
@@ -87,10 +87,8 @@ def _along_every_cut(ledger: Ledger) -> Iterator[Array]:
     return map(np.concatenate, zip(*chunks, strict=True))
 
 
-def best_band(ledger: Ledger, capacity: float | None = None) -> Band:
+def best_band(ledger: Ledger, capacity: Limit | None = None) -> Band:
     """The cheapest band that sends at most `capacity` rows to review."""
-    if capacity is not None and not 0 <= capacity < math.inf:
-        raise InputError(f"The most rows to review cannot be {capacity:g}.")
     scores, flagged, by_lower, by_upper = _along_every_cut(ledger)
     # A lower cut is worth trying if it saves on the one before, and could beat reviewing nothing.
     minima = np.minimum.accumulate(by_upper)
@@ -102,7 +100,8 @@ def best_band(ledger: Ledger, capacity: float | None = None) -> Band:
     if capacity is None:
         starts, minima = np.zeros_like(lows), minima[lows]
     else:
-        starts = flagged.searchsorted(flagged[lows] - capacity - ROUNDING * flagged[-1])
+        most = rows_allowed(capacity, flagged[-1])
+        starts = flagged.searchsorted(flagged[lows] - most - ROUNDING * flagged[-1])
         minima = _window_minima(by_upper, starts, lows)
     best = (by_lower[lows] + minima).argmin()
     low, start = lows[best], starts[best]

@@ -19,7 +19,7 @@ IN_SAMPLE_SHARE = 0.368  # the chance that a bootstrap sample misses a row
 def _held_out(choice: Choice, groups: Groups, kept: list[Array], held: list[Array]) -> Counts:
     """Choose on each row of `kept`, count on the same row of `held`, and pool the counts."""
     values, counts = groups.values(*kept), groups.counts(*kept)
-    for name, target in choice.goal.targets.items():
+    for name, target in choice.goal.targets_among(choice.point.counts.total).items():
         if name == "flagged":
             target = target * counts.total / choice.point.counts.total
         values = np.where(observed_test(name, target)(counts), values, -np.inf)

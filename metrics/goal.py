@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
 from numbers import Real
 
 from .definitions import Metric, metric_named
 from .errors import InputError
+from .limits import Limit, check_limit, limit_text, rows_allowed
 
 RATE_TARGETS = ("precision", "recall", "specificity")
 
@@ -24,12 +24,12 @@ class Goal:
     min_precision: float | None = None
     min_recall: float | None = None
     min_specificity: float | None = None
-    max_flagged: float | None = None
+    max_flagged: Limit | None = None
     confidence: float | None = 0.95
     steady: bool = False
 
     def __post_init__(self) -> None:
-        for name, value in (self.targets | {"confidence": self.confidence or 0}).items():
+        for name, value in (self.rates | {"confidence": self.confidence or 0}).items():
             if not isinstance(value, Real):
                 raise InputError(f"The {name} figure must be a number, such as 0.9, not {value!r}.")
         if self.maximize is not None:
@@ -41,8 +41,8 @@ class Goal:
                 raise InputError(
                     f"A {name} target must be above 0 and at most 1, such as 0.9, not {target:g}."
                 )
-        if self.max_flagged is not None and not 0 <= self.max_flagged < math.inf:
-            raise InputError(f"The most rows to flag cannot be {self.max_flagged:g}.")
+        if self.max_flagged is not None:
+            check_limit(self.max_flagged, "flag")
         if self.confidence is not None and not 0.5 <= self.confidence < 1:
             raise InputError(
                 "The confidence must be from 0.5 to below 1, such as 0.95, not "
@@ -55,8 +55,12 @@ class Goal:
         return {name: target for name, target in targets.items() if target is not None}
 
     @property
-    def targets(self) -> dict[str, float]:
-        return self.rates | ({} if self.max_flagged is None else {"flagged": self.max_flagged})
+    def targets(self) -> dict[str, Limit]:
+        return {**self.rates, **({} if self.max_flagged is None else {"flagged": self.max_flagged})}
+
+    def targets_among(self, total: float) -> dict[str, float]:
+        """The targets, with a share to flag turned into a number of these rows."""
+        return {name: rows_allowed(target, total) for name, target in self.targets.items()}
 
     @property
     def is_confident(self) -> bool:
@@ -77,5 +81,5 @@ class Goal:
 
     def wording(self, name: str) -> str:
         if name == "flagged":
-            return f"at most {self.max_flagged:,.10g} flagged"
+            return f"at most {limit_text(self.targets[name])} flagged"
         return f"{name} at least {100 * self.rates[name]:g}%"

@@ -23,7 +23,7 @@ def observed_test(name: str, target: float) -> Callable[[Counts], Array]:
 
 
 def _test(curve: Curve, goal: Goal, name: str) -> Test:
-    target = goal.targets[name]
+    target = goal.targets_among(curve.positives + curve.negatives)[name]
     if name == "flagged" or goal.confidence is None:
         observed = observed_test(name, target)
         return lambda cuts, counts: observed(counts)

@@ -11,6 +11,7 @@ import numpy as np
 from .definitions import METRICS, Metric
 from .goal import Goal
 from .intervals import difference_interval, interval
+from .limits import rows_allowed
 from .point import Point
 from .targets import ROUNDING
 
@@ -64,7 +65,8 @@ def judge(
         _, high = interval(METRICS[name], new.counts, level)
         findings.append(_finding(METRICS[name], "at least", target, new, bool(high < target)))
     if goal.max_flagged is not None:
-        rate, allowed = METRICS["flagged_rate"], goal.max_flagged / before.counts.total
+        rate, total = METRICS["flagged_rate"], before.counts.total
+        allowed = rows_allowed(goal.max_flagged, total) / total
         low, _ = interval(rate, new.counts, level)
         findings.append(_finding(rate, "at most", allowed, new, bool(low > allowed)))
     for metric in [] if goal.targets else watched:

@@ -23,7 +23,7 @@ def test_version_1_files_open_whole(kind):
 
     def stored(text):
         """Without the figures that are worked out anew from the counts."""
-        derived = ("metrics", "intervals", "undefined")
+        derived = ("metrics", "intervals", "undefined", "version")
         return json.loads(
             text, object_hook=lambda o: {k: v for k, v in o.items() if k not in derived}
         )
@@ -42,7 +42,7 @@ def test_version_1_file_still_decides_the_same():
     [
         (lambda text: text[:100], "damaged"),
         (lambda text: "[]", "not a Threshold Tuner decision"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "newer"),
         (lambda text: text.replace('">="', '">"'), "operator"),
         (lambda text: text.replace('"threshold": 0.74', '"threshold": NaN'), "threshold"),
         (lambda text: text.replace('"threshold": 0.74', '"threshold": "0.74"'), "threshold"),
@@ -80,3 +80,19 @@ def test_fingerprint_ignores_order_and_format_but_not_one_label(write):
 def test_predict_refuses_missing_scores():
     with pytest.raises(tt.InputError, match="missing"):
         tt.tune(CURVE).predict([0.1, float("nan")])
+
+
+def test_a_decision_with_many_long_group_names_loads(tmp_path):
+    table = predictions(4000, prevalence=0.5, distance=4)
+    table["shop"] = [f"{row % 200}{'x' * 200_000}" for row in range(200)] * 20
+    decision = tt.tune(tt.read(table.astype({"shop": "category"})), by="shop")
+    decision.save(tmp_path / "d.json")
+    assert (tmp_path / "d.json").stat().st_size > 33 << 20
+    assert tt.Decision.load(tmp_path / "d.json") == decision
+
+
+def test_what_could_not_load_is_not_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr("threshold_tuner.export.decision_file.MAX_BYTES", 100)
+    with pytest.raises(tt.InputError, match="limit"):
+        tt.tune(CURVE).save(tmp_path / "d.json")
+    assert not list(tmp_path.iterdir())

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 
 from . import metrics
 from .analysis import checking, comparing, evaluating, tuning
-from .analysis.economics import PER_ROW, Economics
+from .analysis.economics import PER_ROW, Economics, parse_limit
 from .analysis.study import Result, Study
 from .decision import Decision
-from .metrics import CELLS, Costs, Goal, InputError, Ledger, choose, fingerprint
+from .metrics import CELLS, Costs, Goal, InputError, Ledger, Limit, choose, fingerprint
 from .reading import Dataset, Options, divide, open_source, read_dataset
 
 
@@ -66,7 +66,7 @@ def read(
     )
 
 
-def _economics(costs: Costs | None, **figures: float | None) -> Economics:
+def _economics(costs: Costs | None, **figures: Any) -> Economics:
     """Costs in the form that a decision keeps."""
 
     def stated(price: Any) -> float | str:
@@ -97,31 +97,34 @@ def tune(
     min_precision: float | None = None,
     min_recall: float | None = None,
     min_specificity: float | None = None,
-    max_flagged: float | None = None,
+    max_flagged: Limit | None = None,
     confidence: float | None = 0.95,
     steady: bool = False,
     costs: Costs | None = None,
     prevalence: float | None = None,
     volume: float | None = None,
-    max_review: float | None = None,
+    max_review: Limit | None = None,
     by: str | None = None,
     note: str = "",
 ) -> Decision:
     """Choose the threshold that meets a goal; with no goal, the exact best F1.
 
     A rate target holds on new data with `confidence`; None takes it as observed. `max_review` or
-    a review cost asks for a review band. `by` needs data from `read`. Raises `GoalNotMet`.
+    a review cost asks for a review band. A limit is a number of rows, or a share such as "10%".
+    `by` needs data from `read`. Raises `GoalNotMet`.
 
     >>> tune(Curve([0, 0, 1, 1, 0], [0.001, 0.002, 0.003, 0.004, 0.9])).point
     Point(threshold=0.0025, tn=2, fp=1, fn=0, tp=2)
     """
+    per_day = volume or getattr(data, "volume", None)
+    max_review = parse_limit(max_review, per_day)
     goal = Goal(
         maximize=maximize or ("fbeta" if beta != 1 else None),
         beta=beta,
         min_precision=min_precision,
         min_recall=min_recall,
         min_specificity=min_specificity,
-        max_flagged=max_flagged,
+        max_flagged=parse_limit(max_flagged, per_day),
         confidence=confidence,
         steady=steady,
     )
@@ -190,6 +193,7 @@ def compare(
         for name, values in scores.items()
     }
     ledgers = {name: Ledger(curve, costs) for name, curve in curves.items() if costs}
+    goal["max_flagged"] = parse_limit(goal.get("max_flagged"), volume)
     return comparing.compare(curves, Goal(**goal), ledgers, threshold)
 
 

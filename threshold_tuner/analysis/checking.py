@@ -105,7 +105,7 @@ def confirmed(tuned: Tuned, split: Split) -> Result:
     result["warnings"] = [*result["warnings"], *split.warnings]
     limit = tuned.decision.goal and tuned.decision.goal.max_flagged
     is_part = split.test and split.test.table is split.validation.table
-    if limit and is_part and tuned.decision.economics.volume is None:
+    if isinstance(limit, int | float) and is_part and tuned.decision.economics.volume is None:
         result["split"] += f" The limit of {limit:,g} flagged is for the rows that choose."
     if split.test:
         result["test"] = assess(tuned.decision, Study(split.test, tuned.decision.economics))

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from threshold_tuner.metrics import CELLS
+import numpy as np
+
+from threshold_tuner.metrics import CELLS, Limit, check_limit
 from threshold_tuner.reading import Table
+from threshold_tuner.reading.tables.numbers import typed_number
 
 PER_ROW = "(one amount per row)"  # stands for an array that was passed in Python
 
@@ -18,6 +21,19 @@ def parse_price(text: str) -> float | str:
         return text
 
 
+def parse_limit(given: Limit | None, volume: float | None) -> Limit | None:
+    """A limit on rows as it was given. Less than one row is a share, unless it is per day.
+
+    >>> parse_limit("2,5 %", None), parse_limit(0.1, None), parse_limit("0.1", volume=50)
+    ('2.5%', '10%', 0.1)
+    """
+    if given is None:
+        return None
+    number = typed_number(given) if isinstance(given, str) else given
+    is_share = "%" in str(given) or (volume is None and np.ndim(number) == 0 and 0 < number < 1)
+    return f"{100 * number:.12g}%" if is_share else number
+
+
 @dataclass(frozen=True, kw_only=True)
 class Economics:
     """Each outcome's cost is a number, the name of a column, or minus that name for a gain."""
@@ -27,9 +43,13 @@ class Economics:
     tp: float | str | None = None
     tn: float | str | None = None
     review: float | None = None
-    max_review: float | None = None
+    max_review: Limit | None = None
     prevalence: float | None = None
     volume: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.max_review is not None:
+            check_limit(self.max_review, "review")
 
     @property
     def prices(self) -> dict[str, float | str]:

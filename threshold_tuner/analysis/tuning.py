@@ -16,6 +16,7 @@ from threshold_tuner.metrics import (
     Group,
     InputError,
     Ledger,
+    Limit,
     Point,
     best_band,
     choose,
@@ -79,7 +80,7 @@ def describe_choice(choice: Choice) -> Result:
     return result
 
 
-def find_band(ledger: Ledger | None, goal: Goal, capacity: float | None) -> Band:
+def find_band(ledger: Ledger | None, goal: Goal, capacity: Limit | None) -> Band:
     if ledger is None:
         raise InputError("A review band needs the costs of errors: --cost-fp and --cost-fn.")
     if goal.targets or goal.maximize or goal.steady:

@@ -14,6 +14,7 @@ from threshold_tuner.export.files import refuse_overwriting
 from threshold_tuner.reading import divide
 from threshold_tuner.reading.models import join_models, read_models
 from threshold_tuner.reading.splits import mention_splits
+from threshold_tuner.reading.tables.numbers import typed_number
 
 from .options import (
     OUTPUT,
@@ -22,7 +23,6 @@ from .options import (
     data_options,
     goal_options,
     json_option,
-    number,
     tuning_options,
 )
 from .steps import divided, read_file, tuned_or_explained
@@ -61,8 +61,10 @@ def serve(
 
 @command_line.command()
 @argument("file")
-@option("--threshold", type=number, help="[default: 0.5 for probabilities, 0 for logits]")
-@option("--review-threshold", type=number, help="Rows from here up to --threshold are reviewed.")
+@option("--threshold", type=typed_number, help="[default: 0.5 for probabilities, 0 for logits]")
+@option(
+    "--review-threshold", type=typed_number, help="Rows from here up to --threshold are reviewed."
+)
 @option("--by", metavar="COLUMN", help="Also count each value of this column.")
 @data_options
 @cost_options
@@ -103,7 +105,7 @@ def tune(file: str, output: Path | None, as_json: bool, **values: Any) -> None:
 
 @command_line.command()
 @argument("files", nargs=-1, required=True)
-@option("--threshold", type=number, help="The first model's threshold today.")
+@option("--threshold", type=typed_number, help="The first model's threshold today.")
 @goal_options
 @data_options
 @cost_options

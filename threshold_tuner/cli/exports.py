@@ -15,6 +15,7 @@ from threshold_tuner.export.files import refuse_overwriting, replacing
 from threshold_tuner.metrics import CELLS, Curve, Goal, InputError
 from threshold_tuner.reading import Ambiguous, divide
 from threshold_tuner.reading.reader import filtered_rows
+from threshold_tuner.reading.tables.numbers import typed_number
 
 from .commands import command_line
 from .options import (
@@ -24,7 +25,6 @@ from .options import (
     data_options,
     goal_options,
     json_option,
-    number,
     production_options,
     tuning_options,
 )
@@ -65,8 +65,8 @@ def apply(decision_file: str, file: str, output: Path, as_json: bool, **values: 
 
 @command_line.command()
 @argument("file")
-@option("--threshold", type=number, help="Report on this threshold, in place of a goal.")
-@option("--review-threshold", type=number, help="With --threshold: where review starts.")
+@option("--threshold", type=typed_number, help="Report on this threshold, in place of a goal.")
+@option("--review-threshold", type=typed_number, help="With --threshold: where review starts.")
 @option("--decision", "decision_file", metavar="FILE", help="Or on this saved decision.")
 @goal_options
 @tuning_options
@@ -151,7 +151,7 @@ def thresholds(file: str, output: Path, as_json: bool, **values: Any) -> None:
 @command_line.command()
 @argument("file")
 @option("--cell", type=click.Choice(CELLS, case_sensitive=False), required=True)
-@option("--threshold", type=number, required=True)
+@option("--threshold", type=typed_number, required=True)
 @_table_output
 @data_options
 @json_option

@@ -1,6 +1,5 @@
 """The options that commands share, and the objects that they stand for."""
 
-import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -10,11 +9,10 @@ from typing import Any, TypeVar
 import click
 from click import option
 
-from threshold_tuner.analysis.economics import Economics, parse_price
+from threshold_tuner.analysis.economics import Economics, parse_limit, parse_price
 from threshold_tuner.metrics import SEARCHABLE, Goal, InputError
 from threshold_tuner.reading import Ambiguous, Options, Table, open_source
-from threshold_tuner.reading.tables.arrow import from_strings
-from threshold_tuner.reading.tables.numbers import parse_numbers
+from threshold_tuner.reading.tables.numbers import typed_number
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 OUTPUT = click.Path(path_type=Path, dir_okay=False, allow_dash=True)
@@ -29,19 +27,8 @@ def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-def number(text: str) -> float:
-    """Such as 0.9, 0,9 or 90%."""
-    try:
-        (value,) = parse_numbers(from_strings([text])).tolist()
-    except Ambiguous as error:
-        raise ValueError(f"{text!r} could have a decimal mark or a thousands mark.") from error
-    if math.isnan(value):
-        raise ValueError(f"{text!r} is not a number.")
-    return float(value)
-
-
 def _price(text: str) -> float | str:
-    return number(text) if re.fullmatch(r"[-+]?[\d., ]+", text) else parse_price(text)
+    return typed_number(text) if re.fullmatch(r"[-+]?[\d., ]+", text) else parse_price(text)
 
 
 def _filter(text: str) -> tuple[str, str]:
@@ -74,19 +61,20 @@ goal_options = _all_of(
         type=click.Choice(SEARCHABLE, case_sensitive=False),
         help="The metric to make best. [default: f1]",
     ),
-    option("--beta", type=number, help="For fbeta: how many times recall outweighs precision."),
-    option("--min-precision", type=number, metavar="RATE", help="A target, such as 0.9."),
-    option("--min-recall", type=number, metavar="RATE", help="A target, such as 0.9."),
-    option("--min-specificity", type=number, metavar="RATE", help="A target, such as 0.9."),
+    option(
+        "--beta", type=typed_number, help="For fbeta: how many times recall outweighs precision."
+    ),
+    option("--min-precision", type=typed_number, metavar="RATE", help="A target, such as 0.9."),
+    option("--min-recall", type=typed_number, metavar="RATE", help="A target, such as 0.9."),
+    option("--min-specificity", type=typed_number, metavar="RATE", help="A target, such as 0.9."),
     option(
         "--max-flagged",
-        type=number,
         metavar="N",
-        help="Flag at most N rows (a day, with --volume).",
+        help="Flag at most N rows (a day, with --volume), or a share such as 10%.",
     ),
     option(
         "--confidence",
-        type=number,
+        type=typed_number,
         metavar="RATE",
         help="That targets hold on new data. [default: 0.95]",
     ),
@@ -95,9 +83,12 @@ goal_options = _all_of(
 )
 production_options = _all_of(
     option(
-        "--prevalence", type=number, metavar="RATE", help="The share of positives in production."
+        "--prevalence",
+        type=typed_number,
+        metavar="RATE",
+        help="The share of positives in production.",
     ),
-    option("--volume", type=number, metavar="N", help="Rows a day in production."),
+    option("--volume", type=typed_number, metavar="N", help="Rows a day in production."),
 )
 cost_options = _all_of(
     option(
@@ -119,18 +110,20 @@ cost_options = _all_of(
     option(
         "--cost-review",
         "review",
-        type=number,
+        type=typed_number,
         metavar="COST",
         help="One review, for a review band.",
     ),
     production_options,
 )
 tuning_options = _all_of(
-    option("--max-review", type=number, metavar="N", help="Find a review band of at most N rows."),
+    option("--max-review", metavar="N", help="Find a review band of at most N rows, or N%."),
     option("--test", metavar="FILE", help="Rows that only confirm the threshold."),
     option("--test-sheet", metavar="NAME", help="The test file's sheet."),
     option("--test-labels-file", metavar="FILE", help="The test file's labels."),
-    option("--test-share", type=number, metavar="RATE", help="Or set this share of FILE aside."),
+    option(
+        "--test-share", type=typed_number, metavar="RATE", help="Or set this share of FILE aside."
+    ),
     option("--seed", type=click.IntRange(0), default=0, help="For --test-share."),
     option("--by", metavar="COLUMN", help="A threshold for each value of this column."),
     option("--note", default="", help="Why this threshold; kept with the decision."),
@@ -146,7 +139,9 @@ class Given:
 
     def _for(self, kind: Any) -> dict[str, Any]:
         known = (field.name for field in fields(kind))
-        return {name: self.values[name] for name in known if self.values.get(name) is not None}
+        given = {name: self.values[name] for name in known if self.values.get(name) is not None}
+        limits = {"max_flagged", "max_review"} & set(given)
+        return given | {name: parse_limit(given[name], self.values["volume"]) for name in limits}
 
     def open(self, file: str) -> Table:
         return open_source(

@@ -12,7 +12,7 @@ from threshold_tuner.metrics import CELLS, SEARCHABLE, Goal, InputError, checked
 from .loading import SERVED
 from .state import COST, State
 
-_TARGETS = ("min_precision", "min_recall", "min_specificity", "max_flagged")
+_TARGETS = ("min_precision", "min_recall", "min_specificity")
 _COSTS = {f"cost_{name}": name for name in (*CELLS, "review")}
 _ECONOMICS = _COSTS | {name: name for name in ("prevalence", "volume", "max_review")}
 
@@ -22,10 +22,14 @@ def read(state: State) -> None:
     given = st.query_params
     for name, text in given.items():
         with suppress(InputError, ValueError, TypeError):
-            if name in (*_TARGETS, "confidence"):
+            if name == "max_flagged":
+                state.set_targets(max_flagged=parse_price(text))
+            elif name in (*_TARGETS, "confidence"):
                 state.set_targets(**{name: None if text == "none" else float(text)})
             elif name in _ECONOMICS:
-                value = parse_price(text) if _ECONOMICS[name] in CELLS else float(text)
+                value = (
+                    parse_price(text) if _ECONOMICS[name] in (*CELLS, "max_review") else float(text)
+                )
                 state.set_economics(**{_ECONOMICS[name]: value})
             elif name == "beta":
                 state.beta = Goal(maximize="fbeta", beta=float(text)).beta

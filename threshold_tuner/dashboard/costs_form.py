@@ -120,11 +120,10 @@ def band(state: State, shown: Economics) -> None:
             lambda cost: _find_band(state, shown, review=cost or 0.0),
             min_value=0.0,
         )
-        widgets.number(
+        widgets.limit(
             "Most rows to review",
             shown.max_review,
             lambda most: _find_band(state, shown, max_review=most),
-            min_value=0.0,
             placeholder="no limit",
         )
         st.button("Find the cheapest band", on_click=_find_band, args=(state, shown))

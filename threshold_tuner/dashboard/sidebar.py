@@ -70,17 +70,16 @@ def _goal(state: State) -> None:
                 placeholder="sensitivity" if name == "recall" else "any",
             )
     with fields[3]:
-        widgets.number(
+        widgets.limit(
             "Flags ≤",
             targets.max_flagged,
             lambda most: state.set_targets(max_flagged=most),
-            min_value=0.0,
-            placeholder="any",
+            placeholder="200 or 5%",
         )
     for share in targets.rates.values():
         if share <= 0.01:
             show.text(f"That is {100 * share:g}%. Did you mean {1e4 * share:g}?", "warning")
-    if targets.max_flagged is not None:
+    if isinstance(targets.max_flagged, int | float):
         widgets.number(
             "Out of how many rows a day",
             state.economics.volume,

@@ -11,7 +11,15 @@ import streamlit as st
 from threshold_tuner.analysis.economics import Economics
 from threshold_tuner.analysis.study import Study
 from threshold_tuner.decision import Decision
-from threshold_tuner.metrics import Choice, Goal, GoalNotMet, InputError, band_at, default_threshold
+from threshold_tuner.metrics import (
+    Choice,
+    Goal,
+    GoalNotMet,
+    InputError,
+    band_at,
+    default_threshold,
+    rows_allowed,
+)
 from threshold_tuner.reading import Ambiguous
 
 from .bench import Bench
@@ -192,8 +200,10 @@ class State:
         """By how many rows the review band is over its limit."""
         if self.rule != "band" or (limit := self.economics.max_review) is None:
             return 0
-        band = band_at(self.plain.study.curve, self.lower_threshold, self.threshold)
-        return max(round(band.workload - limit, 6), 0)
+        curve = self.plain.study.curve
+        band = band_at(curve, self.lower_threshold, self.threshold)
+        allowed = rows_allowed(limit, curve.positives + curve.negatives)
+        return max(round(band.workload - allowed, 6), 0)
 
     @property
     def lower_threshold(self) -> float:

@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from threshold_tuner.metrics import InputError
+from threshold_tuner.analysis.economics import parse_limit
+from threshold_tuner.metrics import InputError, Limit, limit_text
 from threshold_tuner.reading import Upload
 
 from .state import current
@@ -53,6 +54,18 @@ def percentage(
 
     shown = None if share is None else round(share * 100, 10)
     number(label, shown, to_share, min_value=0.0, max_value=100.0, **settings)
+
+
+def limit(
+    label: str, value: Limit | None, change: Callable[[Limit | None], object], **settings: Any
+) -> None:
+    """A number of rows, or a share of them."""
+
+    def typed(text: str) -> object:
+        return change(parse_limit(text.strip() or None, current().economics.volume))
+
+    shown = "" if value is None else limit_text(value).replace(",", "")
+    bound(st.text_input, label, shown, typed, **settings)
 
 
 def pick(

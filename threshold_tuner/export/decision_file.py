@@ -23,8 +23,8 @@ from threshold_tuner.reading.grouping import Grouping
 from threshold_tuner.reading.problems import quoted
 
 FORMAT = "threshold-tuner decision"
-VERSION = 1
-MAX_BYTES = 32 << 20
+VERSION = 2
+MAX_BYTES = 1 << 30
 Size = NonNegativeInt | NonNegativeFloat
 
 
@@ -79,7 +79,7 @@ class _Groups(_Strict):
 
 class _File(_Strict):
     format: Literal["threshold-tuner decision"]
-    version: Literal[1]
+    version: Literal[1, 2]  # version 2 only adds to version 1
     threshold: float | None
     operator: Literal[">="]
     review_threshold: float | None
@@ -141,7 +141,7 @@ def dump(decision: Decision) -> str:
     }
     file = _File(
         format="threshold-tuner decision",
-        version=1,
+        version=2,
         threshold=shared.threshold if shared else None,
         operator=">=",
         review_threshold=decision.review_threshold,
@@ -163,15 +163,20 @@ def dump(decision: Decision) -> str:
         groups=groups,
         classes=classes or None,
     )
-    return (
-        json.dumps(file.model_dump(), indent=2, ensure_ascii=False, allow_nan=False, default=float)
-        + "\n"
-    )
+    document = file.model_dump()
+    text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False, default=float) + "\n"
+    content = text.encode(errors="replace")
+    parse("The decision", content)  # whatever saves must load
+    return content.decode()
 
 
 def parse(name: str, content: bytes) -> Decision:
+    if len(content) > MAX_BYTES:
+        raise InputError(
+            f"{quoted(name)} is over the limit of {MAX_BYTES >> 20:,} MB for a decision."
+        )
     try:
-        document = json.loads(content) if len(content) <= MAX_BYTES else None
+        document = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"{quoted(name)} is damaged, or is not a decision file: {error}."

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from threshold_tuner.metrics import Array
+from threshold_tuner.metrics import Array, InputError
 from threshold_tuner.reading.problems import Ambiguous, quoted
 
-from .arrow import Cells, from_numpy, matches, to_numpy
+from .arrow import Cells, from_numpy, from_strings, matches, to_numpy
 
 _PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$|^[+-]?(?i:inf|infinity)$"
 _WRAPPER = r"^(?:[A-Za-z_][\w.]*\(|\[|\s)+([^\s\[\](),]+)[\s\]]*(?:,\s*\w+=.*)?[\])\s]+$"
@@ -100,3 +100,14 @@ def parse_numbers(texts: Cells, name: str = "", decimal: str | None = None) -> A
     numbers[is_number] = to_numpy(texts.filter(from_numpy(is_number)).cast(pa.float64()))
     numbers[is_percent] /= 100
     return numbers
+
+
+def typed_number(text: str) -> float:
+    """One number that a person typed, such as 0.9, 0,9 or 90%."""
+    try:
+        (value,) = parse_numbers(from_strings([text])).tolist()
+    except Ambiguous as error:
+        raise InputError(f"{text!r} could have a decimal mark or a thousands mark.") from error
+    if np.isnan(value):
+        raise InputError(f"{text!r} is not a number.")
+    return float(value)
