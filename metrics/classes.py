@@ -23,6 +23,19 @@ def softmax(logits: Sequence[Array]) -> list[Array]:
     return list(matrix / matrix.sum(axis=0))
 
 
+def complement(chances: Array) -> Array:
+    """One minus each chance, as a person would work it out. It never rises as the chance does.
+
+    >>> 1 - 0.55, complement(np.array([0.55])).tolist()
+    (0.44999999999999996, [0.45])
+    """
+    digits, wide = np.finfo(chances.dtype).precision, chances.astype(float)
+    with np.errstate(over="ignore", invalid="ignore"):
+        is_short = wide.round(digits).astype(chances.dtype) == chances
+        rest = np.where(is_short, (1 - wide).round(digits), 1 - wide)
+    return rest.astype(chances.dtype)
+
+
 def top_class(scores: Sequence[Array]) -> tuple[Array, Array]:
     """Each row's highest-scoring class (the first, if tied) and that score."""
     best, confidence = np.zeros(len(scores[0]), int), scores[0].copy()

@@ -10,7 +10,7 @@ from threshold_tuner.dashboard.loading import Request
 from threshold_tuner.dashboard.state import current
 from threshold_tuner.examples import EXAMPLES
 from threshold_tuner.reading import Upload
-from threshold_tuner.wording import grids
+from threshold_tuner.wording import grids, sentences
 
 state = current()
 dataset, request = state.loaded.dataset, state.request
@@ -22,6 +22,7 @@ show.text(
 if request.name in EXAMPLES:
     show.text(EXAMPLES[request.name].about, "quiet")
 show.text(for_the_page(f"{dataset.describe()['reading']} {state.loaded.split.story}"))
+show.text(sentences.lines_text(dataset.lines.to_dict()), "quiet")
 for warning in dataset.warnings:
     show.text(for_the_page(warning), "warning")
 

@@ -10,6 +10,7 @@ from threshold_tuner.dashboard.state import current
 from threshold_tuner.export import outcomes, tables
 from threshold_tuner.export.report import report_html
 from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.formats.writing import as_csv
 from threshold_tuner.wording import sentences
 
 state = current()
@@ -51,7 +52,7 @@ with st.container(horizontal=True):
     )
     download(
         "Threshold table",
-        lambda: tables.as_csv(tables.threshold_table(study.curve)),
+        lambda: as_csv(tables.threshold_table(study.curve)),
         "thresholds.csv",
         "text/csv",
     )
@@ -59,7 +60,7 @@ with st.container(horizontal=True):
         for cell, title in outcomes.outcome_titles(decision).items():
             download(
                 title,
-                lambda cell=cell: tables.as_csv(
+                lambda cell=cell: as_csv(
                     study.dataset.table.rows(outcomes.outcome_rows(decision, study, cell))
                 ),
                 f"rows-{cell}.csv",

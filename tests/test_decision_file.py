@@ -62,11 +62,11 @@ def test_a_failed_write_keeps_the_old_file(write, monkeypatch):
     def disk_full(_):
         raise OSError(28, "No space left on device")
 
-    path = write("old")
+    path = write(old := tt.tune(CURVE, min_recall=0.5).to_json(), "d.json")
     monkeypatch.setattr(os, "fsync", disk_full)
     with pytest.raises(tt.InputError, match="No space"):
         tt.tune(CURVE).save(path)
-    assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
+    assert [file.read_text() for file in path.parent.iterdir()] == [old]
 
 
 def test_fingerprint_ignores_order_and_format_but_not_one_label(write):

@@ -164,9 +164,10 @@ class Decision:
         return dump(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the decision file. A failed write leaves an existing file as it was."""
-        from .export.files import replacing
+        """Write the decision file. It replaces only another one, and only once it is complete."""
+        from .export.files import refuse_overwriting, replacing
 
+        refuse_overwriting(Path(path), "decision")
         with replacing(Path(path)) as file:
             file.write(self.to_json().encode())
 

@@ -62,7 +62,7 @@ def launch(
     import pyarrow.parquet as pq
 
     port = free_port("127.0.0.1", port)
-    rows = None if isinstance(frame, str | Path) else open_source(frame).verbatim
+    rows = None if isinstance(frame, str | Path) else open_source(frame).contents.to_arrow()
     folder = tempfile.mkdtemp(prefix="threshold-tuner-")
     path = frame if rows is None else Path(folder, "data frame")
     if rows is not None:

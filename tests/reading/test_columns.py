@@ -197,7 +197,7 @@ def test_counted_rows_give_the_same_answers(write, result):
             result("tune", write(raw), *goal),
             result("tune", counted, "--count", "count", *goal),
         )
-        assert found == expected
+        assert found | {"lines": 0, "reading": 0} == expected | {"lines": 0, "reading": 0}
     assert "--count" in result("evaluate", counted)["warnings"][0]
 
 

@@ -116,10 +116,12 @@ def _without_labels(decision: Decision, table: Table, options: Options, why: str
     rows = filtered_rows(table, options.where)
     count = options.count or decision.count_column
     size = table[count].numbers if count and table.has(count) else np.ones(len(table))
-    size = np.nan_to_num(size) * (1 if rows is None else np.isin(np.arange(len(table)), rows))
+    is_asked = np.ones(len(table), bool) if rows is None else np.isin(np.arange(len(table)), rows)
+    size = np.nan_to_num(size) * is_asked
     shifts = {}
     for name, flags in decision.flags(table).items():
         used, flagged = size[flags.has_score].sum(), size[flags.has_score & flags.flagged].sum()
+        scored = int(np.count_nonzero(flags.has_score & is_asked))
         if not used:
             raise InputError(f"No row of {quoted(table.name)} has a score.")
         before = decision.classes[name].point if name else decision.combined or decision.point
@@ -129,6 +131,7 @@ def _without_labels(decision: Decision, table: Table, options: Options, why: str
         "threshold": decision.shared and decision.threshold,
         "rows": int(used),
         "dropped_rows": int(size.sum() - used),
+        "lines": table.lines(scored, int(is_asked.sum()) - scored).to_dict(),
         "warnings": [f"{why}, so only the flagged rate is checked."],
         "passed": True,
         **({"flagged_rate": shifts[""]} if "" in shifts else {"class_flagged_rates": shifts}),

@@ -9,12 +9,12 @@ from threshold_tuner.metrics import InputError
 from threshold_tuner.reading import Ambiguous, Options, Score, Table, Target, read_dataset
 from threshold_tuner.reading.detect.evidence import separation
 from threshold_tuner.reading.detect.guess_label import likeliest_scores
-from threshold_tuner.reading.detect.names import label_rank
 from threshold_tuner.reading.detect.roles import Roles
 from threshold_tuner.reading.detect.survey import Survey
 from threshold_tuner.reading.problems import quoted
 from threshold_tuner.reading.recipe import compute_scores
 from threshold_tuner.reading.tables.labels import label_key, polarity
+from threshold_tuner.reading.tables.names import label_rank
 
 from .study import Study
 

@@ -1,6 +1,9 @@
 """The `threshold-tuner` command."""
 
+import os
 import sys
+import traceback
+from contextlib import suppress
 
 import click
 from pyarrow import ArrowException
@@ -9,16 +12,16 @@ from threshold_tuner.metrics import GoalNotMet, InputError
 
 from . import exports  # noqa: F401  (adds its commands)
 from .commands import command_line
-from .terminal import complain
+from .terminal import complain, write_in_utf8
 
 
-def main(arguments: list[str] | None = None) -> int:
-    """Exit status: 0 done, 1 goal not met or check failed, 2 bad input or usage."""
-    words = sys.argv[1:] if arguments is None else arguments
-    if not words or words[0] not in (*command_line.commands, "--help", "-h", "--version"):
-        words = ["serve", *words]
+def _run(words: list[str]) -> int:
+    # Click's own `main` would turn a closed pipe into exit status 1.
     try:
-        return int(command_line.main(words, "threshold-tuner", standalone_mode=False) or 0)
+        with command_line.make_context("threshold-tuner", words) as context:
+            return int(command_line.invoke(context) or 0)
+    except click.exceptions.Exit as done:
+        return done.exit_code
     except click.ClickException as error:
         complain("Error", f"{error.format_message()} See --help.")
     except InputError as error:
@@ -30,6 +33,30 @@ def main(arguments: list[str] | None = None) -> int:
         complain("Error", "The data does not fit in memory. See `threshold-tuner sql --help`.")
     except ArrowException as error:
         complain("Error", f"A column is of a type that cannot be used here: {error}")
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         return 130
+    return 2
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Exit status: 0 done, 1 goal not met or check failed, 2 any other failure."""
+    words = sys.argv[1:] if arguments is None else list(arguments)
+    if not words or words[0] not in (*command_line.commands, "--help", "-h", "--version"):
+        words = ["serve", *words]
+    write_in_utf8()
+    try:
+        status = _run(words)
+        sys.stdout.flush()
+        return status
+    except OSError as error:
+        with suppress(OSError):
+            if not isinstance(error, BrokenPipeError):  # the reader of a pipe may stop early
+                complain("Error", f"Cannot use {error.filename or 'the output'}: {error.strerror}.")
+        for stream in (sys.stdout, sys.stderr):
+            try:
+                stream.flush()
+            except OSError:  # Python would try again as it exits, and fail with another status
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    except Exception:
+        traceback.print_exc()
     return 2

@@ -93,7 +93,7 @@ def evaluate(
 def tune(file: str, output: Path | None, as_json: bool, **values: Any) -> None:
     """Choose the threshold that meets a goal."""
     given = Given(values)
-    refuse_overwriting(output, [file, *given.other_files])
+    refuse_overwriting(output, "decision", [file, *given.other_files])
     split = divided(read_file(file, given), given)
     tuned = tuned_or_explained(Study(split.validation, given.economics), given, as_json)
     result = checking.confirmed(tuned, split)

@@ -9,11 +9,12 @@ import click
 from click import argument, option
 
 from threshold_tuner.analysis import checking, evaluating, matching, tuning
-from threshold_tuner.analysis.study import Study
+from threshold_tuner.analysis.study import Result, Study
 from threshold_tuner.decision import Decision
 from threshold_tuner.export.files import refuse_overwriting, replacing
 from threshold_tuner.metrics import CELLS, Curve, Goal, InputError
 from threshold_tuner.reading import Ambiguous, divide
+from threshold_tuner.reading.formats.writing import check_format, write_table
 from threshold_tuner.reading.reader import filtered_rows
 from threshold_tuner.reading.tables.numbers import typed_number
 
@@ -34,6 +35,13 @@ from .terminal import show
 _table_output = option(
     "--output", type=OUTPUT, required=True, help="A .csv, .tsv, .parquet, .jsonl or .xlsx file."
 )
+_code_output = option("--output", type=OUTPUT, default="-", help="Save it here, in UTF-8.")
+
+
+def _save_code(code: str, output: Path) -> None:
+    refuse_overwriting(output, "code")
+    with replacing(output) as stream:
+        stream.write(code.encode())
 
 
 def _one_curve(study: Study) -> Curve:
@@ -50,16 +58,16 @@ def _one_curve(study: Study) -> Curve:
 @json_option
 def apply(decision_file: str, file: str, output: Path, as_json: bool, **values: Any) -> None:
     """Copy FILE with a column "flagged" added."""
-    from threshold_tuner.export import applying, tables
+    from threshold_tuner.export import applying
 
     given = Given(values)
-    suffix = tables.check_format(output.name)
-    refuse_overwriting(output, [decision_file, file, *given.other_files])
+    suffix = check_format(output.name)
+    refuse_overwriting(output, "table", [decision_file, file, *given.other_files])
     decision, table = Decision.load(decision_file), given.open(file)
     decision = matching.with_columns(decision, table, given.options)
     flagged, result = applying.apply(decision, table, filtered_rows(table, given.options.where))
     with replacing(output) as stream:
-        tables.write_table(flagged, stream, suffix, table.delimiter, table.wants_bom)
+        result["warnings"] += write_table(flagged, stream, suffix, table.delimiter, table.wants_bom)
     show(result | {"output": str(output)}, as_json)
 
 
@@ -87,7 +95,7 @@ def report(
     from threshold_tuner.export.report import report_html
 
     given = Given(values)
-    refuse_overwriting(output, [file, decision_file, *given.other_files])
+    refuse_overwriting(output, "report", [file, decision_file, *given.other_files])
     if output.suffix.lower() not in (".html", ".htm", ""):
         raise InputError(
             "The report is an HTML file, so end its name in .html. A browser prints it."
@@ -115,24 +123,24 @@ def report(
 @command_line.command()
 @argument("decision_file", metavar="DECISION")
 @option("--language", default="pandas", metavar="pandas|sql|spark|sklearn", show_default=True)
-def snippet(decision_file: str, language: str) -> None:
+@_code_output
+def snippet(decision_file: str, language: str, output: Path) -> None:
     """Print a saved decision as code."""
-    click.echo(Decision.load(decision_file).snippet(language), nl=False)
+    _save_code(Decision.load(decision_file).snippet(language), output)
 
 
 def _save_table(
     file: str, given: Given, output: Path, as_json: bool, table_of: Callable[[Study, Curve], Any]
 ) -> None:
     """For a table about the rows that the dashboard would show."""
-    from threshold_tuner.export import tables
-
-    suffix = tables.check_format(output.name)
-    refuse_overwriting(output, [file, *given.other_files])
+    suffix = check_format(output.name)
+    refuse_overwriting(output, "table", [file, *given.other_files])
     split = divide(read_file(file, given))
     study = Study(split.validation, given.economics)
+    result: Result = study.dataset.describe() | {"split": split.story, "output": str(output)}
     with replacing(output) as stream:
-        tables.write_table(table_of(study, _one_curve(study)), stream, suffix)
-    show(study.dataset.describe() | {"split": split.story, "output": str(output)}, as_json)
+        result["warnings"] += write_table(table_of(study, _one_curve(study)), stream, suffix)
+    show(result, as_json)
 
 
 @command_line.command()
@@ -173,8 +181,11 @@ def rows(
 @option("--by", multiple=True, metavar="COLUMN", help="A column to keep for groups or splits.")
 @option("--digits", type=int, default=4, show_default=True, help="Decimals of the thresholds.")
 @option("--dialect", type=click.Choice(["standard", "spark"]), default="standard")
-def sql(table: str, label: str, score: str, by: tuple[str, ...], digits: int, dialect: str) -> None:
+@_code_output
+def sql(
+    table: str, label: str, score: str, by: tuple[str, ...], digits: int, dialect: str, output: Path
+) -> None:
     """Print a query that shrinks a huge table to counts, which every command can read."""
     from threshold_tuner.export.sql import counting_query
 
-    click.echo(counting_query(table, label, score, digits, by, dialect), nl=False)
+    _save_code(counting_query(table, label, score, digits, by, dialect), output)

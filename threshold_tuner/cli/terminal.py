@@ -5,6 +5,8 @@ import json
 import re
 import sys
 
+import click
+
 from threshold_tuner.analysis.study import Result
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -12,6 +14,15 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 def _inert(text: str) -> str:
     return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def write_in_utf8() -> None:
+    """Redirected output on Windows is otherwise in a code page that lacks most letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
 
 
 def complain(kind: str, message: str) -> None:
@@ -26,9 +37,9 @@ def _print_readably(result: Result) -> None:
 
     from threshold_tuner.wording.account import account
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    console = Console(width=None if sys.stdout.isatty() else 200)
+    # Rich would exit with status 1 on a closed pipe, so it prints to a string.
+    is_terminal, printed = sys.stdout.isatty(), io.StringIO()
+    console = Console(file=printed, force_terminal=is_terminal, width=None if is_terminal else 200)
     for block in account(result):
         if isinstance(block, str):
             console.print(Text(_inert(block)), soft_wrap=True)
@@ -43,6 +54,7 @@ def _print_readably(result: Result) -> None:
         if block.title:
             console.print(Text(_inert(block.title), "bold"))
         console.print(table)
+    click.echo(printed.getvalue(), nl=False)
 
 
 def show(result: Result, as_json: bool) -> None:

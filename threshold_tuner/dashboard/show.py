@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from threshold_tuner.charts.style import Figure
-from threshold_tuner.export.tables import as_csv
 from threshold_tuner.metrics import Array
 from threshold_tuner.panel import templates
 from threshold_tuner.reading import Table
+from threshold_tuner.reading.formats.writing import as_csv
 from threshold_tuner.wording.account import Block
 
 ROWS_SHOWN = 200
@@ -51,7 +51,7 @@ def rows(table: Table, numbers: Array, key: str) -> None:
         text("There are no such rows.", "quiet")
         return
     with st.spinner("Fetching the rows…"):
-        st.dataframe(table.rows(numbers[:ROWS_SHOWN]), hide_index=True)
+        st.dataframe(table.rows(numbers[:ROWS_SHOWN]).flat().to_arrow(), hide_index=True)
     shown = f"Download all {len(numbers):,} rows" if len(numbers) > 1 else "Download this row"
     st.download_button(
         shown,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from threshold_tuner.metrics import ACTIONS, Array, flagged_shift
 from threshold_tuner.reading import Table
 from threshold_tuner.reading.problems import listed, quoted, rows_text
 from threshold_tuner.reading.tables.arrow import from_numpy, from_strings, take
+from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.table import unique_names
 from threshold_tuner.wording.sentences import shift_text
 
@@ -28,7 +28,7 @@ def _doubts(decision: Decision, table: Table, result: Result) -> Iterator[str]:
             yield shift_text(asdict(shift) | {"is_real": True})
 
 
-def apply(decision: Decision, table: Table, rows: Array | None = None) -> tuple[Any, Result]:
+def apply(decision: Decision, table: Table, rows: Array | None = None) -> tuple[Contents, Result]:
     """The table as it was written, plus `flagged`: 1, 0, or empty for a row with no score.
 
     A band adds `action`, and each class of a per-class decision adds `flagged_<class>`.
@@ -36,15 +36,16 @@ def apply(decision: Decision, table: Table, rows: Array | None = None) -> tuple[
     """
     outcomes = decision.flags(table)
     decided = np.logical_and.reduce([outcome.has_score for outcome in outcomes.values()])
-    no_score = np.count_nonzero(~decided)
-    if rows is not None:
-        decided = decided & np.isin(np.arange(len(decided)), rows)
+    is_asked = rows is None or np.isin(np.arange(len(decided)), rows)
+    no_score = np.count_nonzero(~decided & is_asked)
+    decided = decided & is_asked
     flagged = np.logical_or.reduce([outcome.flagged for outcome in outcomes.values()]) & decided
     added = {"flagged": from_numpy(flagged.view(np.int8), decided)}
     result: Result = {
         "threshold": decision.shared and decision.threshold,
         "rows": int(decided.sum()),
         "dropped_rows": int(no_score),
+        "lines": table.lines(int(decided.sum()), int(no_score)).to_dict(),
         "flagged": int(flagged.sum()),
         "warnings": [
             *table.notes,
@@ -59,12 +60,12 @@ def apply(decision: Decision, table: Table, rows: Array | None = None) -> tuple[
             action = np.where(decided, outcome.reviewed + 2 * outcome.flagged, -1)
             added["action"] = take(from_strings(ACTIONS), action)
             result["reviewed"] = int((action == 1).sum())
-    names = unique_names([*table.stored_names, *added])[len(table.stored_names) :]
-    output = table.as_stored()
-    for name, (wanted, cells) in zip(names, added.items(), strict=True):
-        output = output.append_column(name, cells)
+    names = unique_names([*dict.fromkeys([*table.contents.header, *table.header]), *added])[
+        -len(added) :
+    ]
+    for name, wanted in zip(names, added, strict=True):
         if name != wanted:
             result["warnings"].append(
                 f"The file already has {quoted(wanted)}, so the new column is {quoted(name)}."
             )
-    return output, result
+    return table.contents.beside(Contents(names, list(added.values()))), result

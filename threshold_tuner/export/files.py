@@ -1,15 +1,26 @@
 """Writing files without losing any."""
 
 import os
+import re
 import secrets
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 from threshold_tuner.metrics import InputError
+
+Kind = Literal["decision", "report", "table", "code"]
+_SIGNATURES = {
+    "decision": rb'(?s)\W*\{.*"format":\s*"threshold-tuner decision"',
+    "report": rb"(?i)\s*<(!doctype )?html",
+    ".parquet": rb"PAR1",
+    ".xlsx": rb"PK\x03\x04",
+    ".jsonl": rb'\W*\{\s*"',
+    "binary": rb"(?s)(?!\xff\xfe|\xfe\xff).*\0",
+}
 
 
 @contextmanager
@@ -17,6 +28,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete."""
     if str(path) == "-":
         yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
         return
     try:
         if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
@@ -39,11 +51,39 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise InputError(f"Cannot write {os.fspath(path)!r}: {error.strerror or error}.") from error
 
 
-def refuse_overwriting(output: Path | None, inputs: Iterable[str | Path | None]) -> None:
-    for source in (Path(name).expanduser() for name in inputs if name and output):
-        assert output is not None
-        is_same = output.exists() and source.exists() and output.samefile(source)
-        if is_same or (source.is_dir() and output.resolve().is_relative_to(source.resolve())):
-            raise InputError(
-                f"{os.fspath(output)!r} would overwrite an input. Choose another name."
-            )
+def _is_same_file(output: Path, source: str | Path) -> bool:
+    if str(source) == "-":
+        with suppress(OSError, ValueError):  # standard input need not be a file
+            return os.path.samestat(output.stat(), os.fstat(sys.stdin.fileno()))
+        return False
+    source = Path(source).expanduser()
+    if source.is_dir():
+        return output.resolve().is_relative_to(source.resolve())
+    return output.exists() and source.exists() and output.samefile(source)
+
+
+def _is_of_kind(path: Path, kind: Kind) -> bool:
+    with path.open("rb") as file:
+        start = file.read(1 << 16)
+    found = next((name for name, pattern in _SIGNATURES.items() if re.match(pattern, start)), None)
+    suffix = path.suffix.lower()
+    if kind == "code":
+        return found is None and suffix in (".py", ".sql")
+    if kind == "table":
+        return found == (suffix if suffix in _SIGNATURES else None)
+    return found == kind
+
+
+def refuse_overwriting(
+    output: Path | None, kind: Kind, inputs: Iterable[str | Path | None] = ()
+) -> None:
+    """An output may replace only an earlier output of its kind."""
+    if output is None or str(output) == "-":
+        return
+    shown = repr(os.fspath(output))
+    if any(_is_same_file(output, source) for source in inputs if source):
+        raise InputError(f"{shown} would overwrite an input. Choose another name.")
+    if output.is_file() and output.stat().st_size and not _is_of_kind(output, kind):
+        raise InputError(
+            f"{shown} would overwrite a file of another kind. Choose another name, or delete it."
+        )

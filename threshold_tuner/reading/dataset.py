@@ -15,6 +15,7 @@ from .options import Options
 from .problems import quoted, rows_text
 from .recipe import Score, Target, compute_scores
 from .tables.column import Categories
+from .tables.lines import Lines
 from .tables.table import Table
 
 STEP_COLUMN = "score_step"  # written by the query of `threshold-tuner sql`
@@ -170,6 +171,11 @@ class Dataset:
     def dropped_rows(self) -> int:
         return sum(map(self.size_of, self.left_out.values()))
 
+    @property
+    def lines(self) -> Lines:
+        used = len(self.table if self.rows is None else self.rows)
+        return self.table.lines(used, sum(map(len, self.left_out.values())))
+
     @cached_property
     def warnings(self) -> list[str]:
         """What the user should know before trusting the numbers."""
@@ -222,6 +228,7 @@ class Dataset:
             "positive_label": self.target.positive_label,
             "rows": self.curve.rows,
             "dropped_rows": self.dropped_rows,
+            "lines": self.lines.to_dict(),
             "warnings": list(self.warnings),
-            "reading": f"{self.roles.story} {self.table.joined}".strip(),
+            "reading": f"{self.roles.story} {self.table.origin}".strip(),
         }

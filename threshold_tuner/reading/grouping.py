@@ -10,10 +10,10 @@ import numpy as np
 from threshold_tuner.metrics import InputError, shortest_between
 
 from .dataset import Dataset
-from .detect.names import is_code
 from .detect.survey import Survey
 from .problems import MAX_GROUPS, quoted
 from .tables.column import Categories, Column
+from .tables.names import is_code
 
 MISSING_GROUP = "(missing)"
 MOST_PLAIN_NUMBERS = 12

@@ -10,12 +10,13 @@ import pyarrow.compute as pc
 
 from threshold_tuner.metrics import Array, InputError
 
-from .detect import names
 from .detect.survey import Survey, has_fractions, is_counter
 from .problems import listed, quoted, rows_text
+from .tables import names
 from .tables.arrow import Cells, from_strings, take, to_numpy
+from .tables.contents import Contents
 from .tables.labels import label_key
-from .tables.table import SAMPLE_ROWS, Table
+from .tables.table import Table, unique_names
 
 
 def _could_be_key(table: Table, name: str) -> bool:
@@ -117,23 +118,37 @@ class JoinedTable(Table):
             for name in right.stored_names
             if name not in keys
         }
-        first_rows = [cells[:SAMPLE_ROWS] for cells in left.first_rows]
-        first_rows += [
-            cells[: len(first_rows[0])] for cells in self._from_right(list(self.renamed), True)
-        ]
-        super().__init__(left.name, [*left.header, *self.renamed], first_rows)
+        self._keys = keys
+        added = [(name,) for name in self.renamed]
+        super().__init__(left.name, [*left.paths.values(), *added])
         theirs = frozenset(self.names) - frozenset(left.names)
         self.from_labels_file = theirs if holds_labels else left.from_labels_file
         self.vectors |= left.vectors
         self.delimiter, self.wants_bom = left.delimiter, left.wants_bom
         self.decimal, self.sheets, self.sheet = left.decimal, left.sheets, left.sheet
-        self.joined = f"{quoted(right.name)} was joined {how}."
+        self.origin = f"{left.origin} {quoted(right.name)} was joined {how}.".strip()
+        self.margins = left.margins
         self.notes = [*left.notes, *right.notes]
         if unused := len(right) - len(np.unique(self._rows[self._rows >= 0])):
             self.notes.append(
                 f"{rows_text(unused)} of {quoted(right.name)} matched no row of "
                 f"{quoted(left.name)}."
             )
+
+    def read_first_rows(self) -> list[Cells]:
+        ours = list(self._left.first_rows.values())
+        return [*ours, *(c[: len(ours[0])] for c in self._from_right(list(self.renamed), True))]
+
+    def read_contents(self) -> Contents:
+        theirs = self._right.contents
+        names = {stored: name for name, stored in self.renamed.items()}
+        kept = [
+            (names.get(name, name), column)
+            for name, column in zip(unique_names(theirs.header), theirs.columns, strict=True)
+            if name not in self._keys
+        ]
+        added = Contents([name for name, _ in kept], [column for _, column in kept])
+        return self._left.contents.beside(added.take(self._rows))
 
     def _from_right(self, columns: list[str], verbatim: bool) -> list[Cells]:
         read = (

@@ -7,12 +7,13 @@ from threshold_tuner.metrics import InputError
 
 from .assembly import assemble
 from .dataset import Dataset
-from .detect.names import score_rank
 from .detect.survey import Survey
 from .joining import JoinedTable
 from .options import Options
 from .problems import MAX_MODELS, Ambiguous, quoted, rows_text
 from .reader import filtered_rows, read_dataset
+from .tables.contents import Contents
+from .tables.names import score_rank
 from .tables.table import MemoryTable, Table
 
 
@@ -58,7 +59,7 @@ def join_models(first: Dataset, others: Sequence[Table]) -> Dataset:
 
 def _labels_only(dataset: Dataset) -> Table:
     names = [*Survey(dataset.table).ids, dataset.target.label_column]
-    return MemoryTable(dataset.table.name, names, dataset.table.read(names, verbatim=True))
+    return MemoryTable(dataset.table.name, Contents(names, dataset.table.read(names, True)))
 
 
 def read_models(table: Table, options: Options) -> Dataset:

@@ -13,20 +13,33 @@ from threshold_tuner.metrics import Array, InputError
 from .assembly import assemble
 from .dataset import STEP_COLUMN, Dataset
 from .detect.evidence import Evidence
-from .detect.names import words
 from .detect.roles import Roles, columns_to_fetch, find_roles
 from .detect.survey import Survey
-from .formats.opening import open_table
+from .formats.opening import open_tables
 from .joining import JoinedTable
 from .options import Options
-from .problems import MAX_MODELS, listed, quoted
+from .problems import MAX_MODELS, Ambiguous, listed, quoted
 from .tables.labels import label_key
+from .tables.names import words
 from .tables.table import Table
 
 _UNUSED = {
     "count": ({"count", "n", "cnt", "freq", "frequency"}, "If a row stands for that many rows"),
     "weight": ({"weight", "weights", "sample weight", "w"}, "If it holds sample weights"),
 }
+
+
+def _open_table(source: Any, sheet: str | None, encoding: str | None, decimal: str | None) -> Table:
+    """Of several sheets, the one that looks most like predictions."""
+    tables = (
+        [source] if isinstance(source, Table) else open_tables(source, sheet, encoding, decimal)
+    )
+    promises = [Survey(table).promise if tables[1:] else 0 for table in tables]
+    best = [table for table, each in zip(tables, promises, strict=True) if each == max(promises)]
+    if best[1:]:
+        sheets = [str(table.sheet) for table in best]
+        raise Ambiguous("Several sheets could hold the predictions.", "sheet", sheets)
+    return best[0]
 
 
 def open_source(
@@ -37,10 +50,10 @@ def open_source(
     decimal: str | None = None,
 ) -> Table:
     """Open the predictions, and join the labels to them if they come separately."""
-    table = open_table(source, sheet, encoding, decimal)
+    table = _open_table(source, sheet, encoding, decimal)
     if labels_file is None:
         return table
-    return JoinedTable(table, open_table(labels_file, None, encoding, decimal))
+    return JoinedTable(table, _open_table(labels_file, None, encoding, decimal))
 
 
 def _resolved(table: Table, options: Options) -> Options:

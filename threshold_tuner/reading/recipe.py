@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threshold_tuner.metrics import Array, InputError, softmax
+from threshold_tuner.metrics import Array, InputError, complement, softmax
 
 from .problems import listed, quoted
 from .tables.table import Table
@@ -60,7 +60,7 @@ def compute_scores(table: Table, scores: list[Score]) -> list[Array]:
                     f"Column {quoted(score.predicted_column)} holds {listed(predicted.names)}, "
                     f"and never {quoted(score.predicted_positive)}."
                 )
-            values = np.where(predicted.codes == positive, values, 1 - values)
+            values = np.where(predicted.codes == positive, values, complement(values))
             values[predicted.codes < 0] = np.nan
         values = -values if score.flip else values
         values.flags.writeable = False

@@ -9,13 +9,13 @@ import numpy as np
 from threshold_tuner.metrics import Array, InputError, held_out_counts
 
 from .dataset import Dataset, HeldOut
-from .detect.names import split_kind
 from .detect.survey import Survey
 from .joining import positions_in
 from .options import Options
 from .problems import Ambiguous, listed, quoted, rows_text
 from .reader import read_dataset
 from .tables.arrow import take
+from .tables.names import split_kind
 from .tables.table import Table
 
 

@@ -95,6 +95,8 @@ def comparison(result: Result) -> Iterator[Block]:
 def account(result: Result) -> Iterator[Block]:
     """Everything that a result holds, in reading order."""
     yield from (result[key] for key in ("reading", "split") if result.get(key))
+    if (lines := result.get("lines")) and lines["total"] > lines["used"] + lines["header"]:
+        yield sentences.lines_text(lines)
     if "goal" in result:
         yield f"Goal: {sentences.result_goal(result)}"
     if "tp" in result:

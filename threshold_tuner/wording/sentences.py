@@ -1,5 +1,6 @@
 """Plain sentences about results."""
 
+from collections.abc import Mapping
 from dataclasses import fields
 
 import numpy as np
@@ -275,3 +276,20 @@ def reading_text(split: Split) -> str:
         )
         return f"{shown} {split.story}"
     return f"{dataset.roles.story} {split.story}"
+
+
+_LINES = {
+    "used": "used",
+    "left_out": "left out",
+    "set_aside": "outside the filter or in another split",
+    "continued": "continuing a cell",
+    "title": "above the table",
+    "header": "of header",
+    "footer": "below the table",
+    "blank": "blank or comment",
+}
+
+
+def lines_text(lines: Mapping[str, int]) -> str:
+    counts = (f"{lines[kind]:,} {words}" for kind, words in _LINES.items() if lines[kind])
+    return f"The file has {lines['total']:,} lines: {', '.join(counts)}."

@@ -9,9 +9,9 @@ import numpy as np
 
 from threshold_tuner.reading.problems import Ambiguous
 from threshold_tuner.reading.recipe import Score
+from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import conventional_positive, is_whole_number
 
-from . import names
 from .evidence import Evidence
 from .survey import Survey, sums_to_one
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.problems import MAX_CLASSES, Ambiguous, listed, quoted
+from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import is_whole_number
 
-from . import names
 from .class_columns import find_class_columns
 from .evidence import Evidence, Separation, separation
 from .model_answer import truths_behind

@@ -7,6 +7,7 @@ import numpy as np
 from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.problems import Ambiguous, listed, quoted
 from threshold_tuner.reading.recipe import Score
+from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import (
     conventional_positive,
     is_ordinary,
@@ -14,7 +15,6 @@ from threshold_tuner.reading.tables.labels import (
     polarity,
 )
 
-from . import names
 from .evidence import Evidence, separation
 from .survey import Survey
 

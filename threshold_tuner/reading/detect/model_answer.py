@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from threshold_tuner.reading.problems import MAX_CLASSES
+from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import label_key
 
-from . import names
 from .class_columns import find_class_columns
 from .evidence import Evidence, separation
 from .survey import Survey

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from threshold_tuner.reading.recipe import Score, Target
+from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import conventional_positive
 
-from . import names
 from .evidence import Evidence
 from .survey import Survey
 

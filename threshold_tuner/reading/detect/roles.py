@@ -12,6 +12,7 @@ from threshold_tuner.reading.options import Options
 from threshold_tuner.reading.problems import Ambiguous, listed, quoted, rows_text
 from threshold_tuner.reading.recipe import Score, Target
 from threshold_tuner.reading.tables.labels import is_whole_number, label_key, polarity
+from threshold_tuner.reading.tables.names import class_in, score_rank
 from threshold_tuner.reading.tables.table import Table
 
 from .class_columns import ClassColumns, find_class_columns
@@ -19,7 +20,6 @@ from .evidence import Evidence
 from .guess_label import guess_label, likeliest_labels, likeliest_scores
 from .guess_score import as_confidence, guess_positive, guess_score, predicted_class_column
 from .multilabel import find_multilabel
-from .names import class_in, score_rank
 from .survey import Survey
 
 Kind = Literal["binary", "multiclass", "multilabel"]

@@ -10,12 +10,11 @@ import pyarrow as pa
 
 from threshold_tuner.metrics import Array
 from threshold_tuner.reading.problems import MAX_CLASSES
+from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.arrow import as_text, is_opaque, matches
 from threshold_tuner.reading.tables.column import Column
 from threshold_tuner.reading.tables.labels import is_whole_number
 from threshold_tuner.reading.tables.table import Table
-
-from . import names
 
 
 def _is_numeric(column: Column) -> bool:

@@ -11,7 +11,9 @@ from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.problems import quoted
 
 Opener = Callable[[], Any]  # gives a new seekable pyarrow file
-ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1251 cp1252 cp1250".split()
+ENCODINGS = (
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1251 cp1252 cp1250 cp866 koi8-r"
+).split()
 ENCODING_BYTES = 4 << 20
 
 

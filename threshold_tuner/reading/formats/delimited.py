@@ -1,120 +1,136 @@
-"""CSV and its relatives. The shape comes from the first lines, and PyArrow reads the rest."""
+"""CSV and its relatives. The shape comes from the first lines, and the rest is read in blocks."""
 
 from __future__ import annotations
 
 import codecs
-import csv
-import io
 import re
-from functools import cached_property
-from itertools import chain, islice
-from typing import Any
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from itertools import chain, takewhile
+from typing import Any, BinaryIO
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.csv as arrow_csv
+import pyarrow.compute as pc
+from pyarrow.csv import ConvertOptions
 
 from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import check_width, quoted
-from threshold_tuner.reading.tables.arrow import Cells, from_strings, matches
+from threshold_tuner.reading.problems import quoted
+from threshold_tuner.reading.tables.arrow import Cells, from_numpy, from_strings, matches
+from threshold_tuner.reading.tables.contents import Contents
+from threshold_tuner.reading.tables.lines import Lines
 from threshold_tuner.reading.tables.numbers import decimal_mark
 from threshold_tuner.reading.tables.table import SAMPLE_ROWS, Table
+from threshold_tuner.reading.tables.values import texts_of
 
 from .decoding import Opener
-from .layout import TOTALS_SKIPPED, Row, find_layout, footer_length, is_blank, is_remark
+from .footer import find_footer
+from .layout import ROWS_EXAMINED, find_layout
+from .quoting import BadLine, Block, Quotes, count_lines, row_pattern
+from .splitting import find_delimiter, split_rows, split_table
 
-HEAD_BYTES = 1 << 20
-TAIL_BYTES = 1 << 16
-ONE_COLUMN = "\x1f"  # a separator that never occurs
-csv.field_size_limit(HEAD_BYTES)
+BLOCK_BYTES = 2 << 20
+HEAD_BYTES = 1 << 15
+_FORMULA = r"^[\t\r]|^\s*[=+\-@＝＋－＠]"
+_HARMLESS = r"^\s*[+-]?([\d., ]*\d[.,]?([eE][+-]?\d+)?%?|(?i:inf|infinity))?\s*$"
 
 
-def _find_delimiter(lines: list[str]) -> str:
-    sample = [line[:2000].replace("\0", "").rstrip() for line in lines[:30] if line.strip()]
-    # Spaces are in any text, so they separate columns only where nothing else does.
-    usual = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in sample) >= len(sample)]
-    if len(usual) == 1:
-        return usual[0]
-    import clevercsv  # a third of a short run's time
-
-    dialect = clevercsv.Detector().detect(
-        "\n".join(sample) + "\n", delimiters=usual or list(",;\t| ")
-    )
-    return (dialect and dialect.delimiter) or ONE_COLUMN
+def _has_paired_quotes(line: bytes) -> bool:
+    return line.count(b'"') % 2 == 0 and b'\\"' not in line
 
 
 class DelimitedTable(Table):
     def __init__(self, name: str, opener: Opener, decimal: str | None) -> None:
-        self.name, self._open = name, opener
+        self.name, self._open, self._width, self._row = name, opener, 0, None
         with opener() as file:
-            size = file.size()
-            head = file.read(HEAD_BYTES)
-            file.seek(max(size - TAIL_BYTES, 0))
-            tail = file.read().splitlines(keepends=True)
-        raw_lines = head.splitlines(keepends=True)[: -1 if size > HEAD_BYTES else None]
-        if not raw_lines:
-            raise InputError(f"The first line of {quoted(name)} is longer than the limit of 1 MB.")
-        lines = [line.decode("utf-8-sig", "replace") for line in raw_lines[: 5 * SAMPLE_ROWS]]
-        self._separator = _find_delimiter(lines)
-        rows, ends = self._first_rows(lines)
-        check_width(max(map(len, rows)))
+            self._end, start = file.size(), file.read(8 * HEAD_BYTES)
+            file.seek(max(self._end - 2 * HEAD_BYTES, 0))
+            tail = file.read()
+        self._start = len(codecs.BOM_UTF8) * start.startswith(codecs.BOM_UTF8)
+        self._mark = find_delimiter(start.decode("utf-8-sig", "replace"), len(start) == self._end)
+        head = self._head(ROWS_EXAMINED)
+        lines = b"".join(block.text for block in head).splitlines(keepends=True)
+        rows = self._rows_in(lines[: ROWS_EXAMINED + sum(block.continued for block in head)])
         layout = find_layout(rows)
-        if self._is_one_column(rows, layout.first_row, layout.has_numbers):
-            self._separator = ONE_COLUMN
-            rows, ends = self._first_rows(lines)
-            layout = find_layout(rows)
-        self._width = len(layout.header)
-        self._lines_skipped = ends[layout.first_row - 1] if layout.first_row else 0
-        self._start = sum(map(len, raw_lines[: self._lines_skipped]))
-        if not self._start and head.startswith(codecs.BOM_UTF8):
-            self._start = len(codecs.BOM_UTF8)
-        last_rows = [self._cells(line.decode("utf-8-sig", "replace")) for line in tail[1:][-50:]]
-        footer = footer_length(last_rows, self._width)
-        self._end = size - sum(map(len, tail[len(tail) - footer :]))
-        self._is_cut_short = not footer and not tail[-1].endswith((b"\n", b"\r"))
-        # PyArrow takes a quote after a space as text, and lets an unclosed one swallow rows.
-        is_unclosed = (size <= HEAD_BYTES and head.count(b'"') % 2) or tail[-1].count(b'"') % 2
-        self._is_padded = any(f'{self._separator} "' in line for line in lines)
-        self._needs_care = is_unclosed or self._is_padded
-        self._is_quoted = b'"' in head
-        is_whole = len(rows) < SAMPLE_ROWS and size <= HEAD_BYTES
-        body = rows[layout.first_row : len(rows) - footer if is_whole else None]
-        super().__init__(name, layout.header, self._columns_of(filter(self._is_data, body)))
-        self.delimiter = self._separator if self._separator in ";\t|" else ","
-        is_european = self._separator == ";" and any(re.search(r"\d,\d", line) for line in lines)
-        self.decimal = decimal or decimal_mark(chain(*body[:50])) or ("," if is_european else None)
-        skipped = last_rows[len(last_rows) - footer :]
-        if any(not is_blank(row) and not is_remark(row, self._width) for row in skipped):
-            self.notes.append(TOTALS_SKIPPED)
-
-    def _reader(self, lines: Any, strict: bool = False, trim: bool = True) -> Any:
-        return csv.reader(lines, delimiter=self._separator, skipinitialspace=trim, strict=strict)
-
-    def _cells(self, line: str) -> list[str]:
-        return list(next(self._reader([line]), []))
-
-    def _first_rows(self, lines: list[str]) -> tuple[list[list[str]], list[int]]:
-        """The first records, and the line on which each ends."""
-        reader = self._reader(lines)
-        found = [(row, reader.line_num) for row in islice(reader, SAMPLE_ROWS)]
-        return [row for row, _ in found], [end for _, end in found]
-
-    def _is_one_column(self, rows: list[list[str]], first_row: int, has_numbers: bool) -> bool:
-        """Whether the separator is really a space in a label, or a decimal comma."""
-        if self._separator == " ":
-            return not has_numbers
-        is_split_number = all(
-            len(r) <= 2 and "".join(r).lstrip("-").isdecimal() for r in rows[1:] if r
+        super().__init__(name, [(cell,) for cell in layout.header])
+        body = [row for row in rows[layout.first_row :] if len(row) == len(layout.header)]
+        self.has_header, self.delimiter = (
+            layout.has_header,
+            self._mark if self._mark in ";\t|" else ",",
         )
-        return self._separator == "," and first_row == 1 and len(rows[0]) == 1 and is_split_number
+        is_european = self._mark == ";" and re.search(rb"\d,\d", start)
+        self.decimal = decimal or decimal_mark(chain(*body)) or ("," if is_european else None)
+        spans = [count_lines(" ".join(row).encode() + b" ") for row in rows[: layout.first_row]]
+        with opener() as file:
+            file.seek(self._start)
+            above = file.read(sum(block.size for block in head)).splitlines(True)[: sum(spans)]
+        self._start += sum(map(len, above))
+        # The first line may be a piece of one, and a line with half a quote belongs to a cell.
+        is_whole = len(tail) >= self._end - self._start
+        tail_lines = tail[len(tail) - min(self._end - self._start, len(tail)) :].splitlines(True)
+        last = list(takewhile(_has_paired_quotes, tail_lines[::-1]))
+        last = last[: min(ROWS_EXAMINED, len(tail_lines) - (not is_whole))][::-1]
+        footer = find_footer(
+            body, self._rows_in(last), len(self.header), is_whole and last == tail_lines
+        )
+        self._end -= sum(map(len, last[len(last) - footer.rows :]))
+        header = spans[-1] if layout.has_header else 0
+        self._around = Lines(title=sum(spans) - header, header=header, footer=footer.rows)
+        self.margins, self.notes = self._around, footer.notes
+        self._width = len(self.header)
+        self._row = row_pattern(self._mark, list(map(from_strings, zip(*body, strict=True))))
 
-    def _is_data(self, row: Row) -> bool:
-        if self._width == 1:  # here a blank line is a missing value, and keeps the rows aligned
-            return True
-        return not (len(row) < self._width and (is_blank(row) or is_remark(row, self._width)))
+    def _rows_in(self, lines: list[bytes]) -> list[list[str]]:
+        text = Quotes(b"".join(lines), True, self._mark).settled().text
+        return split_rows(text, self._mark) if text else []
 
-    def _columns_of(self, rows: Any) -> list[Cells]:
-        padded = [[*row, *[""] * (self._width - len(row))][: self._width] for row in rows]
-        return [from_strings(cells) for cells in zip(*padded, strict=True)]
+    @contextmanager
+    def _naming_lines(self, start: int) -> Iterator[None]:
+        try:
+            yield
+        except BadLine as error:
+            with self._open() as file:
+                line = count_lines(file.read(start).removeprefix(codecs.BOM_UTF8)) + error.args[0]
+            raise InputError(f"Line {line + 1:,} of {quoted(self.name)} {error.args[1]}") from None
+
+    def _blocks(self, usual_size: int) -> Iterator[tuple[int, Block]]:
+        """Whole rows, each lot with its place in the file."""
+        start, size = self._start, usual_size
+        with self._open() as file:
+            while start < self._end:
+                text = file.read_at(min(size, self._end - start), start)
+                if not (is_last := start + size >= self._end):
+                    text = text[: (text.rfind(b"\n") + 1) or text.rfind(b"\r", 0, -1) + 1]
+                with self._naming_lines(start):
+                    block = Quotes(text, is_last, self._mark, self._width, self._row).settled()
+                if block.size:
+                    yield start, block
+                start, size = start + block.size, usual_size if block.size else 2 * size
+
+    def _head(self, rows: int) -> list[Block]:
+        head, size = [], 0
+        for _, block in self._blocks(HEAD_BYTES):
+            head.append(block)
+            rows, size = rows - count_lines(block.text) + block.continued, size + block.size
+            if rows <= 0 or (size > BLOCK_BYTES and len(head) > 3):
+                break
+        return head
+
+    def _split(self, start: int, block: Block, convert: Any) -> tuple[Any, Lines]:
+        with self._naming_lines(start):
+            rows = split_table(block.text, self._mark, self.stored_names, convert)
+        blank = count_lines(block.text) - rows.num_rows - block.continued
+        return rows, Lines(continued=block.continued, blank=blank)
+
+    def read_first_rows(self) -> list[Cells]:
+        text = b"".join(block.text for block in self._head(SAMPLE_ROWS))
+        if not text:
+            return [from_strings([]) for _ in self.header]
+        # Bytes of another encoding matter only in a column that is used.
+        block = Block(text.decode(errors="replace").encode(), 0)
+        return list(self._split(self._start, block, None)[0][:SAMPLE_ROWS].columns)
 
     def _types(self, names: list[str]) -> tuple[dict[str, Any], str]:
         """The cheapest type that the sample allows for each column, and the decimal mark."""
@@ -135,71 +151,72 @@ class DelimitedTable(Table):
         fractional = [n for n in many if matches(self.sample[n].cells, rf"[{mark}]").any()]
         return types | {name: pa.float64() for name in fractional if all_match(name, mark)}, mark
 
-    def _read_fast(self, names: list[str], types: dict[str, Any], mark: str) -> list[Cells]:
-        def on_odd_row(row: Any) -> str:
-            return "error" if self._is_data(self._cells(row.text)) else "skip"
-
-        with self._open() as file:
-            table = arrow_csv.read_csv(
-                file.get_stream(self._start, self._end - self._start),
-                arrow_csv.ReadOptions(column_names=self.stored_names, block_size=4 << 20),
-                arrow_csv.ParseOptions(
-                    delimiter=self._separator,
-                    newlines_in_values=self._is_quoted,
-                    ignore_empty_lines=self._width > 1,
-                    invalid_row_handler=on_odd_row,
-                ),
-                arrow_csv.ConvertOptions(
-                    include_columns=names, column_types=types, decimal_point=mark
-                ),
-            )
-        return list(table.columns)
-
-    @cached_property
-    def _read_slowly(self) -> dict[str, Cells]:
-        """Rows of uneven length, which PyArrow refuses: short ones are padded."""
-        with self._open() as file:
-            content = file.get_stream(self._start, self._end - self._start).read()
-        try:
-            text = content.decode()
-        except UnicodeDecodeError as error:
-            line = self._lines_skipped + content.count(b"\n", 0, error.start) + 1
-            raise InputError(
-                f"Line {line:,} of {quoted(self.name)} is not UTF-8 text. "
-                "Name the file's encoding with --encoding, such as cp1251."
-            ) from error
-        trim = self._is_padded or self._separator == " "
-        reader = self._reader(io.StringIO(text, newline=""), strict=True, trim=trim)
-
-        def fault(cause: str) -> InputError:
-            line = self._lines_skipped + reader.line_num
-            return InputError(f"Line {line:,} of {quoted(self.name)} {cause}")
-
-        rows = []
-        try:
-            for row in filter(self._is_data, reader):
-                if not is_blank(row[self._width :]):
-                    raise fault(
-                        f"has {len(row)} fields, and the table has {self._width}: "
-                        f"{quoted(self.delimiter.join(row))}. Put quotes around a value that "
-                        "holds the separator."
-                    )
-                rows.append(row)
-        except csv.Error as error:
-            raise fault(
-                f"has a stray or unclosed quote ({error}). Was the file cut off?"
-            ) from error
-        if self._is_cut_short and len(rows[-1]) < self._width:
-            raise fault("stops in the middle of a row. The file looks cut off.")
-        return dict(zip(self.stored_names, self._columns_of(rows), strict=True))
+    def _read_as(self, types: dict[str, Any], mark: str = ".") -> list[Cells]:
+        convert = ConvertOptions(
+            include_columns=list(types), column_types=types, decimal_point=mark
+        )
+        parts: list[tuple[Any, Lines]] = []
+        waiting: deque[Future[tuple[Any, Lines]]] = deque()
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            for start, block in self._blocks(BLOCK_BYTES):
+                waiting.append(pool.submit(self._split, start, block, convert))
+                if len(waiting) > 2 * pa.cpu_count():  # or the whole text would pile up
+                    parts.append(waiting.popleft().result())
+            parts += [each.result() for each in waiting]
+        self.margins = sum((lines for _, lines in parts), self._around)
+        empty = pa.schema(types).empty_table
+        return list((pa.concat_tables([rows for rows, _ in parts]) if parts else empty()).columns)
 
     def read(self, columns: list[str], verbatim: bool) -> list[Cells]:
-        attempts = [(dict.fromkeys(columns, pa.string()), ".")]
-        if not verbatim:
-            attempts.insert(0, self._types(columns))
-        for types, mark in [] if self._needs_care else attempts:
-            try:
-                return self._read_fast(columns, types, mark)
-            except pa.ArrowInvalid:  # something further down contradicts the sample
-                continue
-        return [self._read_slowly[name] for name in columns]
+        with suppress(pa.ArrowInvalid):  # a cell further down is not the number that it should be
+            if not verbatim:
+                return self._read_as(*self._types(columns))
+        return self._read_as(dict.fromkeys(columns, pa.string()))
+
+
+def _bytes_of(texts: Cells) -> tuple[bytes, bytes]:
+    """All the cells' bytes, and the first of each: searched far faster than by any pattern."""
+    _, offsets, data = texts.buffers()
+    starts = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
+    content = np.frombuffer(data or b"", np.uint8)
+    initials = content[starts[:-1][np.diff(starts) > 0]]
+    return content[starts[0] : starts[-1]].tobytes(), initials.tobytes()
+
+
+def _field(column: Any, delimiter: str) -> tuple[Cells, int]:
+    """A column as it stands in a CSV file, and how many cells a spreadsheet would have run."""
+    texts, defused = texts_of(column), 0
+    texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+    content, initials = _bytes_of(texts)
+    if not initials.isalnum() and (runs := matches(texts, _FORMULA)).any():
+        runs &= ~matches(texts, _HARMLESS)
+        texts = pc.if_else(from_numpy(runs), pc.binary_replace_slice(texts, 0, 0, "'"), texts)
+        defused = int(runs.sum())
+    if any(mark in content for mark in (b'"', b"\r", b"\n", delimiter.encode())):
+        needs_quotes = pc.match_substring_regex(texts, f'["\r\n{delimiter}]')
+        doubled = pc.replace_substring(texts, '"', '""')
+        texts = pc.if_else(
+            needs_quotes, pc.replace_substring_regex(doubled, r"(?s)^(.*)$", r'"\1"'), texts
+        )
+    return texts, defused
+
+
+def write_delimited(contents: Contents, file: BinaryIO, delimiter: str, bom: bool) -> list[str]:
+    # PyArrow's writer quotes every string, which would turn numbers kept as written into text.
+    flat = contents.flat()
+    header, defused = _field(flat.header, delimiter)
+    file.write((("\ufeff" if bom else "") + delimiter.join(header.to_pylist()) + "\n").encode())
+    separator, line_end = from_strings([delimiter, "\n"])
+    for start in range(0, len(flat), 1 << 18):
+        fields = [_field(cells[start : start + (1 << 18)], delimiter) for cells in flat.columns]
+        defused += sum(count for _, count in fields)
+        texts = (texts for texts, _ in fields)
+        lines = pc.binary_join_element_wise(*texts, separator, null_handling="replace")
+        whole = pa.LargeListArray.from_arrays(from_numpy(np.array([0, len(lines)])), lines)
+        file.write(pc.binary_join(whole, line_end)[0].as_buffer())
+        file.write(b"\n")
+    note = (
+        f"Text that a spreadsheet would run as a formula got a leading ' ({defused:,} in all). "
+        "Write .xlsx, .parquet or .jsonl to keep it as it is."
+    )
+    return [note] if defused else []

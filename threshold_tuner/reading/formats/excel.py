@@ -1,66 +1,194 @@
 """Spreadsheets."""
 
 import io
+import math
 from collections.abc import Sequence
-from typing import Any
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from typing import Any, BinaryIO
 
 import numpy as np
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.detect.survey import Survey
-from threshold_tuner.reading.problems import Ambiguous, listed, quoted
+from threshold_tuner.reading.problems import listed, quoted
 from threshold_tuner.reading.tables.arrow import Cells, from_numpy, from_strings
+from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.labels import label_key
+from threshold_tuner.reading.tables.lines import Lines
 from threshold_tuner.reading.tables.table import MemoryTable, Table
+from threshold_tuner.reading.tables.values import ErrorCell, Number, text_of, values_of
 
-from .layout import ROWS_EXAMINED, TOTALS_SKIPPED, find_layout, footer_length
+from .footer import find_footer
+from .layout import ROWS_EXAMINED, find_layout
+
+EXCEL_ROWS = 1_048_575
+EXCEL_CELL = 32_767
+_FORMATS = {
+    datetime: "yyyy-mm-dd hh:mm:ss",
+    date: "yyyy-mm-dd",
+    time: "hh:mm:ss",
+    timedelta: "[h]:mm:ss",
+}
 
 
-def _text(cell: Any) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+def _value(cell: Any) -> Any:
+    if isinstance(cell, float):
+        return int(cell) if cell.is_integer() and abs(cell) < 2**53 else cell
+    if isinstance(cell, CellError):
+        return ErrorCell(cell.value)
+    return None if cell == "" else cell
+
+
+def _texts(cells: Sequence[Any]) -> list[str]:
+    return [cell if isinstance(cell, str) else text_of(_value(cell)) or "" for cell in cells]
 
 
 def _column(cells: Sequence[Any]) -> Cells:
     if set(map(type, cells)) <= {float, int}:
         return from_numpy(np.array(cells, float))
-    return from_strings(list(map(_text, cells)))
+    return from_strings(_texts(cells))
 
 
-def _table(name: str, rows: list[list[Any]]) -> Table:
-    rows = [row for row in rows if row.count("") < len(row)]
-    layout = find_layout([list(map(_text, row)) for row in rows[:ROWS_EXAMINED]])
-    footer = footer_length([list(map(_text, row)) for row in rows[-50:]], len(layout.header))
-    body = rows[layout.first_row : len(rows) - footer]
-    table = MemoryTable(name, layout.header, [_column(cells) for cells in zip(*body, strict=True)])
-    table.notes += [TOTALS_SKIPPED] if footer else []
-    return table
+def _fill_merged(grid: list[list[Any]], merged: Any, first_row: int) -> None:
+    """Each cell of a merged range has its value. A title or a heading is only filled downwards."""
+    for (top, left), (bottom, right) in merged:
+        is_heading = top < first_row or (left == 0 and right + 1 >= len(grid[0]))
+        for row in grid[top : bottom + 1] if left < len(grid[0]) else ():
+            for column in range(left, left + 1 if is_heading else min(right + 1, len(row))):
+                row[column] = grid[top][left]
 
 
-def read_workbook(name: str, content: bytes, sheet: str | None) -> Table:
-    """The named sheet, or the only one that looks like predictions."""
+class SheetTable(MemoryTable):
+    def __init__(self, name: str, grid: list[list[Any]], merged: Any) -> None:
+        """`grid` starts at the sheet's first cell."""
+        merged = [each for each in merged if each[0][0] < len(grid)]
+        _fill_merged(grid, merged, len(grid))
+        filled = [n for n, row in enumerate(grid) if row.count("") < len(row)]
+        left = min(
+            (c for n in filled[:ROWS_EXAMINED] for c, v in enumerate(grid[n]) if v != ""), default=0
+        )
+        left = 0 if any(any(cell != "" for cell in row[:left]) for row in grid if left) else left
+        first = [_texts(grid[n][left:]) for n in filled[:ROWS_EXAMINED]]
+        layout = find_layout(first)
+        start = filled[layout.first_row - 1] + 1 if layout.first_row else 0
+        last = [_texts(row[left:]) for row in grid[start:][-ROWS_EXAMINED:]]
+        is_whole = len(last) == len(grid) - start
+        footer = find_footer(first[layout.first_row :], last, len(layout.header), is_whole)
+        end = len(grid) - footer.rows
+        _fill_merged(grid, merged, start)
+        body = [grid[n] for n in filled if start <= n < end]
+        self._cells = list(zip(*body, strict=True))[left:] or [() for _ in layout.header]
+        super().__init__(name, Contents(layout.header, list(map(_column, self._cells))))
+        self.has_header, self.notes = layout.has_header, footer.notes
+        self.margins = Lines(
+            title=start - layout.has_header,
+            header=int(layout.has_header),
+            footer=footer.rows,
+            blank=end - start - len(body),
+        )
+
+    def read_contents(self) -> Contents:
+        return Contents(self.header, [list(map(_value, cells)) for cells in self._cells])
+
+
+def read_sheets(name: str, content: bytes, sheet: str | None) -> list[Table]:
+    """The named sheet, or else every visible one."""
+    has_merges = b"opendocument" not in content[:100]  # calamine knows none in .ods
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = workbook.sheet_names
-        wanted = [s for s in sheets if sheet is None or label_key(s) == label_key(sheet)]
-        grids = {
-            title: workbook.get_sheet_by_name(title, load_merged_cells=False).to_python()
-            for title in wanted
-        }
+        titles = workbook.sheet_names
+        wanted = [
+            each.name
+            for each in workbook.sheets_metadata
+            if (
+                each.visible == SheetVisibleEnum.Visible
+                if sheet is None
+                else label_key(each.name) == label_key(sheet)
+            )
+        ]
+        tables: list[Table] = []
+        for title in wanted:
+            found = workbook.get_sheet_by_name(title, load_merged_cells=has_merges)
+            grid = found.to_python(skip_empty_area=False, preserve_errors=True)
+            tables.append(SheetTable(name, grid, found.merged_cell_ranges if has_merges else ()))
+            tables[-1].sheets, tables[-1].sheet = titles, title
+            if len(titles) > 1:
+                tables[
+                    -1
+                ].origin = f"The rows are from sheet {quoted(title)}, one of {len(titles)}."
     except CalamineError as error:
         raise InputError(
             f"{quoted(name)} cannot be opened as a workbook. It may be cut off, protected by a "
             f"password, or another kind of document ({error})."
         ) from error
-    if not grids:
-        raise InputError(f"{quoted(name)} has no sheet {quoted(sheet)}, only {listed(sheets)}.")
-    tables = {title: _table(name, rows) for title, rows in grids.items() if len(rows) > 1}
     if not tables:
-        raise InputError(f"{quoted(name)} has no data rows.")
-    promise = {title: Survey(table).promise for title, table in tables.items()}
-    usable = [title for title in tables if promise[title] == max(promise.values())]
-    if len(usable) > 1:
-        raise Ambiguous("Several sheets could hold the predictions.", "sheet", usable)
-    table = tables[usable[0]]
-    table.sheets, table.sheet = sheets, usable[0]
-    return table
+        raise InputError(f"{quoted(name)} has no sheet {quoted(sheet)}, only {listed(titles)}.")
+    return tables
+
+
+class _AllDigits(float):
+    """XlsxWriter formats a number to 16 digits, and a float can need 17."""
+
+    def __format__(self, _: str) -> str:
+        return repr(float(self))
+
+
+def _as_number(value: Any) -> float | None:
+    """A value that loses nothing by being a number in Excel, which shows 15 digits."""
+    try:
+        number = float(value)
+    except (ValueError, OverflowError):
+        return None
+    if isinstance(value, str) and not isinstance(value, Number):
+        is_same = value in (repr(number), f"{number:.15g}")
+    else:
+        is_same = isinstance(value, float) or Decimal(repr(number)) == Decimal(value)
+    is_long = abs(number) >= 1e15 and not isinstance(value, float) and "e" not in str(value)
+    return _AllDigits(number) if is_same and math.isfinite(number) and not is_long else None
+
+
+def _fits_calendar(value: Any) -> bool:
+    """Excel has no time zones, no days before March 1900 and nothing below a millisecond."""
+    if isinstance(value, timedelta):
+        return value >= timedelta() and not value % timedelta(milliseconds=1)
+    fraction = getattr(value, "microsecond", 0) % 1000 + getattr(value, "nanosecond", 0)
+    is_early = isinstance(value, date) and (value.year, value.month) < (1900, 3)
+    return not (fraction or is_early or getattr(value, "tzinfo", None))
+
+
+def write_excel(contents: Contents, file: BinaryIO) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.worksheet import Worksheet
+
+    class Sheet(Worksheet):  # type: ignore[misc]
+        def _xml_formula_element(self, _: str, error: str, attributes: Any) -> None:
+            """XlsxWriter writes an error only as a formula's result, and we write no formulas."""
+            self.fh.write(f'<c r="{dict(attributes)["r"]}" t="e"><v>{error}</v></c>')
+
+    if len(contents) > EXCEL_ROWS:
+        raise InputError(f"Excel holds at most {EXCEL_ROWS:,} rows. Write .csv or .parquet.")
+    flat, packed = contents.flat(), io.BytesIO()
+    with Workbook(packed, {"in_memory": True}) as book:
+        sheet = book.add_worksheet(worksheet_class=Sheet)
+        formats = {kind: book.add_format({"num_format": text}) for kind, text in _FORMATS.items()}
+        whole = book.add_format({"num_format": "0"})  # or Excel shows 4.47701E+11
+        for column, (name, cells) in enumerate(zip(flat.header, flat.columns, strict=True)):
+            for row, value in enumerate([name, *values_of(cells)]):
+                is_numeric = row and isinstance(value, str | int | float | Decimal)
+                kind = next((kind for kind in formats if isinstance(value, kind)), None)
+                if isinstance(value, bool):
+                    sheet.write_boolean(row, column, value)
+                elif isinstance(value, ErrorCell):
+                    sheet.write_formula(row, column, value, None, value)
+                elif is_numeric and (number := _as_number(value)) is not None:
+                    is_long = 1e11 <= abs(number) < 1e15 and number.is_integer()
+                    sheet.write_number(row, column, number, whole if is_long else None)
+                elif kind and _fits_calendar(value):
+                    sheet.write_datetime(row, column, value, formats[kind])
+                elif (text := text_of(value)) and sheet.write_string(row, column, text):
+                    raise InputError(
+                        f"The cell in row {row:,} of column {quoted(name)} has {len(text):,} "
+                        f"characters, and Excel holds {EXCEL_CELL:,}. Write .csv or .parquet."
+                    )
+    file.write(packed.getbuffer())

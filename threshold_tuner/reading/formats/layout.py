@@ -1,42 +1,33 @@
-"""Where the table sits among titles, notes and totals."""
+"""Where the table sits below any titles and comments."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
-import numpy as np
-
-from threshold_tuner.reading.tables.arrow import from_strings
+from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import MAYBE_MISSING, MISSING
-from threshold_tuner.reading.tables.numbers import parse_numbers
 
 Row = Sequence[str]
 ROWS_EXAMINED = 100
-TOTALS_SKIPPED = "A row of totals below the table was skipped."
 _NUMBER = re.compile(
     r"['\"*]?(?:[\w.]+\()?[\[(\s]*[+−-]?[$€£₽]?\s?[.,]?\d[\d\s.,'eE+−-]*(?:[%$€£₽\])].*|, \w+=.*)?"
 )
 _FURNITURE = re.compile(r"```\w*|sep=.?|-{3,}[-+]*|\(\d+ rows?\)")
-_TOTAL = re.compile(
-    r"(?i)(grand |sub)?(totals?|sum|mean|average|итого?|всего|среднее|ҳамагӣ|ҷамъ|summe|gesamt)"
-    r"( \w+)?\s*:?"
-)
 
 
 @dataclass(frozen=True)
 class Layout:
     header: list[str]
     first_row: int  # of data
-    has_numbers: bool
+    has_header: bool
 
 
 def is_blank(row: Row) -> bool:
     return not any(cell.strip() for cell in row)
 
 
-def _is_number(cell: str) -> bool:
+def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell.strip()))
 
 
@@ -70,16 +61,17 @@ class _Head:
         self.numeric = [
             column
             for column in range(width)
-            if 2 * sum(_is_number(row[column]) for row in self.later)
+            if 2 * sum(is_number(row[column]) for row in self.later)
             >= max(sum(_is_filled(row[column]) for row in self.later), 1)
         ]
         distinct = set(map(tuple, self.lines))
         self._seen = [Counter(row[column] for row in distinct) for column in range(width)]
-        self._sizes = list(map(_filled_cells, self.lines))
+        # pandas leaves the heading of its index blank.
+        self._sizes = [_filled_cells(line) + (not line[0].strip()) for line in self.lines]
 
     def is_data(self, index: int) -> bool:
         row, numeric = self.lines[index], self.numeric
-        numbers = [column for column in numeric if _is_number(row[column])]
+        numbers = [column for column in numeric if is_number(row[column])]
         words = sum(_is_filled(row[column]) for column in numeric) - len(numbers)
         if len(numbers) > words:
             return True
@@ -93,10 +85,19 @@ class _Head:
         has_header = max(self._sizes[:index], default=0) >= self._sizes[index]
         return bool(repeated - set(numeric)) and (has_header or not words)
 
+    def likeness_to_header(self, index: int) -> tuple[int, ...]:
+        """A first row whose score is "error" is like a header too, but less than the real one."""
+        row = self.lines[index]
+        cells = [row[column] for column in self.numeric if _is_filled(row[column])]
+        words = sum(-1 if is_number(cell) else 1 for cell in cells)
+        roles = sum(names.score_rank(cell) > 0 or names.label_rank(cell) > 0 for cell in cells)
+        with_digits = sum(any(map(str.isdigit, cell)) for cell in row)
+        return self._sizes[index], roles, words, -with_digits, index
+
     def is_index_header(self, index: int) -> bool:
         """pandas names columns 0, 1, 2 when nobody else has."""
         row, below = self.lines[index], self.lines[index + 1 :]
-        columns = [column for column in self.numeric if _is_number(row[column])]
+        columns = [column for column in self.numeric if is_number(row[column])]
         if (
             not columns
             or not below
@@ -134,49 +135,19 @@ def find_layout(rows: Sequence[Row]) -> Layout:
     lines, numbers = head.lines, head.numbers
     if not head.numeric:  # a file of labels alone: its header is a value that never comes again
         has_header = not any(lines[0][c] == row[c] for row in lines[1:] for c in range(width))
-        return Layout(lines[0] if has_header else _numbered(width), numbers[0] + has_header, False)
+        return Layout(
+            lines[0] if has_header else _numbered(width), numbers[0] + has_header, has_header
+        )
     is_data = [head.is_data(index) for index in range(len(lines))]
     start = next((i for i in range(len(lines)) if all(is_data[i : i + 3])), len(lines) - 1)
     candidates = (
         [start] if head.is_index_header(start) else [i for i in range(start) if not is_data[i]]
     )
-    best = max(candidates, key=lambda i: (_filled_cells(lines[i]), i), default=None)
+    best = max(candidates, key=head.likeness_to_header, default=None)
     if best is not None and (header := head.header_from(rows[numbers[best]])):
         return Layout(header, numbers[best] + 1, True)
-    return Layout(_numbered(width), numbers[is_data.index(True) if any(is_data) else 0], True)
+    return Layout(_numbered(width), numbers[is_data.index(True) if any(is_data) else 0], False)
 
 
 def _numbered(width: int) -> list[str]:
     return [f"column_{number}" for number in range(1, width + 1)]
-
-
-def _is_total(row: Row, earlier: Sequence[Row]) -> bool:
-    """Total is also a company and "average" a rating, so the word alone is not enough."""
-    words = [
-        (i, cell.strip()) for i, cell in enumerate(row) if cell.strip() and not _is_number(cell)
-    ]
-    if len(words) != 1 or not _TOTAL.fullmatch(words[0][1]):
-        return False
-    place, word = words[0]
-    columns = list(zip_longest(*earlier, row, fillvalue=""))
-    names = [cell.strip() for cell in columns[place][:-1]]
-    if word in names:
-        return False
-    if len(set(names)) < len(names) or any(map(_is_number, names)):
-        return True
-    for column in columns:
-        *above, last = parse_numbers(from_strings(column), decimal=".")
-        is_beyond = np.isfinite(above).any() and abs(last) > np.nanmax(np.abs(above))
-        is_mean = last % 1 > 0 and not (np.nan_to_num(above) % 1).any()
-        if is_beyond or is_mean or (not column[-1].strip() and all(column[:-1])):
-            return True
-    return False
-
-
-def footer_length(last_rows: Sequence[Row], width: int) -> int:
-    """How many of the last rows are blank, remarks or totals."""
-    for footer, row in enumerate(reversed(last_rows)):
-        earlier = [other for other in last_rows[: -footer - 1] if not is_blank(other)]
-        if not (is_blank(row) or is_remark(row, width) or _is_total(row, earlier)):
-            return footer
-    return len(last_rows)

@@ -1,6 +1,5 @@
 """From a path, an upload, standard input or a frame to a table. The content decides the format."""
 
-import csv
 import gzip
 import io
 import os
@@ -18,10 +17,21 @@ from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.problems import check_unpacked_size, listed, quoted
 from threshold_tuner.reading.tables.table import Table
 
+from .arrays import from_frame, read_npy
 from .decoding import Opener, as_utf8
-from .records import from_frame, read_json, read_npy
+from .delimited import DelimitedTable
+from .json import START, JsonTable
 
-_JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[{\]"]|\[[\d\s.,eE+-]*(\]\s*)?$)')
+_NOT_READ = {
+    rb"\x80[\x02-\x05]": "a pickle, which is never loaded",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)": "a web page or XML, not a table",
+    rb"version https://git-lfs": "a Git LFS pointer, not the data: run git lfs pull",
+    rb"%PDF-": "a PDF document",
+    rb"ARROW1|FEA1": "a Feather file",
+    rb"SQLite format 3": "an SQLite database",
+    rb"\x89HDF": "an HDF5 file",
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!": "packed, but not with gzip or zip",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,93 +76,100 @@ def _opener(name: str, source: Path | bytes) -> Opener:
     if isinstance(source, bytes):
         return lambda: pa.BufferReader(source)
 
-    def version() -> list[tuple[int, int]]:
-        files = sorted(source.rglob("*")) if source.is_dir() else [source]
-        return [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, files)]
+    def version() -> tuple[int, int]:
+        status = source.stat()
+        return status.st_size, status.st_mtime_ns
 
     def open_unchanged() -> Any:
         if not source.exists() or version() != first:
             raise InputError(
                 f"{quoted(name)} has changed or moved since it was opened. Open it again."
             )
-        return source if source.is_dir() else pa.OSFile(os.fsencode(source))
+        return pa.OSFile(os.fsencode(source))
 
     first = version()
     return open_unchanged
 
 
-def _open(
-    name: str,
-    source: Path | bytes,
-    sheet: str | None,
-    encoding: str | None,
-    decimal: str | None,
-    was_packed: bool = False,
-) -> Table:
-    opener = _opener(name, source)
+@dataclass(frozen=True)
+class _Opening:
+    sheet: str | None
+    encoding: str | None
+    decimal: str | None
 
-    def content(open_file: Opener = opener, size: int | None = None) -> bytes:
-        with open_file() as file:
-            return bytes(file.read(size))
+    def file(self, name: str, source: Path | bytes, was_packed: bool = False) -> list[Table]:
+        opener = _opener(name, source)
 
-    start = b"PAR1" if isinstance(source, Path) and source.is_dir() else content(size=4096)
-    if not start.removeprefix(b"\xef\xbb\xbf").strip() and len(start) < 4096:
-        raise InputError(f"{quoted(name)} is empty.")
-    unpack = {b"\x1f\x8b\x08": _gunzip, b"PK\x03": _unzip}.get(start[:3])
-    if unpack and (unpacked := unpack(name, content())) is not None:
-        if was_packed:
-            raise InputError(f"{quoted(name)} is packed twice. Unpack it once first.")
-        return _open(name, unpacked, sheet, encoding, decimal, was_packed=True)
-    if start.startswith(b"PAR1") and not start[4:5].isalnum():
-        from .parquet import ParquetTable, check_folder
+        def content(open_file: Opener = opener, size: int | None = None) -> bytes:
+            with open_file() as file:
+                return bytes(file.read(size))
 
-        if isinstance(source, Path) and source.is_dir():
-            check_folder(name, source)
-        return ParquetTable(name, opener, is_upload=isinstance(source, bytes))
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from .excel import read_workbook
+        start = content(size=4096)
+        if not start.removeprefix(b"\xef\xbb\xbf").strip() and len(start) < 4096:
+            return []
+        unpack = {b"\x1f\x8b\x08": _gunzip, b"PK\x03": _unzip}.get(start[:3])
+        if unpack and (unpacked := unpack(name, content())) is not None:
+            if was_packed:
+                raise InputError(f"{quoted(name)} is packed twice. Unpack it once first.")
+            return self.file(name, unpacked, was_packed=True)
+        if start.startswith(b"PAR1") and not start[4:5].isalnum():
+            from .parquet import ParquetTable
 
-        return read_workbook(name, content(), sheet)
-    if start.startswith(b"\x93NUMPY"):
-        return read_npy(name, content())
-    if re.match(rb"\x80[\x02-\x05]", start):
-        raise InputError(
-            f"{quoted(name)} is a pickle, which is never loaded. Save it as Parquet or CSV."
-        )
-    text, wants_bom = as_utf8(name, opener, encoding)
-    if _JSON_START.match(content(text, 4096)):
-        return read_json(name, content(text))
-    from .delimited import DelimitedTable
+            return [ParquetTable(name, opener, is_upload=isinstance(source, bytes))]
+        if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            from .excel import read_sheets
 
-    try:
-        table = DelimitedTable(name, text, decimal)
-    except csv.Error as error:
-        raise InputError(f"{quoted(name)} cannot be read as delimited text ({error}).") from error
-    table.wants_bom = wants_bom
-    return table
+            return read_sheets(name, content(), self.sheet)
+        if start.startswith(b"\x93NUMPY"):
+            return [read_npy(name, content())]
+        for signature, kind in _NOT_READ.items():
+            if re.match(signature, start):
+                raise InputError(f"{quoted(name)} is {kind}. Save the table as CSV or Parquet.")
+        text, wants_bom = as_utf8(name, opener, self.encoding)
+        if found := START.match(content(text, 4096)):
+            return [JsonTable(name, content(text), found.end())]
+        table = DelimitedTable(name, text, self.decimal)
+        table.wants_bom = wants_bom
+        return [table]
 
+    def folder(self, path: Path) -> list[Table]:
+        from .folder import FolderTable, parts_in
 
-def open_table(
-    source: Any, sheet: str | None = None, encoding: str | None = None, decimal: str | None = None
-) -> Table:
-    """Open a path, "-" for standard input, an `Upload` or a data frame."""
-    if isinstance(source, Table):
-        return source
-    if isinstance(source, str) and source == "-":
-        source = Upload("standard input", sys.stdin.buffer.read())
-    if isinstance(source, Upload):
-        table = _open(source.name, source.content, sheet, encoding, decimal)
-    elif isinstance(source, str | os.PathLike):
+        files = {file.relative_to(path).as_posix(): file for file in parts_in(path.name, path)}
+        parts = [table for name, file in files.items() for table in self.file(name, file)]
+        if any(part.sheet for part in parts):
+            raise InputError(
+                f"{quoted(path.name)} is a folder with workbooks in it. Name one file."
+            )
+        must_match = any(isinstance(part, DelimitedTable) for part in parts)
+        return [FolderTable(path.name, parts, must_match)] if parts else []
+
+    def source(self, source: Any) -> tuple[str, list[Table]]:
+        if isinstance(source, str) and source == "-":
+            source = Upload("standard input", sys.stdin.buffer.read())
+        if isinstance(source, Upload):
+            return source.name, self.file(source.name, source.content)
+        if not isinstance(source, str | os.PathLike):
+            return "the data frame", [from_frame(source)]
         path = Path(source).expanduser().absolute()
         try:
-            is_seekable = path.is_file() or path.is_dir()
-            table = _open(
-                path.name, path if is_seekable else path.read_bytes(), sheet, encoding, decimal
-            )
+            if path.is_dir():
+                return path.name, self.folder(path)
+            return path.name, self.file(path.name, path if path.is_file() else path.read_bytes())
         except OSError as error:
             cause = os.strerror(error.errno) if error.errno else error
             raise InputError(f"Cannot open {os.fspath(source)!r}: {cause}.") from error
-    else:
-        table = from_frame(source)
-    table.decimal = decimal or table.decimal
-    return table
+
+
+def open_tables(
+    source: Any, sheet: str | None = None, encoding: str | None = None, decimal: str | None = None
+) -> list[Table]:
+    """Open a path, "-" for standard input, an `Upload` or a frame. Only a workbook has several."""
+    name, tables = _Opening(sheet, encoding, decimal).source(source)
+    if not tables:
+        raise InputError(f"{quoted(name)} is empty.")
+    if not (tables := [table for table in tables if not table.is_empty]):
+        raise InputError(f"{quoted(name)} has no data rows.")
+    for table in tables:
+        table.decimal = decimal or table.decimal
+    return tables

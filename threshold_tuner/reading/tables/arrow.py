@@ -46,10 +46,16 @@ def from_numpy(values: Array, valid: Array | None = None) -> Cells:
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
 
 
-def from_strings(texts: Sequence[str]) -> Cells:
-    encoded = [text.encode(errors="replace") for text in texts]
+def from_strings(texts: Sequence[str | None]) -> Cells:
+    encoded = [text.encode(errors="backslashreplace") if text else b"" for text in texts]
+    valid = (
+        np.packbits([text is not None for text in texts], bitorder="little")
+        if None in texts
+        else None
+    )
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    bitmap = None if valid is None else pa.py_buffer(valid)
+    buffers = [bitmap, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
     return pa.Array.from_buffers(pa.large_string(), len(texts), buffers)
 
 
@@ -77,6 +83,14 @@ def is_opaque(kind: Any) -> bool:
 
 def as_text(cells: Cells) -> Cells:
     """Any column as strings."""
+    if pa.types.is_float64(cells.type):
+        # Arrow would write a phone number as 4.47700900123e+11.
+        values, texts = to_numpy(cells), cells.cast(pa.large_string())
+        is_long = (np.abs(values) >= 1e10) & (np.abs(values) < 2**53) & (np.floor(values) == values)
+        if not is_long.any():
+            return texts
+        whole = from_numpy(np.where(is_long, values, 0).astype(np.int64))
+        return pc.if_else(from_numpy(is_long), whole.cast(pa.large_string()), texts)
     if not is_opaque(cells.type):
         with suppress(pa.ArrowNotImplementedError, pa.ArrowInvalid):
             return cells.cast(pa.large_string())

@@ -113,7 +113,17 @@ class Column:
         texts = as_text(cells.chunk(0).dictionary)
         narrow = pa.from_numpy_dtype(np.min_scalar_type(-len(texts) - 1))
         indices = pa.chunked_array([chunk.indices.cast(narrow) for chunk in cells.chunks])
-        return to_numpy(indices, -1), texts
+        codes = to_numpy(indices, -1)
+        if not pa.types.is_dictionary(self.cells.type):
+            return codes, texts
+        # A categorical column may list values that no row has. Most show them all at once.
+        is_used = np.zeros(len(texts) + 1, bool)
+        for rows in (codes[:10_000], codes):
+            is_used[rows] = True
+            if is_used[:-1].all():
+                return codes, texts
+        renumbered = np.append(is_used[:-1].cumsum() - 1, -1).astype(codes.dtype)
+        return renumbered[codes], texts.filter(from_numpy(is_used[:-1]))
 
     @property
     def distinct(self) -> int:

@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from threshold_tuner.metrics import Array
-from threshold_tuner.reading.detect.names import score_rank
 from threshold_tuner.reading.problems import MAX_CLASSES
 
 from .arrow import Cells, as_text, from_strings, is_list, is_text, matches, take, to_numpy
+from .names import score_rank
 
 _VECTOR = r"(?s)^[\w.\s(]*[\[(]+\s*([^\[\]]*?)\s*[\])]+(?:,\s*\w+=.*)?[\s)]*$"
 _NUMBER = r"(?:np\.\w+\()?(?P<number>[-+]?\.?\d[\d.eE+-]*)"

@@ -21,6 +21,11 @@ MISSING = frozenset(
         "#н/д",
         "#div/0!",
         "#value!",
+        "#ref!",
+        "#name?",
+        "#num!",
+        "#null!",
+        "\\n",  # \N, from Hive and MySQL
     }
 )
 # These are real classes too: a defect type "none", or "-" opposite "+".
@@ -38,6 +43,7 @@ _ORDINARY = frozenset(
 _NUMBER = re.compile(
     r"(?:(?:tensor|array|np\.\w+)\()?\[?([+-]?\d+)(?:[.,]0*)?(?:e[+-]0+)?\]?(?:, \w+=.*)?\)?"
 )
+_DECIMAL_ZERO = re.compile(r"0e-\d+")
 
 
 def tidy(text: str) -> str:
@@ -52,7 +58,7 @@ def label_key(text: object) -> str:
     ('fraud', '1', 'true')
     """
     key = tidy(unicodedata.normalize("NFKC", str(text))).casefold().replace("−", "-")
-    number = _NUMBER.fullmatch(key)
+    number = _NUMBER.fullmatch("0" if _DECIMAL_ZERO.fullmatch(key) else key)
     return str(int(number[1])) if number and len(key) < 100 else key.removesuffix(".") or key
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import threading
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
@@ -15,26 +14,20 @@ import pyarrow.compute as pc
 from threshold_tuner.metrics import Array, InputError
 from threshold_tuner.reading.problems import check_width, listed, quoted
 
-from .arrow import Cells, as_text, from_numpy, take
+from .arrow import Cells, as_text, from_numpy
 from .column import Column
-from .compound import find_compounds
+from .compound import Compound, find_compounds
+from .contents import Contents, numbered_repeats
 from .labels import label_key, tidy
+from .lines import Lines
+from .values import column_of
 
 SAMPLE_ROWS = 1000
 
 
 def unique_names(header: Sequence[str]) -> list[str]:
     """Blank and repeated names made usable, the way pandas does it."""
-    names: list[str] = []
-    used: Counter[str] = Counter()
-    for position, cell in enumerate(header):
-        name = stem = tidy(cell) or f"Unnamed: {position}"
-        while used[name]:
-            name = f"{stem}.{used[stem]}"
-            used[stem] += 1
-        used[name] += 1
-        names.append(name)
-    return names
+    return numbered_repeats([tidy(cell) or f"Unnamed: {i}" for i, cell in enumerate(header)])
 
 
 class Table:
@@ -48,30 +41,68 @@ class Table:
     decimal: str | None = None
     sheets: Sequence[str] = ()
     sheet: str | None = None
+    has_header = True
+    margins = Lines()  # the lines that are not rows; complete once a column has been read
     from_labels_file: frozenset[str] = frozenset()
-    joined = ""  # how a second file was lined up with this one
+    origin = ""  # which sheet, parts or second file the rows come from
 
-    def __init__(self, name: str, header: Sequence[str], first_rows: Sequence[Cells]) -> None:
-        check_width(len(header))
-        if not first_rows or not len(first_rows[0]):
-            raise InputError(f"{quoted(name)} has no data rows.")
-        self.name, self.header, self.first_rows = name, list(header), list(first_rows)
-        self.stored_names = unique_names(header)
+    def __init__(self, name: str, paths: Sequence[tuple[str, ...]]) -> None:
+        """`paths` has each column's heading as written, then the keys into a nested record."""
+        check_width(len(paths))
+        self.name, self.header = name, [".".join(path) for path in paths]
+        self.stored_names = unique_names(self.header)
+        self.paths = dict(zip(self.stored_names, paths, strict=True))
         self.notes: list[str] = []
-        first = dict(zip(self.stored_names, first_rows, strict=True))
-        self._compounds = find_compounds(first)
-        self.vectors = {
+        self._loaded: dict[str, Column] = {}
+        self._lock = threading.RLock()  # visitors to a served file share one table
+
+    def read(self, columns: list[str], verbatim: bool) -> list[Cells]:
+        """Whole stored columns. Unless `verbatim`, text may already be parsed into numbers."""
+        raise NotImplementedError
+
+    def read_first_rows(self) -> list[Cells]:
+        return [cells[:SAMPLE_ROWS] for cells in self.read(self.stored_names, True)]
+
+    def read_contents(self) -> Contents:
+        return Contents(self.header, self.read(self.stored_names, True))
+
+    @cached_property
+    def first_rows(self) -> dict[str, Cells]:
+        return dict(zip(self.stored_names, self.read_first_rows(), strict=True))
+
+    @cached_property
+    def contents(self) -> Contents:
+        return self.read_contents()
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(map(len, self.first_rows.values()))
+
+    @cached_property
+    def _compounds(self) -> dict[str, Compound]:
+        return find_compounds(self.first_rows)
+
+    @cached_property
+    def vectors(self) -> dict[str, list[str]]:
+        """The names of the columns into which each column of lists is split."""
+        return {
             stored: [stored + suffix for suffix in compound.suffixes]
             for stored, compound in self._compounds.items()
         }
-        self._parts = {part: stored for stored, parts in self.vectors.items() for part in parts}
-        self._loaded: dict[str, Column] = {}
-        self._lock = threading.RLock()  # visitors to a served file share one table
-        self.sample: dict[str, Column] = {}
-        for stored in self.stored_names:
-            # A sample is only surveyed, so a doubt about its decimal mark can wait.
-            self.sample |= self._columns_in(stored, first, ".")
-        self.names = list(self.sample)
+
+    @cached_property
+    def _parts(self) -> dict[str, str]:
+        return {part: stored for stored in self._compounds for part in self.vectors[stored]}
+
+    @cached_property
+    def sample(self) -> dict[str, Column]:
+        # A sample is only surveyed, so a doubt about its decimal mark can wait.
+        found = (self._columns_in(stored, self.first_rows, ".") for stored in self.stored_names)
+        return {name: column for columns in found for name, column in columns.items()}
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(self.sample)
 
     def _sources(self, stored: str) -> list[str]:
         compound = self._compounds.get(stored)
@@ -84,10 +115,6 @@ class Table:
             return {stored: Column(stored, read[stored], decimal)}
         parts = self._compounds[stored].split(*(read[name] for name in self._sources(stored)))
         return {n: Column(n, part) for n, part in zip(self.vectors[stored], parts, strict=True)}
-
-    def read(self, columns: list[str], verbatim: bool) -> list[Cells]:
-        """Whole stored columns. Unless `verbatim`, text may already be parsed into numbers."""
-        raise NotImplementedError
 
     def resolve(self, name: str) -> str:
         """The column that a user means, whatever its case and spacing."""
@@ -125,61 +152,37 @@ class Table:
     def __len__(self) -> int:
         return len(next(iter(self._loaded.values()), None) or self[self.names[0]])
 
+    def lines(self, used: int, left_out: int) -> Lines:
+        """Every line, given what became of the rows."""
+        rows = Lines(used, left_out, set_aside=len(self) - used - left_out)
+        return rows + self.margins
+
     def text(self, name: str) -> Cells:
         """A stored column as trimmed strings, with leading zeros kept."""
         return pc.utf8_trim_whitespace(as_text(self.read([name], verbatim=True)[0]))
 
-    @cached_property
-    def verbatim(self) -> Any:
-        """Every stored column as it was written, as a pyarrow table."""
-        return pa.Table.from_arrays(self.read(self.stored_names, True), self.stored_names)
-
-    def as_stored(self) -> Any:
-        """The whole table under its own header, with any nested records still nested."""
-        return self.verbatim.rename_columns(self.header)
-
     def preview(self) -> Any:
         """The first rows, without reading the file again."""
-        return pa.Table.from_arrays([cells[:100] for cells in self.first_rows], self.stored_names)
+        return pa.table({name: cells[:100] for name, cells in self.first_rows.items()})
 
-    def rows(self, numbers: Array) -> Any:
+    def rows(self, numbers: Array) -> Contents:
         """Some rows as they were written, each led by its number among the data rows."""
         title = unique_names([*self.stored_names, "row"])[-1]
-        return take(self.verbatim, numbers).add_column(0, title, from_numpy(numbers + 1))
+        return Contents([title], [from_numpy(numbers + 1)]).beside(self.contents.take(numbers))
 
 
 class MemoryTable(Table):
     """A table that is already in memory."""
 
-    _nested: Any = None
-
-    def __init__(self, name: str, header: Sequence[str], columns: Sequence[Cells]) -> None:
-        super().__init__(name, header, [cells[:SAMPLE_ROWS] for cells in columns])
+    def __init__(self, name: str, contents: Contents) -> None:
+        leaves = contents.leaves()
+        super().__init__(name, [path for path, _ in leaves])
+        self._given = contents
+        columns = (column_of(cells) if isinstance(cells, list) else cells for _, cells in leaves)
         self._columns = dict(zip(self.stored_names, columns, strict=True))
-
-    @classmethod
-    def from_arrow(cls, name: str, table: Any) -> MemoryTable:
-        flat = flattened(table)
-        opened = cls(name, flat.column_names, flat.columns)
-        opened._nested = table
-        return opened
-
-    def as_stored(self) -> Any:
-        return super().as_stored() if self._nested is None else self._nested
 
     def read(self, columns: list[str], verbatim: bool) -> list[Cells]:
         return [self._columns[name] for name in columns]
 
-
-def flattened(table: Any) -> Any:
-    """Nested records as columns named `outer.inner`, in types that every kernel supports."""
-    while any(pa.types.is_struct(field.type) for field in table.schema):
-        table = table.flatten()
-    plain = {pa.string_view(): pa.large_string()}
-    for index, kind in enumerate(table.schema.types):
-        if pa.types.is_dictionary(kind) and kind.value_type in plain:
-            plain[kind] = pa.dictionary(pa.int32(), pa.large_string())
-        if kind in plain:
-            name = table.column_names[index]
-            table = table.set_column(index, name, table.column(index).cast(plain[kind]))
-    return table
+    def read_contents(self) -> Contents:
+        return self._given

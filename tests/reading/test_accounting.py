@@ -1,0 +1,276 @@
+"""Every line of a file is a row, part of one, or named as something else."""
+
+import csv
+import io
+from functools import partial
+from unittest.mock import patch
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import xlsxwriter
+from awkward import SEEDED, raw_line, spark_line, standard_line, tables, texts
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import cells, count, predictions
+
+import threshold_tuner as tt
+from threshold_tuner.reading import Upload, open_source
+from threshold_tuner.reading.formats import delimited
+
+TABLE = predictions(60)
+EXPECTED = count(TABLE.label, TABLE.score >= 0.5)
+STRAYS = st.sampled_from(['"Wait', 'a 9" nail', '"Hi" she said', 'say "a" or "b" now', "\\"])
+# Spark's files are known by a backslash before a quote, so one without any quote would be unclear.
+WRITERS = {
+    "standard": (standard_line, texts),
+    "all quoted": (partial(standard_line, quoting=csv.QUOTE_ALL), texts),
+    "spark": (spark_line, texts.map(lambda text: text + '"x' if "\\" in text else text)),
+    "raw": (raw_line, STRAYS),
+}
+
+
+def read(content, **options):
+    return tt.read(
+        Upload("data", content.encode() if isinstance(content, str) else content), **options
+    )
+
+
+def lines_of(dataset):
+    return {kind: size for kind, size in dataset.describe()["lines"].items() if size}
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+@settings(SEEDED, max_examples=60)
+@given(data=st.data())
+def test_each_line_of_an_awkward_file_is_accounted_for(writer, data):
+    write_line, notes = WRITERS[writer]
+    table = data.draw(tables(notes))
+    delimiter, end, title, footer, buffer = (
+        data.draw(st.sampled_from(choices))
+        for choices in (
+            ",;\t|",
+            ["\n", "\r\n", "\r"],
+            [[], ["Report, May 2026", ""], ["# made by a script"]],
+            [[], ["", ""], ["", "Prepared by the risk team"]],
+            [1 << 21, 4096, 257, 16],
+        )
+    )
+    header, *body = (write_line(row, delimiter, end) for row in [table.header, *table.rows])
+    gaps = data.draw(st.lists(st.integers(1, len(body) - 1), max_size=2))
+    for gap in gaps:
+        body[gap] = end + body[gap]
+    text = "".join([*(line + end for line in title), header, *body, *(f + end for f in footer)])
+    with patch.multiple(delimited, BLOCK_BYTES=buffer, HEAD_BYTES=max(buffer // 64, 512)):
+        dataset = read(text, label="label", score="score")
+        kept = dataset.table.contents.to_arrow().to_pydict()
+    assert kept == {name: table.column(name) for name in table.header}
+    assert list(zip(dataset.curve.is_positive, dataset.curve.scores, strict=True)) == table.usable
+    expected = {
+        "total": len(text.encode().splitlines()),
+        "used": len(table.usable),
+        "left_out": len(table.rows) - len(table.usable),
+        "continued": sum(
+            len(f"{note}.".encode().splitlines()) - 1 for note in table.column("note")
+        ),
+        "title": len(title),
+        "header": 1,
+        "footer": len(footer),
+        "blank": len(gaps),
+    }
+    assert lines_of(dataset) == {kind: size for kind, size in expected.items() if size}
+
+
+def with_notes(notes, rows, delimiter=","):
+    lines = ([notes.get(row, "plain"), str(row % 2), f"0.{row:06}1"] for row in range(rows))
+    return "".join(raw_line(row, delimiter, "\n") for row in [["note", "label", "score"], *lines])
+
+
+@pytest.mark.parametrize("delimiter", ",\t")
+@pytest.mark.parametrize(
+    "notes",
+    [
+        {150_000: '"oops'},
+        {7: '"oops'},
+        {299_999: '"oops'},
+        {600: '"Wait', 1400: 'a 9" nail'},
+        {600: '"Wait', 1400: 'nail 9"'},
+        {3: '"Wait', 250_000: 'nail 9"'},
+        {250_000: r'"she wrote \"fine, then\""'},
+        {5: '"' + "some, words\n" * 300_000 + '"'},
+    ],
+    ids=lambda notes: "-".join(map(str, notes)),
+)
+def test_quotes_far_apart_lose_no_row(notes, delimiter):
+    dataset = read(with_notes(notes, 300_000, delimiter))
+    assert (dataset.curve.rows, dataset.dropped_rows) == (300_000, 0)
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [{2000: '"oops, twice', 2500: '"fine, here"'}, {2000: '"a', 2001: 'b"'}, {2000: '"cut\noff'}],
+)
+def test_an_unclear_quote_is_refused_at_the_line_where_it_opens(notes):
+    with pytest.raises(tt.InputError, match=r"Line 2,003 .* opens a quote"):
+        read("Title\n" + with_notes(notes, 3000))
+
+
+def test_a_long_row_is_named_by_its_own_line():
+    text = with_notes({5: '"two\nlines"', 200_000: "a,b"}, 210_000)
+    with pytest.raises(tt.InputError, match=r"Line 200,003 .* has 4 fields"):
+        read(text)
+
+
+def test_a_windows_path_keeps_its_backslashes():
+    notes = {1: '"C:\\a,b\\"', 2: "D:\\\\c", 3: 'a 9" nail'}
+    kept = read(with_notes(notes, 20)).table.contents.columns[0].to_pylist()
+    assert kept[1:4] == ["C:\\a,b\\", "D:\\\\c", 'a 9" nail']
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,plan,score\n1,basic,0.1\n2,basic,0.2\n3,pro,0.3\n4,average,0.95\n",
+        "plan,score\nbasic,0.1\nbasic,0.2\npro,0.3\naverage,0.95\n",
+        "id,plan,score\n1,basic,0.1\n2,basic,0.2\n3,pro,0.3\n4,total,\n",
+        "company,score\nShell,10\nBP,20\nEni,30\nTotal,950\n",
+        "text,score\nfine,0.1\nokay,0.2\nbad,0.3\nnot scored yet,\n",
+    ],
+)
+def test_a_last_row_with_such_a_word_is_data(text):
+    assert len(open_source(Upload("data", text.encode()))) == 4
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "Общий итог,19,18.2\n",
+        "Total,19,18.2\n\nSigned,A. Manager,\n",
+        "Total,19,18.2\nChecked on 4 May, by the risk team, as agreed, twice\n",
+        "Grand Total,19,\nAverage,0.32,0.3\n",
+        "合计,19,18.2\n",
+        "\nSource: the May export\n",
+    ],
+)
+@pytest.mark.parametrize("ids", ["{}", "case-{}"])
+def test_totals_and_signatures_are_not_data(footer, ids):
+    dataset = read(TABLE.set_axis(map(ids.format, range(60))).to_csv(index_label="id") + footer)
+    assert (cells(dataset.curve.at(0.5)), dataset.dropped_rows) == (EXPECTED, 0)
+    assert lines_of(dataset)["footer"] == footer.count("\n")
+    assert "below the table" in dataset.warnings[0]
+
+
+@pytest.mark.parametrize("index", [range(60), [f"a{n}" for n in range(60)]])
+@pytest.mark.parametrize("columns", [["score"], ["label", "score"]])
+def test_a_bad_first_row_is_not_the_header(index, columns):
+    table = TABLE.set_axis(index).assign(label=lambda t: t.label.map({0: "ham", 1: "spam"}))
+    table["score"] = ["error", *table.score[1:]]
+    opened = open_source(Upload("data", table[columns].to_csv().encode()))
+    assert (opened.names[1:], len(opened)) == (columns, 60)
+
+
+@pytest.mark.parametrize("encoding", ["cp866", "koi8-r", "cp1251"])
+def test_cyrillic_code_pages(encoding):
+    table = TABLE.set_axis(["метка", "оценка"], axis=1).replace({"метка": {0: "норма", 1: "брак"}})
+    found = read(table.to_csv(index=False).encode(encoding)).describe()
+    assert (found["score_column"], found["positive_label"]) == ("оценка", "брак")
+
+
+def test_an_empty_cell_between_spaces_is_not_filled_from_its_neighbour():
+    rows = [f"{row}  {row % 2}  {'+' if row % 9 == 8 else ' '}  0.{row}1\n" for row in range(40)]
+    with pytest.raises(tt.InputError, match="cannot be placed"):
+        read("id label error score\n" + "".join(rows))
+
+
+def test_json_lines_in_a_markdown_fence():
+    records = TABLE.to_json(orient="records", lines=True)
+    dataset = read(f"Here they are:\n```jsonl\n{records}\n```\nThat is all.\n")
+    assert lines_of(dataset) == {"total": 65, "used": 60, "title": 2, "footer": 2, "blank": 1}
+    with pytest.raises(tt.InputError, match=r"Line 62 .* not valid JSON"):
+        read(f"```\n{records}...\n```\n")
+
+
+def test_labels_of_types_with_habits():
+    unused = pd.Categorical(TABLE.label.map({0: "ok", 1: "bad"}), ["bad", "maybe", "ok"])
+    decimal = pa.array(TABLE.label, pa.int8()).cast(pa.decimal128(38, 18))
+    for source in (
+        Upload("categories", TABLE.assign(label=unused).to_parquet()),
+        pa.table({"label": decimal, "score": TABLE.score}),
+        TABLE.assign(label=list(map(str, decimal.to_pylist()))),
+    ):
+        assert cells(tt.read(source).curve.at(0.5)) == EXPECTED
+
+
+def test_a_sheet_with_a_hidden_twin_merged_cells_and_totals():
+    file = io.BytesIO()
+    table = TABLE.sort_values("label")
+    with xlsxwriter.Workbook(file) as book:
+        hidden, sheet = book.add_worksheet("Old"), book.add_worksheet("New")
+        hidden.write_column(0, 0, ["y_true", 0, 1])
+        hidden.write_column(0, 1, ["y_score", 0.1, 0.9])
+        sheet.activate()
+        hidden.hide()
+        sheet.merge_range(1, 1, 1, 2, "Results for May")
+        sheet.write_row(3, 1, ["class", "xgb"])
+        sheet.write_column(4, 2, [*table.score, table.score.sum()])
+        negatives = int((table.label == 0).sum())
+        sheet.merge_range(4, 1, 3 + negatives, 1, "ok")
+        sheet.merge_range(4 + negatives, 1, 63, 1, "bad")
+        sheet.write_column(64, 1, ["Общий итог", "Подпись"])
+    dataset = read(file.getvalue())
+    assert (dataset.table.sheet, cells(dataset.curve.at(0.5))) == ("New", EXPECTED)
+    assert lines_of(dataset) == {"total": 66, "used": 60, "title": 3, "header": 1, "footer": 2}
+    assert read(file.getvalue(), sheet="old").curve.rows == 2
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda part, path, first: part.to_parquet(path.with_name(f"{path.name}.parquet")),
+        lambda part, path, first: part.to_csv(path.with_name(f"{path.name}.csv.gz"), index=False),
+        lambda part, path, first: part.to_csv(path, index=False, header=first),
+        lambda part, path, first: part.to_csv(path, index=False, header=False),
+        lambda part, path, first: part.to_json(path, orient="records", lines=True),
+    ],
+    ids=["parquet", "gzipped csv", "one header", "no header", "json lines"],
+)
+def test_the_parts_of_a_folder_keep_their_order(save, tmp_path):
+    folder = tmp_path / "parts" / "shop=007"
+    folder.mkdir(parents=True)
+    for number in range(13):  # the last one is empty
+        save(TABLE[5 * number : 5 * number + 5], folder / f"part.{number}", number == 0)
+    for name in ("_SUCCESS", ".part.0.crc", "README.md"):
+        (folder / name).write_text("not a part")
+    dataset = tt.read(folder.parent)
+    assert dataset.curve.scores.tolist() == TABLE.score.tolist()
+    assert dataset.table["shop"].categories.names == ["007"]
+    assert dataset.table.contents.to_arrow().shape == (60, 3)
+
+
+def test_parts_with_different_columns_and_types(tmp_path):
+    pq.write_table(pa.table({"label": [0], "score": [0.1], "id": [1]}), tmp_path / "1.parquet")
+    pq.write_table(
+        pa.table({"score": [0.9], "label": [1], "id": ["b"], "x": [5]}), tmp_path / "2.parquet"
+    )
+    assert tt.read(tmp_path).table.contents.to_arrow().to_pydict() == {
+        "label": [0, 1],
+        "score": [0.1, 0.9],
+        "id": ["1", "b"],
+        "x": [None, 5],
+    }
+
+
+def test_a_folder_of_unrelated_files_is_refused(tmp_path):
+    TABLE.to_csv(tmp_path / "a.csv", index=False)
+    TABLE.add_suffix("_old").to_csv(tmp_path / "b.csv", index=False)
+    with pytest.raises(tt.InputError, match="not parts of one table"):
+        tt.read(tmp_path)
+
+
+def test_the_command_line_says_what_became_of_the_lines(write, cli):
+    file = write("Report\n" + TABLE.assign(shop=["a", "b"] * 30).to_csv(index=False) + ",0.5,a\n")
+    assert (
+        "The file has 63 lines: 30 used, 1 left out, 30 outside the filter or in another split, "
+        "1 above the table, 1 of header."
+    ) in cli("evaluate", file, "--where", "shop=a").out

@@ -1,0 +1,152 @@
+"""JSON and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+import numpy as np
+import pyarrow as pa
+
+from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.problems import check_width, quoted
+from threshold_tuner.reading.tables.arrow import to_numpy
+from threshold_tuner.reading.tables.contents import Contents
+from threshold_tuner.reading.tables.lines import Lines
+from threshold_tuner.reading.tables.table import MemoryTable
+from threshold_tuner.reading.tables.values import ABSENT, Number, json_of, values_of
+
+from .quoting import count_lines
+
+_VALUE = rb'\s*(?:\{\s*["}]|\[\s*[\[{\]"]|\[[\d\s.,eE+-]*(?:\]\s*)?\Z)'
+_RECORD = rb'\{\s*"[^"].*\}[ \t]*[\r\n]'
+# JSON may stand in a Markdown fence, and JSON Lines below a title too. No CSV cell has begun there.
+START = re.compile(
+    rb'(?:\xef\xbb\xbf)?(?:(?=%b)|[^"]*?```\w*[ \r]*\n(?=%b)|[^"]*?\n(?=%b))'
+    % (_VALUE, _VALUE, _RECORD)
+)
+_SPACE = re.compile(r"\s*")
+
+
+def _from_columns(name: str, columns: Iterable[tuple[Any, Any]]) -> Contents:
+    pairs = [(str(title), list(values)) for title, values in columns]
+    if len({len(cells) for _, cells in pairs}) > 1:
+        raise InputError(f"The columns of {quoted(name)} have different lengths.")
+    return Contents([title for title, _ in pairs], [cells for _, cells in pairs])
+
+
+def _table_in(name: str, document: Any, absent: Any) -> Contents:
+    """Records, columns, rows, any of pandas' layouts, or one of those wrapped in an object."""
+    if isinstance(document, dict):
+        lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
+        records = [value for value in lists.values() if isinstance(value[0], dict)]
+        if {"columns", "data"} <= set(lists) and not records:
+            if set(map(len, lists["data"])) != {len(lists["columns"])}:
+                raise InputError(f"The rows of {quoted(name)} have different lengths.")
+            columns = zip(*lists["data"], strict=True)
+            return _from_columns(name, zip(lists["columns"], columns, strict=True))
+        if len(records) == 1:
+            return _table_in(name, records[0], absent)
+        if lists and not records:
+            longest = max(map(len, lists.values()))
+            # A short list beside the columns is metadata, such as the class names.
+            return _from_columns(name, [(k, v) for k, v in lists.items() if 2 * len(v) > longest])
+        if document and all(isinstance(value, dict) for value in document.values()):
+            inner = list(dict.fromkeys(key for value in document.values() for key in value))
+            if len(inner) < len(document) and not all(key.isdecimal() for key in inner):
+                rows = [{"id": key, **value} for key, value in document.items()]
+                return _table_in(name, rows, absent)
+            return _from_columns(name, [(k, map(v.get, inner)) for k, v in document.items()])
+    elif isinstance(document, list):
+        if all(isinstance(row, dict) for row in document):
+            titles = dict.fromkeys(key for row in document for key in row)
+            check_width(len(titles))
+            return _from_columns(name, [(t, [r.get(t, absent) for r in document]) for t in titles])
+        return _from_columns(name, [("values", document)])
+    raise InputError(f"{quoted(name)} is JSON, but holds no single table of rows or columns.")
+
+
+def _without_times(kind: Any) -> Any:
+    if pa.types.is_struct(kind):
+        return pa.struct([(field.name, _without_times(field.type)) for field in kind])
+    if pa.types.is_list(kind):
+        return pa.list_(_without_times(kind.value_type))
+    return pa.string() if pa.types.is_timestamp(kind) else kind
+
+
+def _read_typed_lines(text: bytes) -> Contents | None:
+    """JSON Lines at Arrow's speed; None where its types would not hold the values."""
+    import pyarrow.json as arrow_json
+
+    with suppress(pa.ArrowException):
+        first = arrow_json.read_json(pa.BufferReader(text[: text.find(b"\n", 1 << 14) + 1 or None]))
+        dated = [
+            (f.name, _without_times(f.type)) for f in first.schema if "timestamp" in str(f.type)
+        ]
+        options = arrow_json.ParseOptions(explicit_schema=pa.schema(dated))
+        table = arrow_json.read_json(pa.BufferReader(text), parse_options=options)
+        contents = Contents.of(
+            table.select(list(dict.fromkeys([*first.column_names, *table.column_names])))
+        )
+        floats = (c for c in contents.flat().columns if pa.types.is_floating(c.type))  # type: ignore[union-attr]
+        if not any((np.abs(to_numpy(cells)) >= 2**53).any() for cells in floats):
+            return contents
+    return None
+
+
+class JsonTable(MemoryTable):
+    def __init__(self, name: str, content: bytes, start: int) -> None:
+        """`start` is where the JSON begins, after any title."""
+        self.name, self._title = name, count_lines(content[:start].removeprefix(b"\xef\xbb\xbf"))
+        end = content.find(b"\n```", start) + 1 if b"```" in content[:start] else 0
+        self._text, below = content[start : end or None], content[end:] if end else b""
+        if below.count(b"```") > 1:
+            raise InputError(f"{quoted(name)} holds several Markdown code blocks. Keep one.")
+        self._is_lines = bool(re.match(rb"\s*\{[^\r\n]*\}\s*[\r\n]\s*[^\s,\]}]", self._text))
+        typed = _read_typed_lines(self._text) if self._is_lines else None
+        super().__init__(name, typed or self._parsed(float, None))
+        self.margins = Lines(title=self._title, footer=count_lines(below))
+        if self._is_lines:
+            blank = count_lines(self._text) - len(self._given)
+            self.margins += Lines(blank=max(blank, 0))
+
+    def _parsed(self, number: type, absent: Any) -> Contents:
+        decoder = json.JSONDecoder(parse_float=number)
+        try:
+            text, values, end = self._text.decode().rstrip(), [], 0
+            while end < len(text):
+                value, end = decoder.raw_decode(text, next(_SPACE.finditer(text, end)).end())
+                values.append(value)
+            is_record = (
+                self._text.endswith(b"\n")
+                and isinstance(values[0], dict)
+                and not any(isinstance(item, list | dict) for item in values[0].values())
+            )
+            return _table_in(self.name, values if values[1:] or is_record else values[0], absent)
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"Line {error.lineno + self._title:,} of {quoted(self.name)} is not valid JSON, or "
+                f"the file is cut off: {error.msg.removesuffix(' at')} (column {error.colno:,})."
+            ) from error
+        except InputError:
+            raise
+        except (ValueError, TypeError, RecursionError) as error:
+            raise InputError(f"{quoted(self.name)} cannot be read as JSON: {error}.") from error
+
+    def read_contents(self) -> Contents:
+        return self._parsed(Number, ABSENT)
+
+
+def write_json_lines(contents: Contents, file: BinaryIO) -> None:
+    keys = list(map(json_of, contents.keys))
+    for start in range(0, len(contents), 1 << 16):
+        columns = [
+            [
+                None if v is ABSENT else f"{key}: {json_of(v)}"
+                for v in values_of(cells[start : start + (1 << 16)])
+            ]
+            for key, cells in zip(keys, contents.columns, strict=True)
+        ]
+        lines = (f"{{{', '.join(filter(None, row))}}}\n" for row in zip(*columns, strict=True))
+        file.write("".join(lines).encode(errors="backslashreplace"))

@@ -1,0 +1,175 @@
+"""Quotes in delimited text, settled before the parser sees them.
+
+Every parser lets a stray quote swallow the lines after it, and none reports that.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from threshold_tuner.metrics import Array
+from threshold_tuner.reading.tables.arrow import Cells, matches
+
+MAX_CELL_BYTES = 64 << 20
+_DOUBLED = rb'"((?:[^"]++|"")*+)'
+_ESCAPED = rb'(?s)"((?:[^"\\]++|\\.)*+)'  # as Spark writes it
+_NUMBERS = (r"[-+]?(\d*[.,]\d+([eE][-+]?\d+)?%?|\d+e-\d+|[01])", r"(0|-?[1-9]\d*)")
+_COLUMNS_COMPARED = 300
+_FEW_LINES = 10
+
+
+class BadLine(Exception):
+    """Its arguments are the line's number within a block, from 0, and what is wrong with it."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """Whole rows, with standard quoting."""
+
+    text: bytes
+    size: int  # of the text as it was written
+    continued: int = 0  # line breaks inside cells
+
+
+def is_line_end(text: bytes) -> Array:
+    codes = np.frombuffer(text, np.uint8)
+    ends: Array = codes == ord("\n")
+    if b"\r" in text:
+        ends |= (codes == ord("\r")) & ~np.append(ends[1:], False)
+    return ends
+
+
+def count_lines(text: bytes) -> int:
+    return int(np.count_nonzero(is_line_end(text)[:-1])) + bool(text)
+
+
+def row_pattern(delimiter: str, first_rows: Sequence[Cells]) -> str | None:
+    """What a line that is a whole row looks like; None if any text could pass for one."""
+    cells = []
+    for column in first_rows[:_COLUMNS_COMPARED]:
+        forms = [f for f in _NUMBERS[::-1] if matches(column, rf"^\s*{f}\s*$").mean() >= 0.8]
+        cells.append(rf' *"?{forms[0]}"? *' if forms else rf'("[^"]*"|[^{delimiter}]*)')
+    ending = r"\s*$" if len(cells) == len(first_rows) else ""
+    return f"^{f'[{delimiter}]'.join(cells)}{ending}" if r"\d" in "".join(cells) else None
+
+
+class Quotes:
+    """The quotes in some lines that start with a row.
+
+    Until the table's `width` and `row` pattern are known, only broken quoting counts as stray.
+    """
+
+    def __init__(
+        self, text: bytes, is_last: bool, delimiter: str, width: int = 0, row: str | None = None
+    ) -> None:
+        self._text, self._is_last, self._width, self._row = text, is_last, width, row
+        self._mark = delimiter.encode()
+
+    def settled(self) -> Block:
+        """The rows that end within these lines, which may be none."""
+        if b'"' not in self._text:
+            return Block(self._text, len(self._text))
+        return self._as_written() or self._mended()
+
+    @cached_property
+    def _ends(self) -> Array:
+        ends = is_line_end(self._text)
+        ends[-1] = True
+        return np.flatnonzero(ends) + 1
+
+    @cached_property
+    def _is_row(self) -> Array:
+        buffers = [None, pa.py_buffer(np.append(0, self._ends)), pa.py_buffer(self._text)]
+        lines = pa.Array.from_buffers(pa.large_binary(), len(self._ends), buffers)
+        return matches(lines, self._row) if self._row else np.zeros(len(lines), bool)
+
+    def _as_written(self) -> Block | None:
+        """The rows, if each quote stands at the edge of a cell and no cell holds two rows."""
+        codes = np.frombuffer(self._text, np.uint8)
+        quotes = np.flatnonzero(codes == ord('"'))
+        is_inside = quotes.searchsorted(self._ends) % 2 == 1
+        if is_inside.all() or (self._is_last and is_inside[-1]):
+            return None
+        lines = len(is_inside) - int(is_inside[::-1].argmin())
+        size, inner = int(self._ends[lines - 1]), np.flatnonzero(is_inside[:lines])
+        quotes = quotes[: quotes.searchsorted(size)]
+        quotes[::2] -= 1
+        quotes[1::2] += 1
+        if codes.take(quotes, mode="clip").tobytes().translate(None, b'"\r\n' + self._mark):
+            return None
+        if len(inner) and (self._is_row[inner] & self._is_row[inner + 1]).any():
+            return None
+        return Block(self._text[:size], size, len(inner))
+
+    def _line(self, number: int) -> bytes:
+        return self._text[self._ends[number - 1] if number else 0 : self._ends[number]]
+
+    def _holds_rows(self, first: int, last: int) -> bool:
+        is_row = self._is_row[first : last + 1]
+        is_wide = all(self._line(n).count(self._mark) >= self._width - 1 for n in (first, last))
+        if not is_wide or is_row.sum() < max(2, len(is_row) / 4):
+            return False
+        if len(is_row) <= _FEW_LINES and self._mark != b"\t":
+            raise BadLine(
+                first,
+                f"opens a quote that closes {last - first} line(s) later, and those lines could be "
+                "one cell or rows of their own. Remove the quote if it is a stray one, or else "
+                "save the file as Parquet.",
+            )
+        return True
+
+    def _check_stray(self, line: int, is_closed: bool) -> None:
+        """A quote can be plain text only in a line that is a whole row without it."""
+        own = self._line(line)
+        is_at_the_end = line == len(self._ends) - 1
+        after = b"" if is_closed or is_at_the_end else self._line(line + 1)
+        is_cut = is_at_the_end and not is_closed and not own.endswith((b"\r", b"\n"))
+        marks = re.sub(b'(?<![^%b])"[^"]*"(?![^%b\r\n])' % (self._mark, self._mark), b"", own)
+        is_whole = marks.count(self._mark) == self._width - 1 or own.startswith(b"#")
+        if is_cut or not is_whole or (after.strip() and after.count(self._mark) < self._width - 1):
+            raise BadLine(
+                line,
+                "opens a quote that is never closed at the end of a cell. Close or remove it, "
+                "unless the file was cut off.",
+            )
+
+    def _mended(self) -> Block:
+        """Goes from one cell that starts with a quote to the next, and rewrites each as needed."""
+        text, edge = self._text, self._mark + b"\r\n"
+        padding = b"" if self._mark == b" " else b" *"
+        opening = re.compile(b'(?<![^%b])%b"' % (edge, padding))
+        closing = re.compile(b'"%b(?![^%b])' % (padding, edge))
+        styles = [re.compile(_DOUBLED), re.compile(_ESCAPED)][: 1 + (b'\\"' in text)]
+        if re.search(rb'\\"[^"%b]' % edge, text):  # no standard writer makes that
+            styles.reverse()
+        can_wait = not self._is_last and len(text) < MAX_CELL_BYTES
+        mended, position, continued, whole = bytearray(), 0, 0, (0, 0, 0)
+        while found := opening.search(text, position):
+            start, quote = found.start(), found.end() - 1
+            line = int(self._ends.searchsorted(quote, "right"))
+            mended += text[position:start]
+            if (row_start := self._ends[line - 1] if line else 0) >= position:
+                whole = (len(mended) - (start - row_start), int(row_start), continued)
+            bodies = [body for style in styles if (body := style.match(text, quote))]
+            if can_wait and len(text) in (body.end() for body in bodies):
+                return Block(bytes(mended[: whole[0]]), *whole[1:])
+            body = next((each for each in bodies if closing.match(text, each.end())), None)
+            last = int(self._ends.searchsorted(body.end(), "right")) if body else line
+            if body and (last == line or not self._holds_rows(line, last)):
+                cell, continued = body[1], continued + last - line
+                if body.re.pattern == _ESCAPED:
+                    cell = re.sub(rb'\\(["\\])', rb"\1", cell).replace(b'"', b'""')
+                position = next(closing.finditer(text, body.end())).end()
+            else:
+                cell = re.split(b"[%b]" % edge, text[start : self._ends[line]], maxsplit=1)[0]
+                if self._width:
+                    self._check_stray(line, is_closed=cell.count(b'"') % 2 == 0)
+                position, cell = start + len(cell), cell.replace(b'"', b'""')
+            mended += b'"%b"' % cell
+        return Block(bytes(mended) + text[position:], len(text), continued)

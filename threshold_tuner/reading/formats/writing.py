@@ -1,0 +1,48 @@
+"""A table as a file, in the format that its name asks for."""
+
+import io
+from pathlib import PurePath
+from typing import BinaryIO
+
+from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.tables.contents import Contents
+
+FORMATS = (".csv", ".tsv", ".txt", ".parquet", ".jsonl", ".xlsx")
+
+
+def check_format(name: str) -> str:
+    suffix = PurePath(name).suffix.lower() or ".txt"
+    if suffix not in FORMATS:
+        raise InputError(f"Cannot write {suffix!r} files. Use one of: {', '.join(FORMATS)}.")
+    return suffix
+
+
+def write_table(
+    contents: Contents,
+    file: BinaryIO,
+    suffix: str = ".csv",
+    delimiter: str = ",",
+    bom: bool = False,
+) -> list[str]:
+    """Returns what the user should know about the file."""
+    if suffix == ".parquet":
+        from .parquet import write_parquet as write
+    elif suffix == ".xlsx":
+        from .excel import write_excel as write
+    elif suffix == ".jsonl":
+        from .json import write_json_lines as write
+    else:
+        from .delimited import write_delimited
+
+        usual = {".tsv": "\t", ".csv": delimiter.replace("\t", ",")}
+        return write_delimited(contents, file, usual.get(suffix, delimiter), bom)
+    write(contents, file)
+    return []
+
+
+def as_csv(contents: Contents) -> bytes:
+    """For a download, with the mark that makes Excel read it as UTF-8 where that matters."""
+    file = io.BytesIO()
+    write_table(contents, file)
+    content = file.getvalue()
+    return content if content.isascii() else b"\xef\xbb\xbf" + content
