@@ -33,7 +33,7 @@ def complement(chances: Array) -> Array:
     with np.errstate(over="ignore", invalid="ignore"):
         is_short = wide.round(digits).astype(chances.dtype) == chances
         rest = np.where(is_short, (1 - wide).round(digits), 1 - wide)
-    return rest.astype(chances.dtype)
+    return np.asarray(rest, chances.dtype)
 
 
 def top_class(scores: Sequence[Array]) -> tuple[Array, Array]:

@@ -139,15 +139,21 @@ class Quotes:
                 "unless the file was cut off.",
             )
 
+    def _styles(self) -> list[bytes]:
+        """How a quote inside a cell may be written here, the likelier way first."""
+        if b'\\"' not in self._text:
+            return [_DOUBLED]
+        without = Quotes(re.sub(rb'\\["\\]', b"..", self._text), self._is_last, self._mark.decode())
+        is_spark = re.search(rb'\\"[^"\r\n%b]' % self._mark, self._text) or without._as_written()
+        return [_ESCAPED, _DOUBLED] if is_spark else [_DOUBLED, _ESCAPED]
+
     def _mended(self) -> Block:
         """Goes from one cell that starts with a quote to the next, and rewrites each as needed."""
         text, edge = self._text, self._mark + b"\r\n"
         padding = b"" if self._mark == b" " else b" *"
         opening = re.compile(b'(?<![^%b])%b"' % (edge, padding))
         closing = re.compile(b'"%b(?![^%b])' % (padding, edge))
-        styles = [re.compile(_DOUBLED), re.compile(_ESCAPED)][: 1 + (b'\\"' in text)]
-        if re.search(rb'\\"[^"%b]' % edge, text):  # no standard writer makes that
-            styles.reverse()
+        styles = list(map(re.compile, self._styles()))
         can_wait = not self._is_last and len(text) < MAX_CELL_BYTES
         mended, position, continued, whole = bytearray(), 0, 0, (0, 0, 0)
         while found := opening.search(text, position):
