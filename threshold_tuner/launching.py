@@ -78,7 +78,9 @@ def launch(
         )
         option = "--" + name.replace("_", "-")
         if name in ("flip", "raw_score"):
-            words += [option] if value else []
+            words += (
+                [option] if value else ["--no-flip"] if (name, value) == ("flip", False) else []
+            )
         else:
             words += [f"{option}={each}" for each in values if each is not None]
     process = subprocess.Popen([sys.executable, "-m", "threshold_tuner", *words, "--", str(path)])

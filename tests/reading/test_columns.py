@@ -158,7 +158,7 @@ def test_conversion_can_be_switched_off():
             {"a": Y, "b": np.where(RANDOM.random(300) < 0.1, 1 - Y, Y), "score": P},
             "--label: 'a', 'b'",
         ),
-        ({"class": ANSWER, "bought": Y, "score": P}, "--label: 'class', 'bought'"),
+        ({"class": ANSWER, "bought": Y, "score": P}, "--label: 'bought', 'class'"),
         ({"label": WORDS, "score": RANDOM.random(300)}, "--positive: 'churn', 'stay'"),
         ({"label": RANDOM.choice(["a", "b", "c"], 300), "score": P}, "--positive: 'a', 'b', 'c'"),
         ({"label": WORDS, "predicted": WORDS}, "predicted classes, not scores"),
@@ -198,7 +198,7 @@ def test_counted_rows_give_the_same_answers(write, result):
             result("tune", counted, "--count", "count", *goal),
         )
         assert found | {"lines": 0, "reading": 0} == expected | {"lines": 0, "reading": 0}
-    assert "--count" in result("evaluate", counted)["warnings"][0]
+    assert cells(result("evaluate", counted)) == cells(result("evaluate", write(raw)))
 
 
 def test_filters(write, result):

@@ -20,8 +20,9 @@ from threshold_tuner.metrics import (
     reviewed,
 )
 from threshold_tuner.reading import Options, Split, Table
+from threshold_tuner.reading.detect.amounts import plain_count
 from threshold_tuner.reading.problems import quoted
-from threshold_tuner.reading.reader import filtered_rows
+from threshold_tuner.reading.reader import filtered_rows, with_amounts
 from threshold_tuner.reading.splits import mention_splits
 
 from .evaluating import class_curves, describe_classes, evaluate
@@ -114,8 +115,8 @@ def confirmed(tuned: Tuned, split: Split) -> Result:
 
 def _without_labels(decision: Decision, table: Table, options: Options, why: str) -> Result:
     rows = filtered_rows(table, options.where)
-    count = options.count or decision.count_column
-    size = table[count].numbers if count and table.has(count) else np.ones(len(table))
+    count = with_amounts(options, table, None, decision.count_column).count or plain_count(table)
+    size = table[count].numbers if count and count != "none" else np.ones(len(table))
     is_asked = np.ones(len(table), bool) if rows is None else np.isin(np.arange(len(table)), rows)
     size = np.nan_to_num(size) * is_asked
     shifts = {}

@@ -8,10 +8,10 @@ from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import InputError
 from threshold_tuner.reading import Ambiguous, Options, Score, Table, Target, read_dataset
 from threshold_tuner.reading.detect.evidence import separation
-from threshold_tuner.reading.detect.guess_label import likeliest_scores
 from threshold_tuner.reading.detect.roles import Roles
 from threshold_tuner.reading.detect.survey import Survey
 from threshold_tuner.reading.problems import quoted
+from threshold_tuner.reading.reader import with_amounts
 from threshold_tuner.reading.recipe import compute_scores
 from threshold_tuner.reading.tables.labels import label_key, polarity
 from threshold_tuner.reading.tables.names import label_rank
@@ -63,8 +63,7 @@ def with_columns(decision: Decision, table: Table, options: Options) -> Decision
 
 
 def _only_score(table: Table) -> str:
-    survey = Survey(table)
-    found = [name for name in likeliest_scores(survey) if name not in survey.predicted]
+    found = Survey(table).likeliest_scores
     if len(found) != 1:
         raise Ambiguous(
             "The decision was made on arrays, so it names no column.", "score", found or table.names
@@ -136,10 +135,7 @@ def read_as_decided(decision: Decision, table: Table, options: Options, label: s
     """The table with the decision's weights, counts and costs, as far as it has them."""
     economics, roles = decision.economics, roles_of(decision)
     roles = replace(roles, target=replace(roles.target, label_column=label))
-    saved_count = decision.count_column if table.has(decision.count_column or "") else None
-    options = replace(
-        options, weight=options.weight or decision.weight_column, count=options.count or saved_count
-    )
+    options = with_amounts(options, table, decision.weight_column, decision.count_column)
     return Study(
         read_dataset(table, options, roles),
         economics if economics.has_amounts_in(table) else economics.without_costs(),

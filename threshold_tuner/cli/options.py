@@ -42,15 +42,15 @@ data_options = _all_of(
     option("--label", metavar="COLUMN", help="The true labels."),
     option("--score", "scores", metavar="COLUMN", multiple=True, help="The model's scores."),
     option("--positive", metavar="CLASS", help="The class to flag."),
-    option("--weight", metavar="COLUMN", help="How much each row matters."),
-    option("--count", metavar="COLUMN", help="How many rows each row stands for."),
+    option("--weight", metavar="COLUMN", help="How much each row matters, or none."),
+    option("--count", metavar="COLUMN", help="How many rows each row stands for, or none."),
     option("--labels-file", metavar="FILE", help="The labels, if they are in a second file."),
     option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     option(
         "--where", metavar="COLUMN=VALUE", type=_filter, multiple=True, help="Use only these rows."
     ),
     option("--split", metavar="COLUMN", help="The train/validation/test column, or none."),
-    option("--flip", is_flag=True, help="Lower scores mean positive."),
+    option("--flip/--no-flip", default=None, help="Lower scores mean positive, or do not."),
     option("--raw-score", is_flag=True, help="Never convert a confidence column."),
     option("--encoding", metavar="NAME", help="Such as cp1251, if it is not recognised."),
     option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if it is unclear."),

@@ -94,7 +94,7 @@ def roles(state: State) -> None:
             "Weight",
             survey.numeric,
             options.weight,
-            lambda name: state.reread(weight=name),
+            lambda name: state.reread(weight=name or "none"),
             "How much each row matters.",
         )
     with second[1]:
@@ -102,7 +102,7 @@ def roles(state: State) -> None:
             "Count",
             survey.numeric,
             options.count,
-            lambda name: state.reread(count=name),
+            lambda name: state.reread(count=name or "none"),
             "How many rows each row stands for.",
         )
     with second[2]:

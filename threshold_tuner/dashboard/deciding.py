@@ -114,8 +114,8 @@ def _read_as_decided(state: State, decision: Decision) -> None:
             raise InputError(f"The decision has classes that this data lacks: {listed(missing)}.")
         target = None
     options = Options(
-        weight=decision.weight_column,
-        count=decision.count_column,
+        weight=decision.weight_column or "none",
+        count=decision.count_column or "none",
         where=tuple(pair for pair in decision.filters if table.has(pair[0])),
         split=state.request.options.split,
     )

@@ -9,7 +9,7 @@ from .detect.roles import Roles
 from .options import Options
 from .problems import listed, quoted
 from .tables.arrow import take
-from .tables.labels import MAYBE_MISSING, MISSING, find_typos, label_key
+from .tables.labels import MAYBE_MISSING, MISSING, find_strays, label_key
 from .tables.table import Table
 
 
@@ -22,9 +22,9 @@ def _unusable(table: Table, roles: Roles, options: Options) -> list[tuple[str, A
         classes = table[name].classes
         reasons.append((f"no label in {quoted(name)}", classes.codes < 0))
         if len(classes.names) > 2 and roles.kind != "multiclass":
-            for typo, meant in find_typos(classes.names, classes.sizes.tolist()).items():
-                why = f"the label {quoted(typo)} looks like a typo of {quoted(meant)}"
-                reasons.append((why, classes.codes == classes.names.index(typo)))
+            for stray, what in find_strays(classes.names, classes.sizes.tolist()).items():
+                why = f"the label {quoted(stray)} {what}"
+                reasons.append((why, classes.codes == classes.names.index(stray)))
     for name in dict.fromkeys(filter(None, (score.predicted_column for score in scores))):
         reasons.append((f"no predicted class in {quoted(name)}", table[name].classes.codes < 0))
     numeric = [score.column for score in scores]

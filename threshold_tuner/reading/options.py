@@ -8,10 +8,10 @@ class Options:
     label: str | None = None
     scores: tuple[str, ...] = ()  # the first is tuned, and the others are compared with it
     positive: str | None = None
-    weight: str | None = None
-    count: str | None = None
+    weight: str | None = None  # "none" ignores a column that plainly is one
+    count: str | None = None  # likewise
     where: tuple[tuple[str, str], ...] = ()
-    flip: bool = False
+    flip: bool | None = None
     raw_score: bool = False  # never convert a confidence column
     split: str | None = None  # "none" ignores a split column
     date: str | None = None

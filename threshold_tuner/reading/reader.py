@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -11,9 +12,11 @@ import numpy as np
 from threshold_tuner.metrics import Array, InputError
 
 from .assembly import assemble
-from .dataset import STEP_COLUMN, Dataset
+from .dataset import Dataset
+from .detect.amounts import is_weight_name, plain_count, plain_weight
 from .detect.evidence import Evidence
-from .detect.roles import Roles, columns_to_fetch, find_roles
+from .detect.roles import Roles, find_roles
+from .detect.search import Search
 from .detect.survey import Survey
 from .formats.opening import open_tables
 from .joining import JoinedTable
@@ -22,11 +25,6 @@ from .problems import MAX_MODELS, Ambiguous, listed, quoted
 from .tables.labels import label_key
 from .tables.names import words
 from .tables.table import Table
-
-_UNUSED = {
-    "count": ({"count", "n", "cnt", "freq", "frequency"}, "If a row stands for that many rows"),
-    "weight": ({"weight", "weights", "sample weight", "w"}, "If it holds sample weights"),
-}
 
 
 def _open_table(source: Any, sheet: str | None, encoding: str | None, decimal: str | None) -> Table:
@@ -63,13 +61,24 @@ def _resolved(table: Table, options: Options) -> Options:
     label = options.label
     if label and f"{label} (labels)" in table.from_labels_file:
         label = f"{label} (labels)"
-    is_counted = STEP_COLUMN in table.sample and table.has("row_count")
+    scores = [name if name in table.vectors else table.resolve(name) for name in options.scores]
+
+    def amount(given: str | None, plain: Callable[[Table], str | None]) -> str | None:
+        if given is None:
+            return (
+                found
+                if (found := plain(table))
+                not in (exact(label), *scores, options.weight, options.count)
+                else None
+            )
+        return None if given == "none" else table.resolve(given)
+
     return replace(
         options,
         label=exact(label),
-        scores=tuple(dict.fromkeys(map(table.resolve, options.scores))),
-        weight=exact(options.weight),
-        count=exact(options.count or ("row_count" if is_counted else None)),
+        scores=tuple(dict.fromkeys(scores)),
+        weight=amount(options.weight, plain_weight),
+        count=amount(options.count, plain_count),
         where=tuple((table.resolve(name), value) for name, value in options.where),
         split="none" if options.split == "none" else exact(options.split),
         date=exact(options.date),
@@ -98,14 +107,14 @@ def filtered_rows(table: Table, where: tuple[tuple[str, str], ...]) -> Array | N
     return None if keep is None else np.flatnonzero(keep)
 
 
-def _unused_columns(survey: Survey, options: Options, roles: Roles) -> list[str]:
-    taken = {options.weight, options.count, roles.target.label_column, roles.target.score.column}
-    return [
-        f"Column {quoted(name)} was not used. {condition}, choose it with --{option}."
-        for option, (spellings, condition) in _UNUSED.items()
-        for name in survey.numeric
-        if not getattr(options, option) and name not in taken and " ".join(words(name)) in spellings
-    ]
+def _amounts_story(given: Options, found: Options) -> str:
+    """Says which columns were taken unasked."""
+    effects = {"count": "Each row stands for {} rows", "weight": "Rows are weighted by {}"}
+    return "".join(
+        f" {effect.format(quoted(name))}; --{option} none turns that off."
+        for option, effect in effects.items()
+        if (name := getattr(found, option)) and not getattr(given, option)
+    )
 
 
 def _pooled_models(table: Table, rows: Array | None) -> list[str]:
@@ -122,17 +131,31 @@ def _pooled_models(table: Table, rows: Array | None) -> list[str]:
 
 def read_dataset(table: Table, options: Options, roles: Roles | None = None) -> Dataset:
     """Work out what `options` leave open. Given `roles`, read the table exactly that way."""
-    options = _resolved(table, options)
+    given, options = options, _resolved(table, options)
+    # The name of a column of lists stands for all its parts.
+    parts = table.vectors.get(options.scores[0], []) if len(options.scores) == 1 else []
+    last_parts = (table.vectors.get(name, [name])[-1] for name in options.scores)
     reserved = [*filter(None, (options.weight, options.count, options.date))]
-    survey = Survey(table, reserved)
+    survey = Survey(table, reserved, among=parts)
     split = survey.split if options.split is None else options.split
-    options = replace(options, split=split or "none")
-    needed = roles.columns if roles else []
+    options = replace(options, split=split or "none", scores=() if parts else tuple(last_parts))
     filters = [name for name, _ in options.where] + (
         [] if options.split == "none" else [str(split)]
     )
-    table.load([*(needed or columns_to_fetch(survey, options)), *reserved, *filters, *options.also])
+    search = Search(survey, options)
+    needed = roles.columns if roles else search.likely_columns()
+    table.load([*needed, *reserved, *filters, *options.also])
     rows = filtered_rows(table, options.where)
-    roles = roles or find_roles(survey, Evidence(table, rows), options)
-    notes = [*_unused_columns(survey, options, roles), *_pooled_models(table, rows)]
-    return assemble(table, roles, options, rows, notes)
+    roles = roles or find_roles(search, Evidence(table, rows, options.count))
+    roles = replace(roles, story=roles.story + _amounts_story(given, options))
+    return assemble(table, roles, options, rows, _pooled_models(table, rows))
+
+
+def with_amounts(options: Options, table: Table, weight: str | None, count: str | None) -> Options:
+    """For a second file: the first one's weights and no others, and counts wherever it has them."""
+    is_optional = weight is not None and is_weight_name(weight) and not table.has(weight)
+    return replace(
+        options,
+        weight=options.weight or (None if is_optional else weight) or "none",
+        count=options.count or (count if table.has(count or "") else None),
+    )

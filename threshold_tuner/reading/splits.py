@@ -13,7 +13,7 @@ from .detect.survey import Survey
 from .joining import positions_in
 from .options import Options
 from .problems import Ambiguous, listed, quoted, rows_text
-from .reader import read_dataset
+from .reader import read_dataset, with_amounts
 from .tables.arrow import take
 from .tables.names import split_kind
 from .tables.table import Table
@@ -121,7 +121,7 @@ def read_like(dataset: Dataset, table: Table) -> Dataset:
     """Read a second file in the same way as the first."""
     given = dataset.options
     where = tuple((name, value) for name, value in given.where if name != given.split)
-    options = Options(weight=given.weight, count=given.count, where=where, split="none")
+    options = with_amounts(Options(where=where, split="none"), table, given.weight, given.count)
     if not table.has(label := dataset.target.label_column):
         raise InputError(
             f"{quoted(table.name)} needs its labels in a column {quoted(label)}, as in the first "

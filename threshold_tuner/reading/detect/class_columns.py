@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threshold_tuner.reading.problems import Ambiguous
 from threshold_tuner.reading.recipe import Score
 from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import conventional_positive, is_whole_number
@@ -21,6 +20,13 @@ class ClassColumns:
     columns: dict[str, str]  # class -> column
     matched: str  # how, in words
     are_logits: bool
+    add_up: bool  # to 1, as probabilities do
+
+    @property
+    def is_named(self) -> bool:
+        """After the classes, or like scores."""
+        is_worded = self.matched == "by name" and not any(map(is_whole_number, self.columns))
+        return is_worded or any(names.score_rank(name) > 0 for name in self.columns.values())
 
     def score(self, label: str) -> Score:
         logits = tuple(self.columns.values()) if self.are_logits else ()
@@ -59,9 +65,11 @@ def _by_name(survey: Survey, label: str, classes: list[str]) -> list[dict[str, s
 def _runs(survey: Survey, label: str) -> list[list[str]]:
     """Column groups that may hold one score per class, in order."""
     vectors = [parts for parts in survey.table.vectors.values() if set(parts) <= set(survey.scores)]
+    in_vectors = {name for parts in vectors for name in parts}
     families: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for column in survey.scores:
-        if column != label and (names.score_rank(column) > 0 or survey.table.from_labels_file):
+        is_free = column != label and column not in survey.predicted and column not in in_vectors
+        if is_free and (names.score_rank(column) > 0 or survey.table.from_labels_file):
             families[names.words(column)[:1] if names.score_rank(column) > 0 else ()].append(column)
     named = [f for f in families.values() if len(f) > 2 or all(map(names.is_logit, f))]
     runs = dict.fromkeys(map(tuple, [*survey.probability_runs, *vectors, *named]))
@@ -96,6 +104,9 @@ def _by_position(
         return {str(index): name for index, name in enumerate(run)}, "by position"
     if len(run) != len(classes):
         return None
+    mentioned = {found[0]: name for name in run if (found := names.class_in(name, classes))}
+    if len(mentioned) == len(classes) and not any(map(is_whole_number, classes)):
+        return {name: mentioned[name] for name in classes}, "by name"
     favourite = _favourite_columns(evidence, label, run)
     is_numbered = all(names.words(name)[-1:] == (str(i),) for i, name in enumerate(run))
     is_fixed = is_numbered and (
@@ -112,11 +123,11 @@ def _by_position(
 
 def find_class_columns(
     survey: Survey, evidence: Evidence, label: str, wanted: str | None = None
-) -> ClassColumns | None:
-    """A score column for each class of `label`. With `wanted`, only a set that includes it."""
+) -> list[ClassColumns]:
+    """Each set with a score column for each class of `label`; with `wanted`, those that hold it."""
     classes = evidence.classes(label).names
     if len(classes) < 2:
-        return None
+        return []
     runs = _runs(survey, label)
     # With coded labels, a class may be missing from these rows and still have a column.
     wholes = survey.probability_runs if all(map(is_whole_number, classes)) else []
@@ -125,17 +136,18 @@ def find_class_columns(
         for family in _by_name(survey, label, classes)
         if not any(set(family.values()) < set(whole) for whole in wholes)
     ]
-    if not found:
-        found = [m for run in runs if (m := _by_position(evidence, label, run))]
+    taken = {name for family, _ in found for name in family.values()}
+    found += [
+        m for run in runs if not taken & set(run) and (m := _by_position(evidence, label, run))
+    ]
     if wanted:
         found = [(family, how) for family, how in found if wanted in family.values()]
-    probabilities = [m for m in found if sums_to_one(_sample(survey, list(m[0].values())))]
-    if len(found := probabilities or found) > 1:
-        choices = [list(family.values())[-1] for family, _ in found]
-        raise Ambiguous("The file has scores from several models.", "score", choices)
-    if not found:
-        return None
-    family, how = found[0]
-    values = np.array(_sample(survey, list(family.values())), float)
-    are_logits = not probabilities and ((values < 0).any() or names.is_logit(family[classes[0]]))
-    return ClassColumns(family, how, bool(are_logits))
+    families = []
+    for family, how in found:
+        values = _sample(survey, list(family.values()))
+        add_up, is_negative = sums_to_one(values), (np.array(values, float) < 0).any()
+        are_logits = not add_up and bool(is_negative or names.is_logit(family[classes[0]]))
+        families.append(ClassColumns(family, how, are_logits, add_up))
+    # A model's logits often stand beside its probabilities.
+    has_chances = any(each.add_up and each.is_named for each in families)
+    return [each for each in families if not (has_chances and each.are_logits)]

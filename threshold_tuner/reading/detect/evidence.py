@@ -10,7 +10,7 @@ import numpy as np
 from threshold_tuner.metrics import Array, Curve, InputError
 from threshold_tuner.reading.problems import MAX_CLASSES, quoted
 from threshold_tuner.reading.tables.column import Categories
-from threshold_tuner.reading.tables.labels import find_typos
+from threshold_tuner.reading.tables.labels import find_strays
 from threshold_tuner.reading.tables.table import Table
 
 ROWS_PER_CLASS = 5000
@@ -42,23 +42,24 @@ class Separation:
         return self.is_clear and self.strength >= 0.4 and not self.is_perfect
 
 
-def separation(is_second: Array, scores: Array) -> Separation:
+def separation(is_second: Array, scores: Array, counts: Array | None = None) -> Separation:
     known = np.isfinite(scores)
-    second = int(np.count_nonzero(is_second[known]))
-    first = int(np.count_nonzero(known)) - second
+    counts = None if counts is None else counts[known]
+    first, second = np.bincount(is_second[known], counts, 2).tolist()
     if not first or not second:
         return Separation()
-    auc = Curve(is_second[known], scores[known]).roc_auc
+    auc = Curve(is_second[known], scores[known], counts=counts).roc_auc
     return Separation(auc, abs(auc - 0.5) / math.sqrt((first + second + 1) / (12 * first * second)))
 
 
 class Evidence:
     """Measures on the rows that pass the filters, using a fair share of each class."""
 
-    def __init__(self, table: Table, rows: Array | None) -> None:
-        self.table, self.rows = table, rows
+    def __init__(self, table: Table, rows: Array | None, count: str | None = None) -> None:
+        self.table, self.rows, self._count = table, rows, count
         self._classes: dict[str, Categories] = {}
         self._probes: dict[str, Array] = {}
+        self._ranges: dict[str, tuple[float, float]] = {}
 
     def classes(self, name: str) -> Categories:
         """A column's classes, without typos or a header that is repeated further down."""
@@ -72,7 +73,7 @@ class Evidence:
             found = column.classes.take(self.rows)
             if len(found.names) > 2:
                 found = found.recoded([None if n == name else n for n in found.names])
-                typos = find_typos(found.names, found.sizes.tolist())
+                typos = find_strays(found.names, found.sizes.tolist())
                 found = found.recoded([None if n in typos else n for n in found.names])
             self._classes[name] = found
         return self._classes[name]
@@ -102,14 +103,35 @@ class Evidence:
         return self.table[name].numbers[probe if self.rows is None else self.rows[probe]]
 
     def separation(self, label: str, score: str) -> Separation:
-        return separation(self.codes(label, label) == 1, self.numbers(score, label))
+        return self.apart(label, self.numbers(score, label))
+
+    def apart(self, label: str, scores: Array, code: int = 1) -> Separation:
+        """How well scores of the rows in the probe tell one class from the others."""
+        return separation(self.codes(label, label) == code, scores, self._counts(label))
+
+    def _counts(self, label: str) -> Array | None:
+        if self._count is None:
+            return None
+        return np.nan_to_num(self.numbers(self._count, label), posinf=0).clip(0, 1e12).round()
+
+    def weights(self, label: str) -> Array:
+        """How many rows each one in the probe stands for."""
+        codes, counts = self.codes(label, label), self._counts(label)
+        sizes = self.classes(label).sizes
+        weights: Array = (sizes / np.bincount(codes, minlength=len(sizes)).clip(1))[codes]
+        return weights if counts is None else weights * counts
 
     def agreement(self, label: str, other: str) -> Separation:
         """How well one two-class column predicts another."""
         codes = self.codes(other, label)
-        return separation(self.codes(label, label) == 1, np.where(codes < 0, np.nan, codes))
+        return self.apart(label, np.where(codes < 0, np.nan, codes))
 
     def is_within(self, name: str, low: float, high: float) -> bool:
-        values = self.table[name].numbers
-        values = values if self.rows is None else values[self.rows]
-        return bool(np.fmin.reduce(values) >= low and np.fmax.reduce(values) <= high)
+        first = self.table.sample[name].numbers
+        if self.rows is None and ((first < low) | (first > high)).any():
+            return False
+        if name not in self._ranges:
+            values = self.table[name].numbers
+            values = values if self.rows is None else values[self.rows]
+            self._ranges[name] = np.fmin.reduce(values), np.fmax.reduce(values)
+        return bool(self._ranges[name][0] >= low and self._ranges[name][1] <= high)

@@ -11,15 +11,19 @@ from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.options import Options
 from threshold_tuner.reading.problems import Ambiguous, listed, quoted, rows_text
 from threshold_tuner.reading.recipe import Score, Target
-from threshold_tuner.reading.tables.labels import is_whole_number, label_key, polarity
-from threshold_tuner.reading.tables.names import class_in, score_rank
+from threshold_tuner.reading.tables.labels import label_key, polarity
+from threshold_tuner.reading.tables.names import class_in
 from threshold_tuner.reading.tables.table import Table
 
-from .class_columns import ClassColumns, find_class_columns
+from .answers import answer_for, shows_lower_is_positive, top_class_confidence
+from .class_columns import ClassColumns
+from .clues import Clue
 from .evidence import Evidence
-from .guess_label import guess_label, likeliest_labels, likeliest_scores
-from .guess_score import as_confidence, guess_positive, guess_score, predicted_class_column
 from .multilabel import find_multilabel
+from .positive import guess_positive
+from .reading import Reading
+from .search import Search
+from .settling import settle
 from .survey import Survey
 
 Kind = Literal["binary", "multiclass", "multilabel"]
@@ -44,18 +48,6 @@ class Roles:
     @property
     def has_label_per_class(self) -> bool:
         return len({target.label_column for target in self.classes.values()}) > 1
-
-
-def columns_to_fetch(survey: Survey, options: Options) -> list[str]:
-    """The columns that will most likely be needed, so that the file is read only once."""
-    labels = [options.label] if options.label else likeliest_labels(survey)
-    scores = list(options.scores) or likeliest_scores(survey)
-    return [
-        *labels,
-        *scores,
-        *survey.predicted,
-        *(name for run in survey.probability_runs for name in run),
-    ]
 
 
 def _named_class(evidence: Evidence, label: str, wanted: str, known: list[str]) -> str:
@@ -123,47 +115,75 @@ def _sizes(evidence: Evidence, label: str) -> str:
     return ", ".join(f"{quoted(name)} in {rows_text(size)}" for size, name in shown)
 
 
-def _binary(
-    survey: Survey,
-    evidence: Evidence,
-    label: str,
-    why: str,
-    found: ClassColumns | None,
-    options: Options,
-) -> Roles:
-    classes = evidence.classes(label).names
-    column, column_why, predicted = None, GIVEN, None
-    if options.scores:
-        column = options.scores[0]
-    elif not found:
-        column, column_why = guess_score(survey, evidence, label)
-    if column and not found and len(classes) == 2 and not options.raw_score:
-        predicted = predicted_class_column(survey, evidence, label, column)
+def _why(clues: list[Clue], otherwise: str) -> str:
+    best = max(clues, key=lambda clue: clue.points if clue.reason else -np.inf)
+    return best.reason if best.points > 1 and best.reason else otherwise
+
+
+def _positive(
+    survey: Survey, evidence: Evidence, reading: Reading, options: Options
+) -> tuple[str, str]:
+    label, classes = reading.label, evidence.classes(reading.label).names
     if options.positive:
-        positive, positive_why = _named_class(evidence, label, options.positive, []), GIVEN
-    elif len(classes) > 2:
+        return _named_class(evidence, label, options.positive, []), GIVEN
+    if len(classes) > 2:
+        by_score = (
+            sorted(range(len(classes)), key=lambda c: -evidence.apart(label, reading.scores, c).auc)
+            if len(classes) <= 20
+            else range(len(classes))
+        )
         raise Ambiguous(
             f"Column {quoted(label)} has {len(classes)} classes ({_sizes(evidence, label)}) but "
-            "there "
-            "is one score. Correct any stray label, or say which class the score stands for.",
+            "there is one score. Correct any stray label, or say which class the score stands for.",
             "positive",
-            classes,
+            [classes[code] for code in by_score],
         )
-    else:
-        positive, positive_why = guess_positive(
-            evidence, label, None if predicted else column, options.flip
+    serves_both = (reading.predicted and not options.raw_score) or (
+        reading.classes and not options.scores
+    )
+    score = None if serves_both else next(iter(options.scores), reading.column)
+    return guess_positive(survey, evidence, label, score, bool(options.flip))
+
+
+def _binary(search: Search, evidence: Evidence, reading: Reading, why: str) -> Roles:
+    survey, options, label = search.survey, search.options, reading.label
+    column = next(iter(options.scores), reading.column)
+    if (
+        not options.raw_score
+        and not options.scores
+        and (answer := top_class_confidence(survey, evidence, label, column))
+    ):
+        raise InputError(
+            f"Column {quoted(column)} looks like the confidence in the class that {quoted(answer)} "
+            "names, and with more than two classes that says nothing of the others. Save a "
+            "probability for each class, or keep it as it is with --raw-score."
         )
-    if found and not column:
-        score, column_why = found.score(positive), found.story
-    elif column and predicted:
-        score = as_confidence(evidence, label, column, predicted, positive)
+    positive, positive_why = _positive(survey, evidence, reading, options)
+    score, flipped = Score(column=column), ", flipped" * bool(options.flip)
+    column_why = (
+        GIVEN
+        if options.scores
+        else max(reading.score_clues, key=lambda c: (bool(c.reason), c.points)).reason
+    )
+    if reading.classes and not options.scores:
+        score = reading.classes.score(positive)
+    elif (predicted := reading.predicted) and not options.raw_score:
+        answer = answer_for(evidence, label, predicted, positive)
+        score = Score(column=column, predicted_column=predicted, predicted_positive=answer)
         column_why = (
             f"it is the confidence in {quoted(predicted)}, so it was converted to the probability "
             f"of {quoted(positive)}; --raw-score keeps it as it is"
         )
-    else:
-        score = Score(column=str(column))
-    others = [name for name in classes if name != positive]
+    elif (
+        options.flip is None
+        and not options.scores[1:]
+        and (shown_by := shows_lower_is_positive(survey, evidence, label, column, positive))
+    ):
+        score = replace(score, flip=True)
+        flipped = (
+            f", flipped (lower means positive, as {quoted(shown_by)} shows; --no-flip keeps it)"
+        )
+    others = [name for name in evidence.classes(label).names if name != positive]
     target = Target(
         label_column=label,
         positive_label=positive,
@@ -172,61 +192,34 @@ def _binary(
     )
     story = (
         f"Labels from {quoted(label)} ({why}), scores from {quoted(score.column)} ({column_why})"
-        f"{', flipped' if options.flip else ''}, positive class {quoted(positive)} "
-        f"({positive_why})."
+        f"{flipped}, positive class {quoted(positive)} ({positive_why})."
     )
     return Roles(target, story)
 
 
-def find_roles(survey: Survey, evidence: Evidence, options: Options) -> Roles:
-    """`options` must name columns exactly."""
+def find_roles(search: Search, evidence: Evidence) -> Roles:
+    survey, options = search.survey, search.options
+    if options.label and options.label in options.scores:
+        raise InputError(f"Column {quoted(options.label)} cannot be both the label and the score.")
     if not options.label and not options.scores and (pairs := find_multilabel(survey, evidence)):
         roles = _multilabel(survey.table, *pairs, options)
     else:
-        label, why = (
-            (options.label, GIVEN)
-            if options.label
-            else guess_label(survey, evidence, list(options.scores), options.positive)
+        reading = settle(search, evidence)
+        why = _why(
+            reading.label_clues,
+            "the scores follow it best" if reading.fit else "the only column that fits",
         )
-        if label in options.scores:
-            raise InputError(f"Column {quoted(label)} cannot be both the label and the score.")
-        if not evidence.classes(label).names:
-            raise InputError(f"Column {quoted(label)} holds no labels: every cell is empty.")
-        found = find_class_columns(survey, evidence, label, next(iter(options.scores), None))
-        if found and not options.scores and _has_better_score(survey, evidence, label, found):
-            found = None
-        if found and len(found.columns) > 2:
-            roles = _multiclass(evidence, label, why, found, options)
+        if reading.classes and len(reading.classes.columns) > 2:
+            roles = _multiclass(evidence, reading.label, why, reading.classes, options)
         else:
-            roles = _binary(survey, evidence, label, why, found, options)
+            roles = _binary(search, evidence, reading, why)
 
     def flipped(target: Target) -> Target:
-        return replace(target, score=replace(target.score, flip=options.flip))
+        return replace(target, score=replace(target.score, flip=True)) if options.flip else target
 
     return replace(
         roles,
         target=flipped(roles.target),
         classes={name: flipped(target) for name, target in roles.classes.items()},
-        rivals=tuple(Score(column=name, flip=options.flip) for name in options.scores[1:]),
-    )
-
-
-def _has_better_score(survey: Survey, evidence: Evidence, label: str, found: ClassColumns) -> bool:
-    """Features can add up to 1 too, and a list of numbers can be an embedding or a box."""
-    columns, classes = list(found.columns.values()), evidence.classes(label).names
-    is_worded = found.matched == "by name" and not any(map(is_whole_number, classes))
-    if len(classes) != 2 or is_worded or any(score_rank(name) > 0 for name in columns):
-        return False
-    named = [
-        name
-        for name in survey.scores
-        if score_rank(name) > 0 and name not in (label, *columns, *survey.predicted)
-    ]
-    evidence.table.load([*named, *columns])
-    own = evidence.separation(label, found.columns[classes[1]]).strength
-    is_probability = any(columns[0] in run for run in survey.probability_runs)
-    return any(
-        evidence.separation(label, name).strength > own
-        or (score_rank(name) > 1 and not is_probability)
-        for name in named
+        rivals=tuple(Score(column=name, flip=bool(options.flip)) for name in options.scores[1:]),
     )

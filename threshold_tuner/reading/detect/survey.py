@@ -51,8 +51,11 @@ def sums_to_one(columns: list[Array]) -> bool:
 
 
 class Survey:
-    def __init__(self, table: Table, reserved: Collection[str] = ()) -> None:
-        self.table = table
+    def __init__(
+        self, table: Table, reserved: Collection[str] = (), among: Collection[str] = ()
+    ) -> None:
+        """The score is known to be `among` some columns, if any are given."""
+        self.table, self._among = table, among
         self._free = [name for name in table.names if name not in reserved]
 
     @cached_property
@@ -65,12 +68,23 @@ class Survey:
         sample, numeric = self.table.sample, set(self.numeric)
         return [
             name
-            for name in self._free
+            for name in self._among or self._free
             if names.score_rank(name) >= 0
             and name not in self.table.from_labels_file
             and (name in numeric or (names.score_rank(name) and sample[name].distinct <= 1))
             and (names.score_rank(name) or not _is_index(name, sample[name].numbers))
         ]
+
+    @cached_property
+    def score_candidates(self) -> list[str]:
+        losses = [n for n in self._free if names.is_loss(n) and n in self.numeric]
+        return list(dict.fromkeys([*self.scores, *([] if self._among else losses)]))
+
+    @property
+    def likeliest_scores(self) -> list[str]:
+        """Those named like a score, or all of them when none is. No predicted classes."""
+        graded = [name for name in self.scores if name not in self.predicted]
+        return [name for name in graded if names.score_rank(name) > 0] or graded
 
     @cached_property
     def few_valued(self) -> list[str]:
@@ -91,10 +105,16 @@ class Survey:
         return [name for name in self._free if name != self.split and could_be_classes(name)]
 
     @cached_property
-    def labels(self) -> list[str]:
+    def label_candidates(self) -> list[str]:
         in_vector = {part for parts in self.probability_runs for part in parts}
-        found = [n for n in self.few_valued if names.label_rank(n) >= 0 and n not in in_vector]
+        found = [name for name in self.few_valued if name not in in_vector]
         return [n for n in self.few_valued if n in self.table.from_labels_file] or found
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The candidates whose names do not speak against them."""
+        joined = self.table.from_labels_file
+        return [n for n in self.label_candidates if names.label_rank(n) >= 0 or n in joined]
 
     @cached_property
     def predicted(self) -> list[str]:

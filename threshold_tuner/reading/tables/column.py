@@ -148,7 +148,9 @@ class Column:
             if text.strip().isdecimal() and text.strip().startswith("0"):
                 key = tidy(text)  # 007 is a code, not the number 7
             name = key if is_whole_number(key) else tidy(text)
-            names.append(None if key in missing else shown.setdefault(key, name))
+            names.append(
+                None if key in missing or key.endswith(":?") else shown.setdefault(key, name)
+            )
         return self.spellings.recoded(names)
 
     @cached_property

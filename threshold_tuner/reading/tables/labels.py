@@ -38,7 +38,7 @@ _NO = frozenset(
 )
 _ORDINARY = frozenset(
     "ok normal legit legitimate genuine benign ham healthy real clean none safe pass good control "
-    "норма годен здоров солим".split()
+    "inlier bonafide норма годен здоров солим".split()
 )
 _NUMBER = re.compile(
     r"(?:(?:tensor|array|np\.\w+)\()?\[?([+-]?\d+)(?:[.,]0*)?(?:e[+-]0+)?\]?(?:, \w+=.*)?\)?"
@@ -90,9 +90,12 @@ def is_ordinary(label: str, other: str) -> bool:
     return bool(negated) or (key in _ORDINARY and other_key not in _ORDINARY)
 
 
-def find_typos(classes: Sequence[str], sizes: Sequence[float]) -> dict[str, str]:
-    """Rare labels that are nearly one of the two commonest, each with the label it resembles."""
+def find_strays(classes: Sequence[str], sizes: Sequence[float]) -> dict[str, str]:
+    """Rare labels beside two real classes, each with what it is: a typo, or a draw."""
     ranked = sorted(zip(sizes, classes, strict=True), key=lambda pair: -pair[0])
+    keys = [label_key(label).replace(",", ".").rstrip("0") for _, label in ranked]
+    if keys[2:] == ["0.5"] and set(keys[:2]) == {"", "1"} and 10 * ranked[2][0] <= sum(sizes):
+        return {ranked[2][1]: "is a draw, neither 0 nor 1"}
     typos = {}
     for size, label in ranked[2:]:
         for main_size, main in ranked[:2]:
@@ -100,5 +103,5 @@ def find_typos(classes: Sequence[str], sizes: Sequence[float]) -> dict[str, str]
             is_alike = a != b and SequenceMatcher(None, a, b).ratio() >= 0.75
             is_alike |= label_key(label).strip(".,;!'`") == label_key(main)
             if is_alike and size <= max(1, main_size / 10):
-                typos[label] = main
+                typos[label] = f"looks like a typo of {main[:60]!r}"
     return typos if len(typos) == len(classes) - 2 else {}

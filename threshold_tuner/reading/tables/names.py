@@ -8,41 +8,50 @@ from threshold_tuner.reading.tables.labels import label_key
 
 
 def _vocabulary(words: str) -> re.Pattern[str]:
-    """A trailing * matches any ending, for plurals and inflected languages."""
+    """A * matches any letters, for plurals, inflections and scripts without spaces."""
     return re.compile("|".join(word.replace("*", r"\w*") for word in words.split()))
 
 
 _TRUTH = _vocabulary(
     "true truth actual* gold ground groundtruth gt obs observed reference ytrue ytest truelabel* "
-    "факт* истин* реальн* ҳақиқ* воқе*"
+    "real expected verdad* vrai* wahre* факт* истин* реальн* ҳақиқ* воқе* 真实* 实际* 正解*"
 )
 _LABEL = _vocabulary(
     "label* target* class classes outcome* y response метк* класс* цел[ьие]* исход* ответ "
-    "нишона* синф* тамға* натиҷа* etiquet* étiquet* klasse clase classe 标签 ラベル"
+    "нишона* синф* тамға* натиҷа* etiquet* étiquet* klasse clase classe rótulo rotulo *标签 *ラベル"
 )
 _PREDICTED = _vocabulary(
     "pred preds predict* assigned fitted yhat ypred* forecast* decision flagged inferred guess "
-    "прогноз* предсказ* пешгӯ* vorhersage* predicci* prédi*"
+    "scored прогноз* предсказ* пешгӯ* vorhersage* predic* predit* prédi* previs* tahmin* 预测* "
+    "予測* 예측*"
 )
+_OUTCOME = _vocabulary(
+    "result status event diagnosis fraud* churn* default* died death dead mortality surviv* spam "
+    "attack anomal* outlier defect* fail* toxic malignan* cancer disease attrition exited "
+    "convert* purchase* click* readmi* won win winner active диагноз результат дефолт отток"
+)
+_TRAIT = _vocabulary("sex gender male female race married smok* senior* weekend holiday пол ҷинс")
+_VERDICT = _vocabulary("decision flagged assigned")
 _PROBABILITY = _vocabulary(
     "p prob probs proba* pr phat yprob* conf confidence* likelihood posterior logit* softmax "
-    "sigmoid margin* propensity вероятн* уверенн* эҳтимол* wahrscheinlich* 概率 確率"
+    "sigmoid margin* propensity вероятн* уверенн* эҳтимол* wahrscheinlich* *概率* *確率* 置信度"
 )
 _SCORE = _vocabulary(
     "score* yscore risk output* model* оценк* балл* скор скоринг* риск* модел* хол баҳо* 分数 "
-    "スコア"
+    "スコア distance dist similarity cosine"
 )
 _FILLER = _vocabulary(
     "y is of the val valid validation test value* pos positive estimated raw function oof final "
     r"class label* \d+"
 )
+_LOSS = _vocabulary("loss logloss error* err residual* ошибк*")
 _NOT_A_SCORE = _vocabulary(
     "loss logloss error* err residual* id idx index row instance inst weight* count fold "
     "epoch threshold cutoff step date time timestamp version номер ошибк* вес порог* рақам"
 )
 _NOT_A_LABEL = _vocabulary(
     "correct incorrect iscorrect match* error* wrong right hit misclassified fold split epoch "
-    "weight* count верно правильн* ошибк* совпад* дуруст"
+    "weight* count верно правильн* ошибк* совпад* дуруст acierto acerto *正确"
 )
 _ID = _vocabulary("id ids uuid key idx index filename file path subject instance номер ид рақам")
 _CODE = _vocabulary(
@@ -79,6 +88,34 @@ def own_words(name: str) -> tuple[str, ...]:
 
 def is_prediction(name: str) -> bool:
     return _has(name, _PREDICTED, _PROBABILITY) or (_has(name, _SCORE) and not own_words(name))
+
+
+def is_outcome(name: str) -> bool:
+    """Named after something that models often predict."""
+    return _has(name, _OUTCOME)
+
+
+def is_trait(name: str) -> bool:
+    """Named after something that models are often given."""
+    return _has(name, _TRAIT)
+
+
+def is_verdict(name: str) -> bool:
+    """Named like a prediction, but in a word that is used of people's judgements too."""
+    return _has(name, _VERDICT) and not _has(name, _PROBABILITY, _SCORE)
+
+
+def is_truth(name: str) -> bool:
+    return (
+        _has(name, _TRUTH)
+        and not _has(name, _PREDICTED)
+        and words(name)[-1] not in ("true", "real")
+    )
+
+
+def is_loss(name: str) -> bool:
+    """Usually a model's error on a known label, but an autoencoder's score."""
+    return _has(name, _LOSS) and not is_id(name)
 
 
 def is_logit(name: str) -> bool:

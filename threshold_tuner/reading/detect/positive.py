@@ -1,0 +1,57 @@
+"""Which class is the one to flag."""
+
+from __future__ import annotations
+
+from threshold_tuner.reading.problems import Ambiguous, quoted
+from threshold_tuner.reading.tables import names
+from threshold_tuner.reading.tables.labels import (
+    conventional_positive,
+    is_ordinary,
+    is_whole_number,
+    polarity,
+)
+
+from .answers import low_answers
+from .evidence import Evidence
+from .survey import Survey
+
+
+def guess_positive(
+    survey: Survey, evidence: Evidence, label: str, score: str | None, flip: bool
+) -> tuple[str, str]:
+    """The positive class of one or two, and why. `score` is None if it serves both classes."""
+    classes = evidence.classes(label)
+    found = classes.names
+    words = [name for name in found if not is_whole_number(name)]
+    mentioned = names.class_in(score, words) if score else None
+    if positive := conventional_positive(found):
+        if score and mentioned and mentioned[0] != positive and not flip:
+            apart = evidence.separation(label, score)
+            if apart.is_clear and found[apart.auc > 0.5] == mentioned[0]:
+                return mentioned[0], "the score column names it"
+        return positive, "by convention"
+    if len(found) == 1 and (side := polarity(found[0])) is not None:
+        opposite = {"false": "true", "no": "yes"}.get(found[0].casefold(), "1")
+        return found[0] if side else opposite, "by convention"
+    if mentioned:
+        return mentioned[0], "the score column names it"
+    if len(found) == 2:
+        if score:
+            apart = evidence.separation(label, score)
+            low, high = found[:: 1 if apart.auc > 0.5 else -1]
+            if (
+                is_ordinary(high, low)
+                and "-1" in low_answers(survey, evidence, label, score).values()
+            ):
+                return low, "the model answers -1 for it"
+            if apart.is_clear or apart.strength >= 0.5:
+                direction = "lower" if flip else "higher"
+                return found[(apart.auc > 0.5) != flip], f"its rows score {direction}"
+        for name, other in (found, found[::-1]):
+            if is_ordinary(other, name) and not score:
+                return name, f"{quoted(other)} reads as the ordinary case"
+        if found == ["1", "2"]:
+            return "2", "the higher code"
+        if not score and classes.sizes.min() <= 0.4 * classes.sizes.sum():
+            return found[classes.sizes.argmin()], "the rarer class"
+    raise Ambiguous(f"Which class of {quoted(label)} should be flagged?", "positive", found)

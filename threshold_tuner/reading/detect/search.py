@@ -1,0 +1,136 @@
+"""Trying the readings of a table: only those that could win, so that few columns are read."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from threshold_tuner.reading.options import Options
+from threshold_tuner.reading.problems import MAX_CLASSES
+from threshold_tuner.reading.tables import names
+from threshold_tuner.reading.tables.labels import conventional_positive
+
+from . import answers, fit
+from .class_columns import find_class_columns
+from .clues import BEST_FOR_CLASS_COLUMNS, Clue, Clues, total
+from .evidence import Evidence
+from .reading import MARGIN, Reading
+from .survey import Survey
+
+MOST_READINGS = 3000
+GIVEN = Clue(10, "as given")
+UNSCORED_CLASSES = Clue(-3)  # many classes with one score are more likely a feature
+
+
+def _leading(candidates: dict[str, list[Clue]]) -> list[str]:
+    best = max(map(total, candidates.values()), default=0)
+    return [name for name, clues in candidates.items() if total(clues) > best - 2 * MARGIN]
+
+
+class Search:
+    def __init__(self, survey: Survey, options: Options) -> None:
+        """`options` must name columns exactly."""
+        self.survey, self.options, self._clues = survey, options, Clues(survey)
+        self._score = next(iter(options.scores), None)
+        self.labels = {options.label: [GIVEN]} if options.label else self._label_clues()
+        self.is_complete = True
+
+    def _label_clues(self) -> dict[str, list[Clue]]:
+        candidates = [n for n in self.survey.label_candidates if n not in self.options.scores]
+        found = {name: self._clues.for_label(name) for name in candidates}
+        if positive := self.options.positive:
+            sample = self.survey.table.sample
+            for name, clues in found.items():
+                if sample[name].classes.find(positive) is not None:
+                    clues.append(Clue(4, "it holds the class to flag"))
+        return dict(sorted(found.items(), key=lambda pair: -total(pair[1])))
+
+    def _score_clues(self, label: str) -> dict[str, list[Clue]]:
+        if self._score:
+            return {self._score: [GIVEN]}
+        candidates = (name for name in self.survey.score_candidates if name != label)
+        return {name: self._clues.for_score(name, label) for name in candidates}
+
+    def likely_columns(self) -> list[str]:
+        """Those that will most likely be needed, so that the file is read only once."""
+        labels = _leading(self.labels)
+        scores = _leading(self._score_clues(labels[0])) if labels else []
+        in_runs = (name for run in self.survey.probability_runs for name in run)
+        return [*labels, *scores, *self.survey.predicted, *in_runs]
+
+    def _positive(self, evidence: Evidence, label: str) -> str | None:
+        """The positive class, where it is known before any score is seen."""
+        classes, given = evidence.classes(label), self.options.positive
+        if given and (index := classes.find(given)) is not None:
+            return classes.names[index]
+        return conventional_positive(classes.names)
+
+    def _untried(self, evidence: Evidence, label: str, positive: str | None) -> Iterator[Reading]:
+        clues, taken = self.labels[label], set[str]()
+        for found in find_class_columns(self.survey, evidence, label, self._score):
+            column = found.columns.get(positive or "") or list(found.columns.values())[-1]
+            own = [GIVEN] if self._score else self._clues.for_class_columns(found)
+            taken.update(found.columns.values() if total(own) > 0 else ())
+            yield Reading(label, clues, column, own, found)
+        against = [UNSCORED_CLASSES] * (len(evidence.classes(label).names) > 2)
+        for column, own in self._score_clues(label).items():
+            if column not in taken:
+                yield Reading(label, clues + against * (not positive), column, own + against)
+
+    def _tried(self, evidence: Evidence, reading: Reading, positive: str | None) -> Reading:
+        if reading.classes:
+            return fit.try_class_columns(evidence, reading, reading.classes)
+        return fit.try_one_column(self.survey, evidence, reading, positive, bool(self.options.flip))
+
+    def _readings_of(self, evidence: Evidence, label: str, to_beat: float) -> list[Reading]:
+        positive = self._positive(evidence, label)
+        untried = sorted(self._untried(evidence, label, positive), key=lambda each: -each.points)
+        leading = [each for each in untried if each.points > untried[0].points - MARGIN]
+        tried: list[Reading] = []
+
+        def could_matter(reading: Reading) -> bool:
+            is_near = (
+                not tried or reading.score_points + fit.BEST_FIT > tried[0].score_points - MARGIN
+            )
+            could_win = reading.points + fit.BEST_FIT + fit.CALIBRATED > to_beat
+            return could_win and (is_near or reading.is_named_like(tried[0]))
+
+        for batch in (leading, untried[len(leading) :]):
+            batch = list(filter(could_matter, batch))
+            evidence.table.load(name for each in batch for name in each.columns)
+            tried += [self._tried(evidence, each, positive) for each in batch]
+            tried.sort(key=lambda each: -each.score_points - each.calibration / 2)
+        if not tried:
+            return []
+        others = [n for n in self.labels if n != label and names.label_rank(n) >= 0]
+        doubt = Clue(
+            answers.doubt_about(evidence, label, tried[0].column, tried[0].classes, others)
+        )
+        return [replace(each, label_clues=[*each.label_clues, doubt]) for each in tried]
+
+    def readings(self, evidence: Evidence) -> list[list[Reading]]:
+        """For each label that is in the running, its readings. The best comes first in both."""
+        table, leading = evidence.table, _leading(self.labels)
+        by_class = BEST_FOR_CLASS_COLUMNS * bool(self.survey.probability_runs or table.vectors)
+        found: list[list[Reading]] = []
+
+        def to_beat() -> float:
+            return max((each[0].points for each in found), default=-math.inf) - MARGIN
+
+        def could_win(label: str) -> bool:
+            score = max([by_class, *map(total, self._score_clues(label).values())])
+            return total(self.labels[label]) + score + fit.BEST_FIT + fit.CALIBRATED > to_beat()
+
+        for batch in (leading, list(self.labels)[len(leading) :]):
+            table.load(batch := list(filter(could_win, batch)))
+            for label in batch:
+                # A column that is named like labels gets the message about too many classes.
+                is_named = self.options.label or names.label_rank(label) >= 3
+                if sum(map(len, found)) > MOST_READINGS:
+                    self.is_complete = False
+                elif (is_named or table[label].distinct <= MAX_CLASSES) and evidence.classes(
+                    label
+                ).names:
+                    found += filter(None, [self._readings_of(evidence, label, to_beat())])
+        return sorted(found, key=lambda each: -each[0].points)

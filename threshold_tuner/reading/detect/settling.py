@@ -1,0 +1,107 @@
+"""Taking the reading that clearly wins, or asking with the best candidate first."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.problems import MAX_CLASSES, Ambiguous, listed, quoted
+from threshold_tuner.reading.tables import names
+
+from .clues import total
+from .evidence import Evidence
+from .reading import MARGIN, Reading
+from .search import Search
+from .survey import Survey
+
+ENOUGH_FOR_A_LABEL = 3.0
+ENOUGH_FOR_A_SCORE = 4.0
+FEW_ROWS = 30  # too few for a fit to show
+
+
+def _no_labels(survey: Survey) -> InputError:
+    table = survey.table
+    return InputError(
+        f"No column of {quoted(table.name)} looks like true labels; it has {listed(table.names)}. "
+        "Name one with --label, or give the labels with --labels-file."
+    )
+
+
+def _no_scores(survey: Survey) -> InputError:
+    cause = (
+        f"{quoted(survey.predicted[0])} holds predicted classes, not scores"
+        if survey.predicted
+        else f"it has {listed(survey.table.names)}"
+    )
+    return InputError(
+        f"No column of {quoted(survey.table.name)} holds numeric scores; {cause}. Save the model's "
+        "probabilities, such as predict_proba(X)[:, 1], beside the labels."
+    )
+
+
+def _have_same_rows(evidence: Evidence, label: str, other: str) -> bool:
+    """Whether two label columns only spell the same classes differently."""
+    ours, theirs = (evidence.codes(name, label).astype(int) for name in (label, other))
+    pairs = set((ours * 2 * MAX_CLASSES + theirs).tolist())
+    return len(pairs) == len(np.unique(ours)) == len(evidence.classes(other).names)
+
+
+def _check_label(search: Search, evidence: Evidence, firsts: list[Reading]) -> None:
+    best = firsts[0]
+    others = [each for each in firsts[1:] if not _have_same_rows(evidence, best.label, each.label)]
+    is_enough = (
+        best.label_points >= ENOUGH_FOR_A_LABEL
+        or names.label_rank(best.label) >= 3
+        or best.label in evidence.table.from_labels_file
+        or (len(evidence.probe(best.label)) < FEW_ROWS and total(best.label_clues) >= 0)
+    )
+    if (
+        is_enough
+        and search.is_complete
+        and not (others and others[0].points > best.points - MARGIN)
+    ):
+        return
+    candidates = list(dict.fromkeys([*(each.label for each in firsts), *search.labels]))
+    if is_enough:
+        raise Ambiguous("Several columns could hold the true labels.", "label", candidates)
+    if all(names.is_prediction(name) and not names.is_verdict(name) for name in candidates):
+        raise _no_labels(search.survey)
+    question = "No column clearly holds the true labels. If they are apart, use --labels-file."
+    raise Ambiguous(question, "label", candidates)
+
+
+def _is_rival(other: Reading, best: Reading) -> bool:
+    """Between two models that are named alike, no number of points says which is meant."""
+    is_named_after_labels = any(clue.points > 0 for clue in best.score_clues[1:])
+    is_twin = best.is_named_like(other) and best.is_probability == other.is_probability
+    is_close = other.score_points > best.score_points - MARGIN
+    return is_close or (is_twin and other.fit > ENOUGH_FOR_A_SCORE and not is_named_after_labels)
+
+
+def _settle_score(readings: list[Reading]) -> Reading:
+    best = readings[0]
+    if not best.is_probability:  # of a margin and its probability, people mean the probability
+        near = (each for each in readings if each.score_points > best.score_points - 2 * MARGIN)
+        best = next((each for each in near if each.is_probability and each.gives(best)), best)
+    others = [each for each in readings if each is not best and not best.gives(each)]
+    if rivals := [each.column for each in others if _is_rival(each, best)]:
+        raise Ambiguous("Several columns hold scores.", "score", [best.column, *rivals])
+    is_named = best.classes or (names.score_rank(best.column) > 0)
+    is_alone = not others and all(clue.points >= 0 for clue in best.score_clues[1:])
+    if is_named or is_alone or best.score_points >= ENOUGH_FOR_A_SCORE:
+        return best
+    columns = [each.column for each in (best, *others)]
+    raise Ambiguous("No column clearly holds the scores.", "score", columns)
+
+
+def settle(search: Search, evidence: Evidence) -> Reading:
+    label = search.options.label
+    if label and not evidence.classes(label).names:
+        raise InputError(f"Column {quoted(label)} holds no labels: every cell is empty.")
+    found = search.readings(evidence)
+    if not found:
+        filled = (evidence.table.sample[name].classes.names for name in search.labels)
+        raise (_no_scores if any(filled) else _no_labels)(search.survey)
+    if not label:
+        _check_label(search, evidence, [readings[0] for readings in found])
+    return _settle_score(found[0])
