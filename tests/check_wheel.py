@@ -1,6 +1,7 @@
 """Installs the built wheel in a new environment and uses it from a folder with clashing names."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -23,7 +24,7 @@ def check(folder):
         tops = {name.split("/")[0] for name in archive.namelist() if ".dist-info" not in name}
     assert tops == {"threshold_tuner"}, tops
     venv.create(folder / "env", with_pip=True)
-    python = folder / "env" / "bin" / "python"
+    python = folder / "env" / ("Scripts" if os.name == "nt" else "bin") / "python"
     subprocess.run([python, "-m", "pip", "install", "-q", "--no-compile", wheel], check=True)
     for name in ("metrics.py", "app.py"):
         (folder / name).write_text("raise SystemExit('the wrong module was imported')")

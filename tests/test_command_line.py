@@ -120,3 +120,12 @@ def test_report_holds_no_cell_but_scores_and_stays_small(write, result, tmp_path
     assert "patient-77" not in page and "&lt;/script&gt;x" in page
     result("report", write(table), "--output", tmp_path / "r.html")
     assert (tmp_path / "r.html").stat().st_size < 6_000_000
+
+
+def test_a_filter_is_shown_wherever_the_decision_is(write, cli, result, tmp_path):
+    file, decision = write(predictions().assign(shop=["a", "b"] * 200)), tmp_path / "d.json"
+    words = "Chosen on the rows where shop is a."
+    assert words in cli("tune", file, "--where", "shop=a", "--output", decision).out
+    found = result("report", file, "--decision", decision, "--output", tmp_path / "r.html")
+    assert (found["rows"], found["warnings"]) == (200, [])
+    assert words in (tmp_path / "r.html").read_text(encoding="utf-8")

@@ -160,7 +160,7 @@ def test_conversion_can_be_switched_off():
         ),
         ({"class": ANSWER, "bought": Y, "score": P}, "--label: 'bought', 'class'"),
         ({"label": WORDS, "score": RANDOM.random(300)}, "--positive: 'churn', 'stay'"),
-        ({"label": RANDOM.choice(["a", "b", "c"], 300), "score": P}, "--positive: 'a', 'b', 'c'"),
+        ({"label": RANDOM.choice(["a", "b", "c"], 300), "score": P}, "has 3 classes"),
         ({"label": WORDS, "predicted": WORDS}, "predicted classes, not scores"),
         ({"label": Y, "p": RANDOM.random(300), "rf": P}, "--score: 'rf', 'p'"),
         ({"score": P}, "--labels-file"),

@@ -119,6 +119,7 @@ RIGHT = {
         "score2": RANDOM.poisson(3 - 2 * Y),
         "result1": Y,
     },
+    "answers named after their models": {"xgb_label": ANSWER, "xgb_score": P, "bought": Y},
     "an error as the score": {"attack": Y, "reconstruction_error": P},
     "a body weight": {
         "label": Y,
@@ -134,6 +135,16 @@ RIGHT = {
 def test_right_unaided(name):
     dataset = tt.read(RIGHT[name])
     assert (cells(dataset.curve.at(0.5)), dataset.warnings) == (EXPECTED, [])
+
+
+def test_a_score_that_was_passed_over_is_named():
+    reading = tt.read({"label": Y, "old_score": OTHER, "score": P}).describe()["reading"]
+    assert "scores from 'score'" in reading and "'old_score'" in reading
+
+
+def test_two_models_answers_are_not_two_labels():
+    table = {"a_label": ANSWER, "a_score": P, "b_label": OTHER >= 0.5, "b_score": OTHER, "kept": Y}
+    assert question(table) == ("score", ["a_score", "b_score"])
 
 
 def test_rows_without_a_clear_label_are_left_out():

@@ -47,13 +47,15 @@ def tuned_or_explained(study: Study, given: Given, as_json: bool) -> tuning.Tune
 
 
 def as_saved(decision: Decision, file: str, given: Given) -> tuple[Study, Split, tuning.Tuned]:
-    """A saved decision on a file, with the same test rows set aside."""
+    """A saved decision on a file, with the same filter and the same test rows set aside."""
     table = given.open(file)
     decision = matching.with_columns(decision, table, given.options)
     label = matching.label_column(decision, table, given.options)
     if label is None:
         raise InputError("The file has no labels. Name their column with --label.")
-    whole = matching.read_as_decided(decision, table, given.options, label)
+    saved = tuple(pair for pair in decision.filters if table.has(pair[0]))
+    options = replace(given.options, where=given.options.where or saved)
+    whole = matching.read_as_decided(decision, table, options, label)
     split = divided(whole.dataset, given, decision.held_out)
     study = replace(whole, dataset=split.validation)
     result = checking.assess(decision, study)

@@ -11,6 +11,7 @@ from threshold_tuner.reading.grouping import group_columns
 from threshold_tuner.reading.problems import MAX_CLASSES
 
 from . import show, widgets
+from .loading import ENCODINGS
 from .state import State
 
 NONE = "(none)"
@@ -23,6 +24,15 @@ def survey_of(state: State) -> Survey:
 def date_column(state: State) -> str | None:
     chosen = state.choices.get("date", next(iter(survey_of(state).dates), None))
     return None if chosen == NONE else chosen
+
+
+def _encoding(state: State, used: str) -> None:
+    def reopen(name: str) -> None:
+        # The columns' names change with the encoding, so they are worked out anew.
+        state.ask_for(replace(state.request, encoding=name, options=Options(), target=None))
+
+    choices = list(dict.fromkeys([*ENCODINGS, used]))
+    widgets.pick("Encoding", choices, used, reopen, help="Change it if names look garbled.")
 
 
 def roles(state: State) -> None:
@@ -79,6 +89,8 @@ def roles(state: State) -> None:
                     replace(state.request, sheet=name, options=Options(), target=None)
                 ),
             )
+        if table.encoding:
+            _encoding(state, table.encoding)
         widgets.bound(
             st.checkbox, "Lower scores mean positive", target.score.flip, lambda on: fix(flip=on)
         )

@@ -12,7 +12,7 @@ from threshold_tuner.reading import Ambiguous
 from threshold_tuner.wording import sentences
 
 from . import address, show, widgets
-from .loading import SERVED, offered
+from .loading import ENCODINGS, SERVED, offered
 from .state import COST, Attempt, State
 
 _PAGE_STYLE = """
@@ -22,7 +22,11 @@ _PAGE_STYLE = """
 .heatmap-label text { fill: currentColor !important; }
 [data-stale="true"]:has(.tt-panel) { opacity: 1; }
 """
-_PAGE_NAMES = {"flip": "“Lower scores mean positive”", "raw-score": "“Keep the score as it is”"}
+_PAGE_NAMES = {
+    "no-flip": "clearing “Lower scores mean positive”",
+    "flip": "“Lower scores mean positive”",
+    "raw-score": "“Keep the score as it is”",
+}
 
 
 def for_the_page(message: str) -> str:
@@ -32,8 +36,11 @@ def for_the_page(message: str) -> str:
         name = found[1]
         return _PAGE_NAMES.get(name) or f"“{name.replace('-', ' ').capitalize()}”"
 
+    message = re.sub(
+        r"--(count|weight) none\b", lambda m: f"“{m[1].capitalize()}” on the Data page", message
+    )
     return re.sub(
-        r"(?<![\w'-])--(flip|raw-score|labels-file|label|count|weight|encoding|positive|score|split)\b",
+        r"(?<![\w'-])--(flip|no-flip|raw-score|labels-file|label|count|weight|encoding|positive|score|split)\b",
         field,
         message,
     )
@@ -54,17 +61,6 @@ def _answer(state: State, attempt: Attempt, option: str, value: str) -> None:
 
 
 _ALL_ROWS = "Use all the rows"
-_ENCODINGS = [
-    "utf-8",
-    "cp1251",
-    "cp1252",
-    "cp1250",
-    "cp866",
-    "koi8-r",
-    "utf-16",
-    "gb18030",
-    "cp932",
-]
 
 
 def _ask(state: State, attempt: Attempt) -> None:
@@ -78,7 +74,7 @@ def _ask(state: State, attempt: Attempt) -> None:
         kept = " The data that was loaded is still here." if state.has_data else ""
         show.text(for_the_page(str(error)) + kept, "error")
     if "--encoding" in str(error):
-        fields["encoding"] = _ENCODINGS
+        fields["encoding"] = ENCODINGS
     is_new_file = not state.has_data or attempt.request.source != state.request.source
     if attempt.opened and is_new_file and not attempt.request.test_file and not state.is_asking:
         fields |= {
@@ -131,6 +127,8 @@ def settle(state: State) -> None:
         show.text(for_the_page(words), tone)
     if not state.has_data:
         st.stop()
+    if where := state.loaded.dataset.options.where:
+        show.text(sentences.filter_text(where), "info")
     if state.economics.is_production:
         show.text(
             sentences.production_text(state.economics.prevalence, state.economics.volume), "info"

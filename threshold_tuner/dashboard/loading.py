@@ -23,6 +23,7 @@ from threshold_tuner.reading.detect.roles import Roles
 from .memo import Memo
 
 SERVED = "served"
+ENCODINGS = "utf-8 cp1251 cp1252 cp1250 cp866 koi8-r cp1254 utf-16 gb18030 cp932 cp949".split()
 
 
 @dataclass(frozen=True)

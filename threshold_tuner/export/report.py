@@ -40,6 +40,8 @@ def _page(
 
 def _lead(decision: Decision, result: Result) -> list[tuple[str, str]]:
     economics, lead = decision.economics, []
+    if decision.filters:
+        lead.append((sentences.filter_text(decision.filters), "info"))
     if decision.goal:
         goal = sentences.goal_text(
             decision.goal, bool(economics.prices) and not decision.goal.maximize
@@ -110,6 +112,7 @@ def report_html(study: Study, decision: Decision, result: Result) -> str:
         ),
         "The data": [
             f"{study.dataset.table.name}: {result['rows']:,} rows. {result['reading']}",
+            sentences.lines_text(result["lines"]),
             *filter(None, [result.get("split")]),
             *left_out,
             *warnings,

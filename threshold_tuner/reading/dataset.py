@@ -228,6 +228,7 @@ class Dataset:
             "positive_label": self.target.positive_label,
             "rows": self.curve.rows,
             "dropped_rows": self.dropped_rows,
+            "filters": [list(pair) for pair in self.options.where],
             "lines": self.lines.to_dict(),
             "warnings": list(self.warnings),
             "reading": f"{self.roles.story} {self.table.origin}".strip(),

@@ -127,7 +127,7 @@ class JoinedTable(Table):
         self.delimiter, self.wants_bom = left.delimiter, left.wants_bom
         self.decimal, self.sheets, self.sheet = left.decimal, left.sheets, left.sheet
         self.origin = f"{left.origin} {quoted(right.name)} was joined {how}.".strip()
-        self.margins = left.margins
+        self.margins, self.encoding = left.margins, left.encoding or right.encoding
         self.notes = [*left.notes, *right.notes]
         if unused := len(right) - len(np.unique(self._rows[self._rows >= 0])):
             self.notes.append(

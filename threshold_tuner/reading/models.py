@@ -67,9 +67,9 @@ def read_models(table: Table, options: Options) -> Dataset:
     try:
         return read_dataset(table, options)
     except Ambiguous as question:
-        if question.option != "score" or len(question.candidates) > MAX_MODELS:
+        if question.option != "score" or len(question.likely) > MAX_MODELS:
             raise
-        return read_dataset(table, replace(options, scores=tuple(question.candidates)))
+        return read_dataset(table, replace(options, scores=tuple(question.likely)))
 
 
 def likely_rivals(dataset: Dataset) -> tuple[list[str], list[str]]:

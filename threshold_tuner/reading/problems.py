@@ -47,9 +47,12 @@ def check_unpacked_size(size: int, packed: int | None = None) -> None:
 class Ambiguous(InputError):
     """The file can be read in several ways. `option` settles it, with one of `candidates`."""
 
-    def __init__(self, question: str, option: str, candidates: Sequence[str]) -> None:
-        super().__init__(question, option, candidates)
-        self.question, self.option, self.candidates = question, option, list(candidates)
+    def __init__(
+        self, question: str, option: str, likely: Sequence[str], unlikely: Sequence[str] = ()
+    ) -> None:
+        super().__init__(question, option, likely, unlikely)
+        self.question, self.option, self.likely = question, option, list(likely)
+        self.candidates = list(dict.fromkeys([*likely, *unlikely]))
 
     def __str__(self) -> str:
         return f"{self.question} Choose with --{self.option}: {listed(self.candidates, 12)}."

@@ -97,6 +97,12 @@ def account(result: Result) -> Iterator[Block]:
     yield from (result[key] for key in ("reading", "split") if result.get(key))
     if (lines := result.get("lines")) and lines["total"] > lines["used"] + lines["header"]:
         yield sentences.lines_text(lines)
+    if (
+        result.get("filters")
+        and ("goal" in result or "band" in result)
+        and "findings" not in result
+    ):
+        yield sentences.filter_text(result["filters"])
     if "goal" in result:
         yield f"Goal: {sentences.result_goal(result)}"
     if "tp" in result:

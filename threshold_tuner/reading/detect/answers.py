@@ -34,7 +34,7 @@ def _is_highest_scoring_class(evidence: Evidence, label: str, found: ClassColumn
     return bool((highest == written).all())
 
 
-def _is_cut_from(evidence: Evidence, label: str, score: str) -> bool:
+def is_cut_from(evidence: Evidence, label: str, score: str) -> bool:
     """Scores crowd up to a cut from both sides, where a perfect model would leave a gap."""
     if not evidence.is_binary(label) or not evidence.separation(label, score).is_perfect:
         return False
@@ -79,14 +79,16 @@ def doubt_about(
         evidence.table.load(others)
         return -9 * any(_fits_a_confidence(evidence, label, name, score) for name in others)
     is_top_class = found is not None and _is_highest_scoring_class(evidence, label, found)
-    if not (is_top_class or _is_cut_from(evidence, label, score)):
+    if not (is_top_class or is_cut_from(evidence, label, score)):
         return 0
     evidence.table.load(others)
     truths = [name for name in others if _mostly_agrees(evidence, label, name)]
-    is_close = not evidence.is_binary(label) or _is_cut_from(evidence, label, score)
+    is_close = not evidence.is_binary(label) or is_cut_from(evidence, label, score)
     if is_bare and is_top_class and any(_have_same_classes(evidence, label, n) for n in truths):
         return -9 if is_close else -5
-    return -4.5 * (bool(truths) and is_close)
+    # xgb_label beside xgb_score is named after the model, not the score after the label.
+    is_namesake = set(names.own_words(label)) == set(names.own_words(score)) != set()
+    return (-11 if is_namesake else -4.5) * (bool(truths) and is_close)
 
 
 def confidence_in(survey: Survey, evidence: Evidence, label: str, score: str) -> str | None:

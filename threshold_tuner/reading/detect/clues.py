@@ -12,6 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
+from threshold_tuner.reading.problems import quoted
 from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import is_whole_number
 
@@ -31,6 +32,12 @@ class Clue:
 
 def total(clues: list[Clue]) -> float:
     return sum(clue.points for clue in clues)
+
+
+def reason(clues: list[Clue]) -> str:
+    """Of the strongest clue; empty if none is worth naming."""
+    best = max(clues, key=lambda clue: clue.points)
+    return best.reason if best.points > 1 else ""
 
 
 class Clues:
@@ -117,7 +124,7 @@ class Clues:
             )
         clues = [Clue(points, BY_NAME if rank > 0 else "it follows the labels best")]
         if points < 6 and (answer := self._decided_by(name)):
-            clues = [Clue(6, f"it decides {answer!r}")]
+            clues = [Clue(6, f"it decides {quoted(answer)}")]
         elif self._answers and rank <= 0 and not is_probability:  # the model's score would decide
             clues.append(Clue(-2))
         if (own := names.own_words(label)) and set(own) == set(names.own_words(name)):

@@ -25,8 +25,9 @@ CLASSES_TRIED = 8
 
 def _points(apart: Separation, tries: int = 1) -> float:
     """Past a good fit, a better one says nothing: a feature may follow the score more closely."""
+    points = min(3 + 4 * apart.strength, BEST_FIT - 0.1 * (1 - apart.strength))  # still in order
     beyond_chance = apart.z - math.sqrt(2 * math.log(tries))
-    return min(max((beyond_chance - 1.5) / 1.5, 0), 1) * min(3 + 4 * apart.strength, BEST_FIT)
+    return min(max((beyond_chance - 1.5) / 1.5, 0), 1) * points
 
 
 def _is_calibrated(is_positive: Array, chances: Array, weights: Array) -> bool:

@@ -6,6 +6,7 @@ from threshold_tuner.reading.recipe import Score, Target
 from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import conventional_positive
 
+from .answers import is_cut_from
 from .evidence import Evidence
 from .survey import Survey
 
@@ -43,6 +44,8 @@ def find_multilabel(survey: Survey, evidence: Evidence) -> tuple[dict[str, Targe
     if len(set(pairs.values())) < 2 or has_one_label:
         return None
     table.load([*pairs, *pairs.values()])
+    if len(flags) > len(pairs) and all(is_cut_from(evidence, *pair) for pair in pairs.items()):
+        return None  # each is some model's answer, and another column is the truth
     targets = {}
     for flag, score in pairs.items():
         found = evidence.classes(flag).names

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from threshold_tuner.reading.problems import Ambiguous, quoted
+import numpy as np
+
+from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.options import Options
+from threshold_tuner.reading.problems import Ambiguous, listed, quoted, rows_text
 from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import (
     conventional_positive,
@@ -13,10 +17,32 @@ from threshold_tuner.reading.tables.labels import (
 
 from .answers import low_answers
 from .evidence import Evidence
+from .reading import Reading
 from .survey import Survey
 
 
-def guess_positive(
+def named_class(evidence: Evidence, label: str, wanted: str, known: list[str]) -> str:
+    classes = evidence.classes(label)
+    if (index := classes.find(wanted)) is not None:
+        return classes.names[index]
+    if wanted in known or (
+        len(classes.names) == 1
+        and (polarity(wanted) is None) == (polarity(classes.names[0]) is None)
+    ):
+        return wanted
+    raise InputError(
+        f"Column {quoted(label)} has no class {quoted(wanted)}, only {listed(classes.names)}."
+    )
+
+
+def _sizes(evidence: Evidence, label: str) -> str:
+    found = evidence.classes(label)
+    ranked = sorted(zip(found.sizes.tolist(), found.names, strict=True), reverse=True)
+    shown = ranked if len(ranked) <= 5 else [*ranked[:3], *ranked[-2:]]
+    return ", ".join(f"{quoted(name)} in {rows_text(size)}" for size, name in shown)
+
+
+def _guess(
     survey: Survey, evidence: Evidence, label: str, score: str | None, flip: bool
 ) -> tuple[str, str]:
     """The positive class of one or two, and why. `score` is None if it serves both classes."""
@@ -55,3 +81,26 @@ def guess_positive(
         if not score and classes.sizes.min() <= 0.4 * classes.sizes.sum():
             return found[classes.sizes.argmin()], "the rarer class"
     raise Ambiguous(f"Which class of {quoted(label)} should be flagged?", "positive", found)
+
+
+def find_positive(
+    survey: Survey, evidence: Evidence, reading: Reading, options: Options
+) -> tuple[str, str]:
+    """The positive class, and why."""
+    label, classes = reading.label, evidence.classes(reading.label).names
+    if options.positive:
+        return named_class(evidence, label, options.positive, []), "as given"
+    if len(classes) > 2:
+        codes, scores = evidence.codes(label, label), np.nan_to_num(reading.scores)
+        means = np.bincount(codes, scores, len(classes)) / np.bincount(
+            codes, None, len(classes)
+        ).clip(1)
+        raise Ambiguous(
+            f"Column {quoted(label)} has {len(classes)} classes ({_sizes(evidence, label)}) but "
+            "there is one score. Correct any stray label, or say which class the score stands for.",
+            "positive",
+            [classes[code] for code in np.argsort(means if options.flip else -means)],
+        )
+    serves_both = reading.predicted or (reading.classes and not options.scores)
+    score = None if serves_both else next(iter(options.scores), reading.column)
+    return _guess(survey, evidence, label, score, bool(options.flip))

@@ -9,7 +9,7 @@ import numpy as np
 
 from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.options import Options
-from threshold_tuner.reading.problems import Ambiguous, listed, quoted, rows_text
+from threshold_tuner.reading.problems import listed, quoted
 from threshold_tuner.reading.recipe import Score, Target
 from threshold_tuner.reading.tables.labels import label_key, polarity
 from threshold_tuner.reading.tables.names import class_in
@@ -17,14 +17,13 @@ from threshold_tuner.reading.tables.table import Table
 
 from .answers import answer_for, shows_lower_is_positive, top_class_confidence
 from .class_columns import ClassColumns
-from .clues import Clue
+from .clues import reason
 from .evidence import Evidence
 from .multilabel import find_multilabel
-from .positive import guess_positive
+from .positive import find_positive, named_class
 from .reading import Reading
 from .search import Search
 from .settling import settle
-from .survey import Survey
 
 Kind = Literal["binary", "multiclass", "multilabel"]
 GIVEN = "as given"
@@ -48,20 +47,6 @@ class Roles:
     @property
     def has_label_per_class(self) -> bool:
         return len({target.label_column for target in self.classes.values()}) > 1
-
-
-def _named_class(evidence: Evidence, label: str, wanted: str, known: list[str]) -> str:
-    classes = evidence.classes(label)
-    if (index := classes.find(wanted)) is not None:
-        return classes.names[index]
-    if wanted in known or (
-        len(classes.names) == 1
-        and (polarity(wanted) is None) == (polarity(classes.names[0]) is None)
-    ):
-        return wanted
-    raise InputError(
-        f"Column {quoted(label)} has no class {quoted(wanted)}, only {listed(classes.names)}."
-    )
 
 
 def _multilabel(table: Table, targets: dict[str, Target], how: str, options: Options) -> Roles:
@@ -99,7 +84,7 @@ def _multiclass(
         chosen = (
             by_column
             if len(by_column) == 1 and not is_value
-            else [_named_class(evidence, label, options.positive, list(targets))]
+            else [named_class(evidence, label, options.positive, list(targets))]
         )
     story = f"Labels from {quoted(label)} ({why}), with {len(targets)} classes; {found.story}."
     first = targets[chosen[0] if chosen else evidence.classes(label).names[0]]
@@ -108,81 +93,45 @@ def _multiclass(
     return Roles(first, story, "multiclass", targets, is_focused=bool(chosen))
 
 
-def _sizes(evidence: Evidence, label: str) -> str:
-    found = evidence.classes(label)
-    ranked = sorted(zip(found.sizes.tolist(), found.names, strict=True), reverse=True)
-    shown = ranked if len(ranked) <= 5 else [*ranked[:3], *ranked[-2:]]
-    return ", ".join(f"{quoted(name)} in {rows_text(size)}" for size, name in shown)
-
-
-def _why(clues: list[Clue], otherwise: str) -> str:
-    best = max(clues, key=lambda clue: clue.points if clue.reason else -np.inf)
-    return best.reason if best.points > 1 and best.reason else otherwise
-
-
-def _positive(
-    survey: Survey, evidence: Evidence, reading: Reading, options: Options
-) -> tuple[str, str]:
-    label, classes = reading.label, evidence.classes(reading.label).names
-    if options.positive:
-        return _named_class(evidence, label, options.positive, []), GIVEN
-    if len(classes) > 2:
-        by_score = (
-            sorted(range(len(classes)), key=lambda c: -evidence.apart(label, reading.scores, c).auc)
-            if len(classes) <= 20
-            else range(len(classes))
+def _one_score(
+    search: Search, evidence: Evidence, reading: Reading, positive: str
+) -> tuple[Score, str]:
+    """The score of a two-class question, and the words for how it is read."""
+    options, label = search.options, reading.label
+    column, flipped = next(iter(options.scores), reading.column), ", flipped" * bool(options.flip)
+    if reading.classes and not options.scores:
+        return reading.classes.score(positive), f"({reading.classes.story}){flipped}"
+    if predicted := reading.predicted:
+        answer = answer_for(evidence, label, predicted, positive)
+        return Score(column=column, predicted_column=predicted, predicted_positive=answer), (
+            f"(it is the confidence in {quoted(predicted)}, so it was converted to the probability "
+            f"of {quoted(positive)}; --raw-score keeps it as it is){flipped}"
         )
-        raise Ambiguous(
-            f"Column {quoted(label)} has {len(classes)} classes ({_sizes(evidence, label)}) but "
-            "there is one score. Correct any stray label, or say which class the score stands for.",
-            "positive",
-            [classes[code] for code in by_score],
+    why = GIVEN if options.scores else reason(reading.score_clues) or reading.score_clues[0].reason
+    can_flip = options.flip is None and not options.scores[1:]
+    if can_flip and (
+        name := shows_lower_is_positive(search.survey, evidence, label, column, positive)
+    ):
+        return Score(column=column, flip=True), (
+            f"({why}), flipped (lower means positive, as {quoted(name)} shows; --no-flip keeps it)"
         )
-    serves_both = (reading.predicted and not options.raw_score) or (
-        reading.classes and not options.scores
-    )
-    score = None if serves_both else next(iter(options.scores), reading.column)
-    return guess_positive(survey, evidence, label, score, bool(options.flip))
+    return Score(column=column), f"({why}){flipped}"
 
 
 def _binary(search: Search, evidence: Evidence, reading: Reading, why: str) -> Roles:
     survey, options, label = search.survey, search.options, reading.label
-    column = next(iter(options.scores), reading.column)
-    if (
-        not options.raw_score
-        and not options.scores
-        and (answer := top_class_confidence(survey, evidence, label, column))
+    if options.raw_score:
+        reading = replace(reading, predicted=None)
+    elif not options.scores and (
+        name := top_class_confidence(survey, evidence, label, reading.column)
     ):
         raise InputError(
-            f"Column {quoted(column)} looks like the confidence in the class that {quoted(answer)} "
-            "names, and with more than two classes that says nothing of the others. Save a "
-            "probability for each class, or keep it as it is with --raw-score."
+            f"Column {quoted(reading.column)} looks like the confidence in the class that "
+            f"{quoted(name)} names, and with more than two classes that says nothing of the "
+            "others. Save a probability for each class, or keep it as it is with --raw-score."
         )
-    positive, positive_why = _positive(survey, evidence, reading, options)
-    score, flipped = Score(column=column), ", flipped" * bool(options.flip)
-    column_why = (
-        GIVEN
-        if options.scores
-        else max(reading.score_clues, key=lambda c: (bool(c.reason), c.points)).reason
-    )
-    if reading.classes and not options.scores:
-        score = reading.classes.score(positive)
-    elif (predicted := reading.predicted) and not options.raw_score:
-        answer = answer_for(evidence, label, predicted, positive)
-        score = Score(column=column, predicted_column=predicted, predicted_positive=answer)
-        column_why = (
-            f"it is the confidence in {quoted(predicted)}, so it was converted to the probability "
-            f"of {quoted(positive)}; --raw-score keeps it as it is"
-        )
-    elif (
-        options.flip is None
-        and not options.scores[1:]
-        and (shown_by := shows_lower_is_positive(survey, evidence, label, column, positive))
-    ):
-        score = replace(score, flip=True)
-        flipped = (
-            f", flipped (lower means positive, as {quoted(shown_by)} shows; --no-flip keeps it)"
-        )
+    positive, positive_why = find_positive(survey, evidence, reading, options)
+    score, how = _one_score(search, evidence, reading, positive)
     others = [name for name in evidence.classes(label).names if name != positive]
     target = Target(
         label_column=label,
@@ -191,9 +140,11 @@ def _binary(search: Search, evidence: Evidence, reading: Reading, why: str) -> R
         score=score,
     )
     story = (
-        f"Labels from {quoted(label)} ({why}), scores from {quoted(score.column)} ({column_why})"
-        f"{flipped}, positive class {quoted(positive)} ({positive_why})."
+        f"Labels from {quoted(label)} ({why}), scores from {quoted(score.column)} {how}, positive "
+        f"class {quoted(positive)} ({positive_why})."
     )
+    if passed_over := [] if options.scores else search.other_models(reading):
+        story += f" For the scores in {listed(passed_over, 3)}, use --score."
     return Roles(target, story)
 
 
@@ -205,10 +156,8 @@ def find_roles(search: Search, evidence: Evidence) -> Roles:
         roles = _multilabel(survey.table, *pairs, options)
     else:
         reading = settle(search, evidence)
-        why = _why(
-            reading.label_clues,
-            "the scores follow it best" if reading.fit else "the only column that fits",
-        )
+        by_values = "the scores follow it best" if reading.fit else "the only column that fits"
+        why = reason(reading.label_clues) or by_values
         if reading.classes and len(reading.classes.columns) > 2:
             roles = _multiclass(evidence, reading.label, why, reading.classes, options)
         else:

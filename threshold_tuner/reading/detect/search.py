@@ -13,7 +13,7 @@ from threshold_tuner.reading.tables.labels import conventional_positive
 
 from . import answers, fit
 from .class_columns import find_class_columns
-from .clues import BEST_FOR_CLASS_COLUMNS, Clue, Clues, total
+from .clues import BEST_FOR_CLASS_COLUMNS, MODEL_OUTPUT, Clue, Clues, total
 from .evidence import Evidence
 from .reading import MARGIN, Reading
 from .survey import Survey
@@ -58,6 +58,13 @@ class Search:
         scores = _leading(self._score_clues(labels[0])) if labels else []
         in_runs = (name for run in self.survey.probability_runs for name in run)
         return [*labels, *scores, *self.survey.predicted, *in_runs]
+
+    def other_models(self, reading: Reading) -> list[str]:
+        """Columns that are plainly scores too, though under a less likely name."""
+        taken = {*reading.columns, *self.survey.predicted}
+        taken.update(name for run in self.survey.probability_runs for name in run)
+        found = self._score_clues(reading.label).items()
+        return [name for name, clues in found if total(clues) >= MODEL_OUTPUT and name not in taken]
 
     def _positive(self, evidence: Evidence, label: str) -> str | None:
         """The positive class, where it is known before any score is seen."""

@@ -84,8 +84,9 @@ def _settle_score(readings: list[Reading]) -> Reading:
         near = (each for each in readings if each.score_points > best.score_points - 2 * MARGIN)
         best = next((each for each in near if each.is_probability and each.gives(best)), best)
     others = [each for each in readings if each is not best and not best.gives(each)]
+    rest = [each.column for each in others if not each.is_hard and each.fit]
     if rivals := [each.column for each in others if _is_rival(each, best)]:
-        raise Ambiguous("Several columns hold scores.", "score", [best.column, *rivals])
+        raise Ambiguous("Several columns hold scores.", "score", [best.column, *rivals], rest)
     is_named = best.classes or (names.score_rank(best.column) > 0)
     is_alone = not others and all(clue.points >= 0 for clue in best.score_clues[1:])
     if is_named or is_alone or best.score_points >= ENOUGH_FOR_A_SCORE:

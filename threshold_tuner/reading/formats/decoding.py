@@ -17,8 +17,8 @@ ENCODINGS = (
 ENCODING_BYTES = 4 << 20
 
 
-def as_utf8(name: str, opener: Opener, encoding: str | None) -> tuple[Opener, bool]:
-    """The text in UTF-8, and whether it was stored in the way that Excel expects."""
+def as_utf8(name: str, opener: Opener, encoding: str | None) -> tuple[Opener, str, bool]:
+    """The text in UTF-8, its own encoding, and whether it was stored as Excel expects."""
     with opener() as file:
         start = file.read(ENCODING_BYTES + 4)
     encoding = (
@@ -34,9 +34,9 @@ def as_utf8(name: str, opener: Opener, encoding: str | None) -> tuple[Opener, bo
         )
     try:
         if (codec := codecs.lookup(encoding).name) in ("ascii", "utf-8", "utf-8-sig"):
-            return opener, start.startswith(codecs.BOM_UTF8)
+            return opener, "utf-8", start.startswith(codecs.BOM_UTF8)
         with opener() as file:
             content = file.read().decode(codec).encode()
     except (LookupError, UnicodeError) as error:
         raise InputError(f"{quoted(name)} cannot be read as {encoding} text: {error}.") from error
-    return lambda: pa.BufferReader(content), True
+    return lambda: pa.BufferReader(content), codec, True

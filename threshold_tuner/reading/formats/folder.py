@@ -93,6 +93,7 @@ class FolderTable(Table):
             first.wants_bom,
             first.decimal,
         )
+        self.encoding = first.encoding
         self.origin = (
             f"The rows are from {len(parts):,} file(s), in order from {quoted(first.name)}."
         )

@@ -26,6 +26,7 @@ _NOT_READ = {
     rb"\x80[\x02-\x05]": "a pickle, which is never loaded",
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)": "a web page or XML, not a table",
     rb"version https://git-lfs": "a Git LFS pointer, not the data: run git lfs pull",
+    rb"[^,;]*inst# +actual +predicted": "Weka's plain-text output, whose columns can run together",
     rb"%PDF-": "a PDF document",
     rb"ARROW1|FEA1": "a Feather file",
     rb"SQLite format 3": "an SQLite database",
@@ -125,11 +126,14 @@ class _Opening:
         for signature, kind in _NOT_READ.items():
             if re.match(signature, start):
                 raise InputError(f"{quoted(name)} is {kind}. Save the table as CSV or Parquet.")
-        text, wants_bom = as_utf8(name, opener, self.encoding)
-        if found := START.match(content(text, 4096)):
-            return [JsonTable(name, content(text), found.end())]
-        table = DelimitedTable(name, text, self.decimal)
-        table.wants_bom = wants_bom
+        text, encoding, wants_bom = as_utf8(name, opener, self.encoding)
+        found = START.match(content(text, 4096))
+        table = (
+            JsonTable(name, content(text), found.end())
+            if found
+            else DelimitedTable(name, text, self.decimal)
+        )
+        table.encoding, table.wants_bom = encoding, wants_bom
         return [table]
 
     def folder(self, path: Path) -> list[Table]:

@@ -23,8 +23,9 @@ _LABEL = _vocabulary(
 _PREDICTED = _vocabulary(
     "pred preds predict* assigned fitted yhat ypred* forecast* decision flagged inferred guess "
     "scored прогноз* предсказ* пешгӯ* vorhersage* predic* predit* prédi* previs* tahmin* 预测* "
-    "予測* 예측*"
+    "予測* 예측* judge llm"
 )
+_PEOPLE = _vocabulary("human manual annotat* expert")
 _OUTCOME = _vocabulary(
     "result status event diagnosis fraud* churn* default* died death dead mortality surviv* spam "
     "attack anomal* outlier defect* fail* toxic malignan* cancer disease attrition exited "
@@ -46,7 +47,7 @@ _FILLER = _vocabulary(
 )
 _LOSS = _vocabulary("loss logloss error* err residual* ошибк*")
 _NOT_A_SCORE = _vocabulary(
-    "loss logloss error* err residual* id idx index row instance inst weight* count fold "
+    "loss logloss error* err residual* id idx index row instance inst weight weights count fold "
     "epoch threshold cutoff step date time timestamp version номер ошибк* вес порог* рақам"
 )
 _NOT_A_LABEL = _vocabulary(
@@ -140,7 +141,7 @@ def label_rank(name: str) -> int:
     if is_prediction(name) or (_has(name, _NOT_A_LABEL) and not _has(name, _LABEL, _TRUTH)):
         return -1
     is_exact = not own_words(name) and not _has(name, _NOT_A_LABEL)
-    if _has(name, _TRUTH):
+    if _has(name, _TRUTH) or (_has(name, _PEOPLE) and _has(name, _LABEL)):
         return 4 if is_exact else 2
     return (3 if is_exact else 1) if _has(name, _LABEL) else 0
 

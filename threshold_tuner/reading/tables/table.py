@@ -38,6 +38,7 @@ class Table:
 
     delimiter = ","  # for writing the table out again
     wants_bom = False
+    encoding: str | None = None  # of a text file
     decimal: str | None = None
     sheets: Sequence[str] = ()
     sheet: str | None = None
