@@ -7,7 +7,7 @@ from samples import count, predictions
 
 import threshold_tuner as tt
 
-TABLE = predictions(400).assign(shop=["a", "b"] * 200)
+TABLE = predictions(400).assign(shop=["north", "south"] * 200)
 
 
 def test_encoding_lines_and_weights_on_the_data_page(visit, server, write):
@@ -33,12 +33,12 @@ def test_a_share_of_filtered_rows_from_the_page_to_the_downloads(visit, server, 
     visitor.upload(write("\n".join(records)))
     visitor.sees("400 rows used")
     visitor.choose("Keep rows by", "shop")
-    visitor.choose("Values to keep", "a")
+    visitor.choose("Values to keep", "north")
     visitor.page.keyboard.press("Escape")
     visitor.fill("Flags ≤", "10%")
     visitor.sees("Goal met")
     visitor.go_to("Export")
-    visitor.sees("Chosen on the rows where shop is a.")
+    visitor.sees("Chosen on the rows where shop is north.")
     decision = tt.Decision.load(visitor.download("Decision file", tmp_path / "d.json"))
     assert (decision.goal.max_flagged, decision.point.flagged) == ("10%", 20)
     visitor.click("Rows in a cell")
