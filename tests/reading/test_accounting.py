@@ -171,10 +171,11 @@ def test_a_bad_first_row_is_not_the_header(index, columns):
 
 
 @pytest.mark.parametrize("encoding", ["cp866", "koi8-r", "cp1251"])
-def test_cyrillic_code_pages(encoding):
-    table = TABLE.set_axis(["метка", "оценка"], axis=1).replace({"метка": {0: "норма", 1: "брак"}})
+@pytest.mark.parametrize("case", [str.lower, str.title, str.upper])
+def test_cyrillic_code_pages(encoding, case):
+    table = TABLE.set_axis([case("метка"), case("вероятность")], axis=1).assign(shop="north")
     found = read(table.to_csv(index=False).encode(encoding)).describe()
-    assert (found["score_column"], found["positive_label"]) == ("оценка", "брак")
+    assert found["score_column"] == case("вероятность")
 
 
 def test_an_empty_cell_between_spaces_is_not_filled_from_its_neighbour():

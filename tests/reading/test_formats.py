@@ -137,6 +137,7 @@ SHAPES = {
         f"json {o}": TABLE.to_json(orient=o)
         for o in ("records", "columns", "split", "index", "table", "values")
     },
+    "json below a comment": "// made in May\n" + TABLE.to_json(orient="records"),
     "json lists": json.dumps(TABLE.to_dict("list"), indent=1),
     "json wrapped": json.dumps({"model": "x", "predictions": TABLE.to_dict("records")}),
     "json lines": TABLE.to_json(orient="records", lines=True),

@@ -21,10 +21,10 @@ from .quoting import count_lines
 
 _VALUE = rb'\s*(?:\{\s*["}]|\[\s*[\[{\]"]|\[[\d\s.,eE+-]*(?:\]\s*)?\Z)'
 _RECORD = rb'\{\s*"[^"].*\}[ \t]*[\r\n]'
-# JSON may stand in a Markdown fence, and JSON Lines below a title too. No CSV cell has begun there.
+_ABOVE_A_VALUE = rb'(?:\s*(?://|#).*\n)*|[^"]*?```\w*[ \r]*\n'  # comments, or a Markdown fence
+# JSON Lines may stand below any title, as long as no quoted CSV cell has begun there.
 START = re.compile(
-    rb'(?:\xef\xbb\xbf)?(?:(?=%b)|[^"]*?```\w*[ \r]*\n(?=%b)|[^"]*?\n(?=%b))'
-    % (_VALUE, _VALUE, _RECORD)
+    rb'(?:\xef\xbb\xbf)?(?:(?:%b)(?=%b)|[^"]*?\n(?=%b))' % (_ABOVE_A_VALUE, _VALUE, _RECORD)
 )
 _SPACE = re.compile(r"\s*")
 
