@@ -275,3 +275,16 @@ def test_the_command_line_says_what_became_of_the_lines(write, cli):
         "The file has 63 lines: 30 used, 1 left out, 30 outside the filter or in another split, "
         "1 above the table, 1 of header."
     ) in cli("evaluate", file, "--where", "shop=a").out
+
+
+def test_a_row_that_starts_with_a_hash_is_no_comment():
+    text = with_notes({500: "#tag"}, 900).replace("#tag,0,0.0005001", "# second half\n#tag,0")
+    assert lines_of(read(text)) == {
+        "total": 902,
+        "used": 899,
+        "left_out": 1,
+        "header": 1,
+        "blank": 1,
+    }
+    with pytest.raises(tt.InputError, match="has 4 fields"):
+        read(with_notes({500: "#tag, nice"}, 900))

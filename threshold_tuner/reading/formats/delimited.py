@@ -26,9 +26,9 @@ from threshold_tuner.reading.tables.table import SAMPLE_ROWS, Table
 from threshold_tuner.reading.tables.values import texts_of
 
 from .decoding import Opener
-from .footer import find_footer
-from .layout import ROWS_EXAMINED, find_layout
-from .quoting import BadLine, Block, Quotes, count_lines, row_pattern
+from .footer import Footer, find_footer
+from .layout import ROWS_EXAMINED, Layout, find_layout
+from .quoting import BadLine, Block, Quotes, Shape, count_lines
 from .splitting import find_delimiter, split_rows, split_table
 
 BLOCK_BYTES = 2 << 20
@@ -43,47 +43,49 @@ def _has_paired_quotes(line: bytes) -> bool:
 
 class DelimitedTable(Table):
     def __init__(self, name: str, opener: Opener, decimal: str | None) -> None:
-        self.name, self._open, self._width, self._row = name, opener, 0, None
+        self.name, self._open, self._shape = name, opener, Shape()
         with opener() as file:
             self._end, start = file.size(), file.read(8 * HEAD_BYTES)
-            file.seek(max(self._end - 2 * HEAD_BYTES, 0))
-            tail = file.read()
         self._start = len(codecs.BOM_UTF8) * start.startswith(codecs.BOM_UTF8)
         self._mark = find_delimiter(start.decode("utf-8-sig", "replace"), len(start) == self._end)
-        head = self._head(ROWS_EXAMINED)
-        lines = b"".join(block.text for block in head).splitlines(keepends=True)
-        rows = self._rows_in(lines[: ROWS_EXAMINED + sum(block.continued for block in head)])
-        layout = find_layout(rows)
+        self.delimiter = self._mark if self._mark in ";\t|" else ","
+        layout, body, above = self._pass_header()
         super().__init__(name, [(cell,) for cell in layout.header])
-        body = [row for row in rows[layout.first_row :] if len(row) == len(layout.header)]
-        self.has_header, self.delimiter = (
-            layout.has_header,
-            self._mark if self._mark in ";\t|" else ",",
-        )
+        footer = self._stop_at_footer(body)
+        self.has_header, self.notes = layout.has_header, footer.notes
+        self.margins = self._around = above + Lines(footer=footer.rows)
+        self._shape = Shape.of(self._mark, len(self.header), body)
         is_european = self._mark == ";" and re.search(rb"\d,\d", start)
         self.decimal = decimal or decimal_mark(chain(*body)) or ("," if is_european else None)
-        spans = [count_lines(" ".join(row).encode() + b" ") for row in rows[: layout.first_row]]
-        with opener() as file:
-            file.seek(self._start)
-            above = file.read(sum(block.size for block in head)).splitlines(True)[: sum(spans)]
-        self._start += sum(map(len, above))
+
+    def _lines_at(self, start: int, size: int) -> list[bytes]:
+        with self._open() as file:
+            return bytes(file.read_at(size, start)).splitlines(keepends=True)
+
+    def _pass_header(self) -> tuple[Layout, list[list[str]], Lines]:
+        """Moves the start to the first row. Gives the first rows too, and the lines above them."""
+        head = self._head(ROWS_EXAMINED)
+        lines = self._lines_at(self._start, sum(block.size for block in head))
+        rows = self._rows_in(lines[: ROWS_EXAMINED + sum(block.continued for block in head)])
+        layout = find_layout(rows)
+        heights = [count_lines(f"{' '.join(row)} ".encode()) for row in rows[: layout.first_row]]
+        self._start += sum(map(len, lines[: sum(heights)]))
+        header = heights[-1] if layout.has_header else 0
+        body = [row for row in rows[layout.first_row :] if len(row) == len(layout.header)]
+        return layout, body, Lines(title=sum(heights) - header, header=header)
+
+    def _stop_at_footer(self, first_rows: list[list[str]]) -> Footer:
+        start = max(self._end - 2 * HEAD_BYTES, self._start)
         # The first line may be a piece of one, and a line with half a quote belongs to a cell.
-        is_whole = len(tail) >= self._end - self._start
-        tail_lines = tail[len(tail) - min(self._end - self._start, len(tail)) :].splitlines(True)
-        last = list(takewhile(_has_paired_quotes, tail_lines[::-1]))
-        last = last[: min(ROWS_EXAMINED, len(tail_lines) - (not is_whole))][::-1]
-        footer = find_footer(
-            body, self._rows_in(last), len(self.header), is_whole and last == tail_lines
-        )
+        lines = self._lines_at(start, self._end - start)[start > self._start :]
+        last = list(takewhile(_has_paired_quotes, lines[: -ROWS_EXAMINED - 1 : -1]))[::-1]
+        is_whole = start == self._start and last == lines
+        footer = find_footer(first_rows, self._rows_in(last), len(self.header), is_whole)
         self._end -= sum(map(len, last[len(last) - footer.rows :]))
-        header = spans[-1] if layout.has_header else 0
-        self._around = Lines(title=sum(spans) - header, header=header, footer=footer.rows)
-        self.margins, self.notes = self._around, footer.notes
-        self._width = len(self.header)
-        self._row = row_pattern(self._mark, list(map(from_strings, zip(*body, strict=True))))
+        return footer
 
     def _rows_in(self, lines: list[bytes]) -> list[list[str]]:
-        text = Quotes(b"".join(lines), True, self._mark).settled().text
+        text = Quotes(b"".join(lines), True, self._mark, Shape()).settled().text
         return split_rows(text, self._mark) if text else []
 
     @contextmanager
@@ -104,7 +106,7 @@ class DelimitedTable(Table):
                 if not (is_last := start + size >= self._end):
                     text = text[: (text.rfind(b"\n") + 1) or text.rfind(b"\r", 0, -1) + 1]
                 with self._naming_lines(start):
-                    block = Quotes(text, is_last, self._mark, self._width, self._row).settled()
+                    block = Quotes(text, is_last, self._mark, self._shape).settled()
                 if block.size:
                     yield start, block
                 start, size = start + block.size, usual_size if block.size else 2 * size

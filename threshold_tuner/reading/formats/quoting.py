@@ -14,12 +14,12 @@ import numpy as np
 import pyarrow as pa
 
 from threshold_tuner.metrics import Array
-from threshold_tuner.reading.tables.arrow import Cells, matches
+from threshold_tuner.reading.tables.arrow import matches
 
 MAX_CELL_BYTES = 64 << 20
 _DOUBLED = rb'"((?:[^"]++|"")*+)'
 _ESCAPED = rb'(?s)"((?:[^"\\]++|\\.)*+)'  # as Spark writes it
-_NUMBERS = (r"[-+]?(\d*[.,]\d+([eE][-+]?\d+)?%?|\d+e-\d+|[01])", r"(0|-?[1-9]\d*)")
+_NUMBERS = (r"(0|-?[1-9]\d*)", r"[-+]?(\d*[.,]\d+([eE][-+]?\d+)?%?|\d+e-\d+|[01])")
 _COLUMNS_COMPARED = 300
 _FEW_LINES = 10
 
@@ -49,26 +49,33 @@ def count_lines(text: bytes) -> int:
     return int(np.count_nonzero(is_line_end(text)[:-1])) + bool(text)
 
 
-def row_pattern(delimiter: str, first_rows: Sequence[Cells]) -> str | None:
-    """What a line that is a whole row looks like; None if any text could pass for one."""
-    cells = []
-    for column in first_rows[:_COLUMNS_COMPARED]:
-        forms = [f for f in _NUMBERS[::-1] if matches(column, rf"^\s*{f}\s*$").mean() >= 0.8]
-        cells.append(rf' *"?{forms[0]}"? *' if forms else rf'("[^"]*"|[^{delimiter}]*)')
-    ending = r"\s*$" if len(cells) == len(first_rows) else ""
-    return f"^{f'[{delimiter}]'.join(cells)}{ending}" if r"\d" in "".join(cells) else None
+@dataclass(frozen=True)
+class Shape:
+    """What a line that is a whole row looks like. Until that is known, no line passes for one."""
+
+    width: int = 0
+    pattern: str | None = None
+
+    @classmethod
+    def of(cls, delimiter: str, width: int, rows: Sequence[Sequence[str]]) -> Shape:
+        cells = []
+        for column in list(zip(*rows[:20], strict=True))[:_COLUMNS_COMPARED]:
+            fitting = (
+                f
+                for f in _NUMBERS
+                if sum(bool(re.fullmatch(f" *{f} *", c)) for c in column) >= 0.8 * len(column)
+            )
+            form = next(fitting, None)
+            cells.append(rf' *"?{form}"? *' if form else rf'("[^"]*"|[^{delimiter}]*)')
+        pattern = "^" + f"[{delimiter}]".join(cells) + r"\s*$" * (len(cells) == width)
+        return cls(width, pattern if r"\d" in pattern else None)
 
 
 class Quotes:
-    """The quotes in some lines that start with a row.
+    """The quotes in some lines that start with a row."""
 
-    Until the table's `width` and `row` pattern are known, only broken quoting counts as stray.
-    """
-
-    def __init__(
-        self, text: bytes, is_last: bool, delimiter: str, width: int = 0, row: str | None = None
-    ) -> None:
-        self._text, self._is_last, self._width, self._row = text, is_last, width, row
+    def __init__(self, text: bytes, is_last: bool, delimiter: str, shape: Shape) -> None:
+        self._text, self._is_last, self._shape = text, is_last, shape
         self._mark = delimiter.encode()
 
     def settled(self) -> Block:
@@ -87,7 +94,8 @@ class Quotes:
     def _is_row(self) -> Array:
         buffers = [None, pa.py_buffer(np.append(0, self._ends)), pa.py_buffer(self._text)]
         lines = pa.Array.from_buffers(pa.large_binary(), len(self._ends), buffers)
-        return matches(lines, self._row) if self._row else np.zeros(len(lines), bool)
+        pattern = self._shape.pattern
+        return matches(lines, pattern) if pattern else np.zeros(len(lines), bool)
 
     def _as_written(self) -> Block | None:
         """The rows, if each quote stands at the edge of a cell and no cell holds two rows."""
@@ -112,7 +120,9 @@ class Quotes:
 
     def _holds_rows(self, first: int, last: int) -> bool:
         is_row = self._is_row[first : last + 1]
-        is_wide = all(self._line(n).count(self._mark) >= self._width - 1 for n in (first, last))
+        is_wide = all(
+            self._line(n).count(self._mark) >= self._shape.width - 1 for n in (first, last)
+        )
         if not is_wide or is_row.sum() < max(2, len(is_row) / 4):
             return False
         if len(is_row) <= _FEW_LINES and self._mark != b"\t":
@@ -131,8 +141,12 @@ class Quotes:
         after = b"" if is_closed or is_at_the_end else self._line(line + 1)
         is_cut = is_at_the_end and not is_closed and not own.endswith((b"\r", b"\n"))
         marks = re.sub(b'(?<![^%b])"[^"]*"(?![^%b\r\n])' % (self._mark, self._mark), b"", own)
-        is_whole = marks.count(self._mark) == self._width - 1 or own.startswith(b"#")
-        if is_cut or not is_whole or (after.strip() and after.count(self._mark) < self._width - 1):
+        is_whole = marks.count(self._mark) == self._shape.width - 1 or own.startswith(b"#")
+        if (
+            is_cut
+            or not is_whole
+            or (after.strip() and after.count(self._mark) < self._shape.width - 1)
+        ):
             raise BadLine(
                 line,
                 "opens a quote that is never closed at the end of a cell. Close or remove it, "
@@ -143,7 +157,9 @@ class Quotes:
         """How a quote inside a cell may be written here, the likelier way first."""
         if b'\\"' not in self._text:
             return [_DOUBLED]
-        without = Quotes(re.sub(rb'\\["\\]', b"..", self._text), self._is_last, self._mark.decode())
+        without = Quotes(
+            re.sub(rb'\\["\\]', b"..", self._text), self._is_last, self._mark.decode(), self._shape
+        )
         is_spark = re.search(rb'\\"[^"\r\n%b]' % self._mark, self._text) or without._as_written()
         return [_ESCAPED, _DOUBLED] if is_spark else [_DOUBLED, _ESCAPED]
 
@@ -174,7 +190,7 @@ class Quotes:
                 position = next(closing.finditer(text, body.end())).end()
             else:
                 cell = re.split(b"[%b]" % edge, text[start : self._ends[line]], maxsplit=1)[0]
-                if self._width:
+                if self._shape.width:
                     self._check_stray(line, is_closed=cell.count(b'"') % 2 == 0)
                 position, cell = start + len(cell), cell.replace(b'"', b'""')
             mended += b'"%b"' % cell

@@ -12,7 +12,7 @@ import pyarrow.csv as arrow_csv
 from threshold_tuner.reading.problems import check_width, quoted
 from threshold_tuner.reading.tables.arrow import take
 
-from .layout import is_blank, is_remark
+from .layout import is_blank, is_number, is_remark
 from .quoting import BadLine, is_line_end
 
 ONE_COLUMN = "\x1f"  # a delimiter that never occurs
@@ -28,7 +28,8 @@ def find_delimiter(text: str, is_whole: bool) -> str:
     text = _QUOTED.sub("q", text)
     text = text if is_whole else _CUT_CELL.sub("", text)
     lines = [line.strip(" ") for line in re.split(r"[\r\n]+", text, maxsplit=100)]
-    lines = [line for line in lines[:100] if line and not is_remark([line], 2)]
+    lines = list(filter(None, lines[:100]))
+    lines = [line for line in lines if not is_remark([line], 2)] or lines
     lines = [_DECIMAL_COMMA.sub("0", line) if re.search("[\t;|]", line) else line for line in lines]
 
     def fit(mark: str) -> tuple[bool, int]:
@@ -101,6 +102,12 @@ def _line_of(text: bytes, position: int) -> int:
     return int(np.count_nonzero(is_line_end(text[:position])))
 
 
+def _is_comment(line: str, delimiter: str, width: int) -> bool:
+    """A line that starts with # and has a number for a cell is a row: the # is a tag or an id."""
+    has_numbers = delimiter != " " and any(map(is_number, line.split(delimiter)))
+    return not line.strip() or (is_remark([line], width) and not has_numbers)
+
+
 def _check_uneven(row: Any, text: bytes, delimiter: str, width: int) -> None:
     extra = row.actual_columns - width
     if extra > 0 and not is_blank(row.text.rsplit(delimiter, extra)[1:]):
@@ -135,7 +142,7 @@ def split_table(text: bytes, delimiter: str, names: Sequence[str], convert: Any 
     even = _parse(text, delimiter, names, convert, uneven, keep_blank)
     places = np.ones(even.num_rows + len(uneven), bool)
     places[[row.number - 1 for row in uneven]] = False
-    rows = [row for row in uneven if row.text.strip() and not is_remark([row.text], width)]
+    rows = [row for row in uneven if not _is_comment(row.text, delimiter, width)]
     for row in rows:
         _check_uneven(row, text, delimiter, width)
     padded = _parse(
