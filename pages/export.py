@@ -8,6 +8,7 @@ from threshold_tuner.dashboard import header, show, widgets
 from threshold_tuner.dashboard.deciding import current_decision, restore
 from threshold_tuner.dashboard.state import current
 from threshold_tuner.export import outcomes, tables
+from threshold_tuner.export.languages import DIALECTS
 from threshold_tuner.export.report import report_html
 from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.formats.writing import as_csv
@@ -68,15 +69,27 @@ with st.container(horizontal=True):
             )
 
 st.subheader("In your code")
-titles = {"pandas": "pandas", "sql": "SQL", "spark": "Spark SQL", "sklearn": "scikit-learn"}
-*tabs, commands = st.tabs([*titles.values(), "Command line"])
-for tab, language in zip(tabs, titles, strict=True):
-    with tab:
-        try:
-            syntax = "sql" if "SQL" in titles[language] else "python"
-            st.code(decision.snippet(language), syntax, wrap_lines=True)
-        except InputError as error:
-            show.text(str(error), "quiet")
+
+
+def snippet(language: str, dialect: str | None = None) -> None:
+    try:
+        code = decision.snippet(language, dialect)
+        st.code(code, "sql" if dialect else "python", wrap_lines=True)
+    except InputError as error:
+        show.text(str(error), "quiet")
+
+
+pandas_tab, sql_tab, sklearn_tab, commands = st.tabs(
+    ["pandas", "SQL", "scikit-learn", "Command line"]
+)
+with pandas_tab:
+    snippet("pandas")
+with sql_tab:
+    snippet(
+        "sql", st.selectbox("Dialect", list(DIALECTS), format_func=DIALECTS.__getitem__, width=240)
+    )
+with sklearn_tab:
+    snippet("sklearn")
 commands.code(
     "threshold-tuner apply decision.json new.csv --output flagged.csv\n"
     "threshold-tuner check decision.json labelled.csv  # exit status 1 if it no longer holds",

@@ -22,8 +22,9 @@ def test_version_1_files_open_whole(kind):
     path = FIXTURES / f"decision-v1-{kind}.json"
 
     def stored(text):
-        """Without the figures that are worked out anew from the counts."""
+        """Without the figures that are worked out anew from the counts, or version 2's keys."""
         derived = ("metrics", "intervals", "undefined", "version")
+        derived += ("storage", "stored", "lookalikes", "taken_names", "scores_of_both_signs")
         return json.loads(
             text, object_hook=lambda o: {k: v for k, v in o.items() if k not in derived}
         )
@@ -56,6 +57,19 @@ def test_damage_is_refused(damage, cause, write):
     text = (FIXTURES / "decision-v1-single.json").read_text(encoding="utf-8")
     with pytest.raises(tt.InputError, match=cause):
         tt.Decision.load(write(damage(text)))
+
+
+def test_it_records_how_columns_were_stored_and_no_other_cell(tmp_path):
+    table = predictions(400).assign(name="Ada Lovelace", shop=["007", "7", "a\xa0b", "c"] * 100)
+    table[" model "] = [{"probs": [1 - score, score]} for score in table.pop("score")]
+    decision = tt.tune(tt.read(table), by="shop")
+    decision.save(tmp_path / "d.json")
+    assert tt.Decision.load(tmp_path / "d.json") == decision
+    saved = json.loads(text := decision.to_json())
+    (score,), by = saved["storage"].values(), saved["groups"]["by"]
+    assert (score["path"], score["position"], score["length"]) == ([" model ", "probs"], 1, 2)
+    assert (sorted(by["lookalikes"]), by["stored"]["spellings"]) == (["007", "7"], ["a\xa0b"])
+    assert "Ada" not in text
 
 
 def test_a_failed_write_keeps_the_old_file(write, monkeypatch):

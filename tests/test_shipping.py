@@ -1,4 +1,4 @@
-"""`apply`, the snippets and `check` all follow the decision."""
+"""`apply` and `check` follow the decision."""
 
 import csv
 
@@ -8,74 +8,21 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 from samples import cells, class_predictions, count, predictions
+from shapes import BASE, CASES, HOSTILE
 
 import threshold_tuner as tt
 from threshold_tuner.analysis.study import Study
-from threshold_tuner.export import outcomes, snippets, sql
-
-HOSTILE = 'a\'b"c`d\\ {x} %s; DROP TABLE t; -- """ <b>'
-BASE = predictions(300)
-RANDOM = np.random.default_rng(1)
-ANSWER = np.where(BASE.score >= 0.5, HOSTILE, "ok")
-LABELS, CHANCES, LOGITS = class_predictions(names=("bird", "cat", HOSTILE))
-CASES = {
-    "plain": (BASE, {}, {}),
-    "float32": (BASE.astype({"score": "f4"}), {}, {}),
-    "hostile names": (
-        pd.DataFrame({"label": np.where(BASE.label, HOSTILE, "ok"), HOSTILE: BASE.score}),
-        {},
-        {},
-    ),
-    "flipped": (BASE.assign(score=-100 * BASE.score), {"flip": True}, {}),
-    "confidence": (
-        pd.DataFrame(
-            {
-                "label": np.where(BASE.label, HOSTILE, "ok"),
-                "predicted": ANSWER,
-                "score": np.maximum(BASE.score, 1 - BASE.score),
-            }
-        ),
-        {"positive": HOSTILE},
-        {},
-    ),
-    "list": (BASE.assign(score=[[1 - s, s] for s in BASE.score]), {}, {}),
-    "band": (BASE, {}, {"costs": tt.Costs(fp=2, fn=5, review=0.5)}),
-    "groups": (
-        BASE.assign(g=RANDOM.choice(np.array([HOSTILE, "North", None]), 300)),
-        {},
-        {"by": "g"},
-    ),
-    "coded groups": (BASE.assign(g=RANDOM.choice([1, 2, np.nan], 300)), {}, {"by": "g"}),
-    "padded codes": (BASE.assign(g=RANDOM.choice(["001", "010"], 300)), {}, {"by": "g"}),
-    "ranges": (BASE.assign(age=RANDOM.uniform(18, 90, 300)), {}, {"by": "age"}),
-    "classes": (pd.DataFrame({"label": LABELS, "probs": CHANCES.tolist()}), {}, {}),
-    "logits": (pd.DataFrame({"label": LABELS, "logits": LOGITS.tolist()}), {}, {}),
-}
-
-
-def run_pandas(decision, frame):
-    scope = {"df": frame.copy()}
-    exec(snippets.pandas_snippet(decision), scope)
-    return scope["df"]
-
-
-def run_sql(decision, frame):
-    with duckdb.connect() as database:
-        database.register("predictions", frame)
-        return database.sql(sql.sql_snippet(decision)).df()
+from threshold_tuner.export import applying, outcomes
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_every_route_flags_the_rows_that_were_counted(case, write, result, tmp_path):
+def test_apply_flags_the_rows_that_were_counted(case, write, result, tmp_path):
     frame, reading, goal = CASES[case]
     tt.tune(tt.read(frame, **reading), **goal).save(tmp_path / "d.json")
     decision = tt.Decision.load(tmp_path / "d.json")
     file = write(frame.to_parquet(), "in.parquet")
     result("apply", tmp_path / "d.json", file, "--output", tmp_path / "out.parquet")
     applied = pd.read_parquet(tmp_path / "out.parquet")
-    added = list(applied.columns[len(frame.columns) :])
-    for other in (run_pandas(decision, frame), run_sql(decision, frame)):
-        assert other[added].to_numpy(object).tolist() == applied[added].to_numpy(object).tolist()
     for name, rule in decision.classes.items():
         assert count(frame.label == name, applied[f"flagged_{name}"]) == cells(rule.point)
     if not decision.classes:
@@ -93,8 +40,8 @@ def test_the_rows_of_each_outcome_follow_the_whole_rule(case):
     frame, _, goal = CASES[case]
     data = tt.read(frame)
     decision = tt.tune(data, **goal)
-    applied = run_pandas(decision, frame)
-    action = applied.get("action", applied.flagged.map({True: "block", False: "pass"}))
+    applied = applying.apply(decision, data.table)[0].to_arrow().to_pandas()
+    action = applied.get("action", applied.flagged.map({1: "block", 0: "pass"}))
     expected = {"tn": (0, "pass"), "fp": (0, "block"), "fn": (1, "pass"), "tp": (1, "block")}
     expected |= {"reviewed-negative": (0, "review"), "reviewed-positive": (1, "review")}
     found = {
@@ -111,52 +58,6 @@ def test_a_rule_per_group_is_checked_against_its_own_result():
     found = tt.check(tt.tune(tt.read(frame), by="g"), frame)
     overall = found["findings"][0]
     assert overall["reference"] == overall["value"] != found["metrics"]["f1"]
-
-
-def test_unseen_groups_get_the_shared_threshold_and_missing_scores_nothing():
-    decision = tt.tune(tt.read(CASES["groups"][0]), by="g")
-    new = pd.DataFrame(
-        {"g": "Mars", "score": [decision.threshold, decision.threshold - 1e-9, None]}
-    )
-    assert decision.predict(new[:2]).tolist() == [True, False]
-    for frame in (run_pandas(decision, new), run_sql(decision, new)):
-        assert frame.flagged[:2].tolist() == [True, False] and frame.flagged.isna()[2]
-
-
-def test_the_pandas_snippet_reads_lists_that_were_saved_as_text(write):
-    file = write(CASES["list"][0])
-    decision = tt.tune(tt.read(file))
-    assert count(BASE.label, run_pandas(decision, pd.read_csv(file)).flagged) == cells(
-        decision.point
-    )
-
-
-def test_a_typed_threshold_on_float32_scores():
-    from threshold_tuner.analysis.tuning import decide
-
-    frame = pd.DataFrame({"label": [1, 0], "score": np.float32([0.7, 0.1])})
-    study = Study(tt.read(frame))
-    decision = decide(study, study.curve.at(0.7), None)
-    assert run_sql(decision, frame).flagged[0] and run_pandas(decision, frame).flagged[0]
-
-
-@pytest.mark.parametrize("method", ["predict_proba", "decision_function"])
-@pytest.mark.parametrize(("negative", "positive"), [(0, 1), (False, True), ("ok", HOSTILE)])
-def test_scikit_learn_snippet(negative, positive, method):
-    from sklearn.linear_model import LogisticRegression
-
-    x, y = BASE[["score"]].to_numpy(), np.where(BASE.label, positive, negative)
-    model = LogisticRegression().fit(x, y)
-    side = list(model.classes_).index(positive)
-    scores = (
-        model.predict_proba(x)[:, side]
-        if method == "predict_proba"
-        else model.decision_function(x) * (2 * side - 1)
-    )
-    decision = tt.tune(tt.read({"label": y, "score": scores}))
-    scope = {"model": model}
-    exec(snippets.sklearn_snippet(decision), scope)
-    assert count(BASE.label, scope["classifier"].predict(x) == positive) == cells(decision.point)
 
 
 @pytest.fixture
@@ -209,7 +110,7 @@ def test_the_command_line_gives_what_the_export_page_does(saved, write, cli, res
     decision, scope = tt.Decision.load(path), {"df": BASE.copy()}
     exec(cli("snippet", path).out, scope)
     assert count(BASE.label, scope["df"].flagged) == cells(decision.point)
-    assert cli("snippet", path, "--language", "sql").out == sql.sql_snippet(decision)
+    assert cli("snippet", path, "--language", "sql").out == decision.snippet("sql")
     result("thresholds", file, "--output", output)
     assert pd.read_csv(output).f1.max() == pytest.approx(decision.point.f1)
     result("rows", file, "--cell", "fp", "--threshold", "50%", "--output", output)
@@ -344,26 +245,6 @@ def test_check_watches_both_edges_of_a_band_and_its_workload(saved, write, cli):
     assert broken(new.score < 0, 0) == set()
     assert broken(unblocked & (new.label == 1), 0) == {("reviewed or blocked", "recall")}
     assert ("reviewed", "flagged_rate") in broken(unblocked, band.review_threshold)
-
-
-@pytest.mark.parametrize("scale", [1, -7])
-def test_counting_query_is_exact_at_the_thresholds_offered(scale, write, cli, result, refusal):
-    on_the_grid = np.arange(101) / 100
-    edges = np.concatenate(
-        [on_the_grid, np.nextafter(on_the_grid, 0), np.nextafter(on_the_grid, 1)]
-    )
-    raw = pd.concat(
-        [predictions(3000), pd.DataFrame({"label": 1, "score": edges})], ignore_index=True
-    )
-    raw["score"] = raw.score if scale == 1 else raw.score * 14 + scale
-    query = cli("sql", "--table", "raw", "--label", "label", "--score", "score", "--digits", 2).out
-    with duckdb.connect() as database:
-        database.register("raw", raw)
-        file = write(database.sql(query).df())
-    curve = tt.read(file).curve
-    for threshold in [*on_the_grid.tolist(), result("tune", file)["threshold"]]:
-        assert cells(curve.at(threshold)) == count(raw.label, raw.score >= threshold)
-    assert "Use 0.51" in refusal("evaluate", file, "--threshold", 0.505)
 
 
 def test_apply_notices_scores_and_groups_that_do_not_fit(saved, write, result, refusal, tmp_path):

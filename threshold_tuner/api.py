@@ -146,6 +146,7 @@ def tune(
         positive_label=_plain(curve.pos_label),
         negative_label=_plain(curve.neg_label),
         is_float32=curve.scores.dtype == np.float32,
+        has_both_signs=bool(curve.lowest < 0 < curve.highest),
         goal=goal,
         economics=replace(economics, prevalence=curve.prevalence, volume=curve.volume),
         fingerprint=fingerprint(curve),

@@ -14,12 +14,12 @@ from .analysis.economics import Economics
 from .metrics import Array, Goal, InputError, Point, as_numbers, flag
 from .reading import Table, Target, open_source
 from .reading.dataset import HeldOut
-from .reading.grouping import MISSING_GROUP, Grouping
-from .reading.problems import listed
+from .reading.grouping import Grouping
 from .reading.recipe import compute_scores
-from .reading.tables.labels import label_key, polarity
+from .reading.storage import Stored
 
 Label = bool | int | float | str
+ADDED_NAMES = ("flagged", "action")  # how the columns that a decision adds begin
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,9 @@ class Decision:
     filters: tuple[tuple[str, str], ...] = ()  # on the rows that it was chosen on
     held_out: HeldOut | None = None
     is_float32: bool = False
+    has_both_signs: bool = False  # the scores lay on both sides of zero, as a margin does
+    storage: dict[str, Stored] = field(default_factory=dict)  # of the columns that give the scores
+    taken_names: tuple[str, ...] = ()  # the data's own headings that an added column could repeat
     goal: Goal | None = None
     meets_goal: bool = True
     economics: Economics = field(default_factory=Economics)
@@ -91,16 +94,7 @@ class Decision:
 
     def own_groups(self, names: list[str]) -> list[str | None]:
         """What the decision calls each of these groups, however it is spelled; None if unseen."""
-        named = [name for name in self.groups if name != MISSING_GROUP]
-        by_key = {label_key(name): name for name in self.groups}
-        by_side = {polarity(name): name for name in named if len(named) <= 2}
-        by_side.pop(None, None)
-        return [
-            name
-            if name in self.groups
-            else by_key.get(label_key(name)) or by_side.get(polarity(name))
-            for name in names
-        ]
+        return self.grouping.recognise(names, self.groups) if self.grouping else [None] * len(names)
 
     def check_scale(self, scores: Array) -> None:
         outside = np.count_nonzero((scores < 0) | (scores > 1))
@@ -150,13 +144,14 @@ class Decision:
         values = as_numbers(np.atleast_1d(scores), "scores")
         return flag(-values if self.target and self.target.score.flip else values, self.threshold)
 
-    def snippet(self, language: str = "pandas") -> str:
-        """The rule as code: "pandas", "sql", "spark" or "sklearn"."""
-        from .export.languages import LANGUAGES
+    def snippet(self, language: str | None = None, dialect: str | None = None) -> str:
+        """The rule as code: "pandas", "sql", "spark" or "sklearn". A `dialect` implies "sql".
 
-        if language not in LANGUAGES:
-            raise InputError(f"The language must be one of {listed(LANGUAGES)}.")
-        return LANGUAGES[language](self)
+        Raises `InputError`, with the reason, where the code could not flag the same rows.
+        """
+        from .export.languages import snippet
+
+        return snippet(self, language, dialect)
 
     def to_json(self) -> str:
         from .export.decision_file import dump

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from threshold_tuner.decision import ClassRule, Decision
+from threshold_tuner.decision import ADDED_NAMES, ClassRule, Decision
 from threshold_tuner.metrics import (
     Band,
     Choice,
@@ -26,6 +26,7 @@ from threshold_tuner.metrics import (
 )
 from threshold_tuner.reading.grouping import Grouping, grouping_for
 from threshold_tuner.reading.problems import listed, quoted
+from threshold_tuner.reading.recipe import storage_of
 
 from .evaluating import class_curves, describe_classes, describe_groups, evaluate
 from .study import Result, Study
@@ -42,6 +43,8 @@ def decide(
 ) -> Decision:
     """The decision to use this point on data like this."""
     dataset = study.dataset
+    targets = [dataset.target] if point else dataset.roles.classes.values()
+    headings = dict.fromkeys(path[0] for path in dataset.table.paths.values())
     return Decision(
         shared=point,
         positive_label=dataset.target.positive_label if point else None,
@@ -52,6 +55,9 @@ def decide(
         filters=dataset.options.where,
         held_out=dataset.held_out,
         is_float32=dataset.curve.scores.dtype == np.float32,
+        has_both_signs=bool(dataset.curve.lowest < 0 < dataset.curve.highest),
+        storage=storage_of(dataset.table, [target.score for target in targets]),
+        taken_names=tuple(h for h in headings if h.strip().lower().startswith(ADDED_NAMES)),
         goal=goal,
         economics=study.economics,
         fingerprint=dataset.fingerprint,

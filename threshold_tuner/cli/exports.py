@@ -12,10 +12,10 @@ from threshold_tuner.analysis import checking, evaluating, matching, tuning
 from threshold_tuner.analysis.study import Result, Study
 from threshold_tuner.decision import Decision
 from threshold_tuner.export.files import refuse_overwriting, replacing
+from threshold_tuner.export.languages import DIALECTS, LANGUAGES
 from threshold_tuner.metrics import CELLS, Curve, Goal, InputError
 from threshold_tuner.reading import Ambiguous, divide
 from threshold_tuner.reading.formats.writing import check_format, write_table
-from threshold_tuner.reading.reader import filtered_rows
 from threshold_tuner.reading.tables.numbers import typed_number
 
 from .commands import command_line
@@ -36,6 +36,9 @@ _table_output = option(
     "--output", type=OUTPUT, required=True, help="A .csv, .tsv, .parquet, .jsonl or .xlsx file."
 )
 _code_output = option("--output", type=OUTPUT, default="-", help="Save it here, in UTF-8.")
+_dialect = option(
+    "--dialect", type=click.Choice(list(DIALECTS)), help="The engine that runs the SQL."
+)
 
 
 def _save_code(code: str, output: Path) -> None:
@@ -65,7 +68,7 @@ def apply(decision_file: str, file: str, output: Path, as_json: bool, **values: 
     refuse_overwriting(output, "table", [decision_file, file, *given.other_files])
     decision, table = Decision.load(decision_file), given.open(file)
     decision = matching.with_columns(decision, table, given.options)
-    flagged, result = applying.apply(decision, table, filtered_rows(table, given.options.where))
+    flagged, result = applying.apply(decision, table, given.options.where)
     with replacing(output) as stream:
         result["warnings"] += write_table(flagged, stream, suffix, table.delimiter, table.wants_bom)
     show(result | {"output": str(output)}, as_json)
@@ -122,11 +125,12 @@ def report(
 
 @command_line.command()
 @argument("decision_file", metavar="DECISION")
-@option("--language", default="pandas", metavar="pandas|sql|spark|sklearn", show_default=True)
+@option("--language", metavar="|".join(LANGUAGES), help="By default pandas, or sql with --dialect.")
+@_dialect
 @_code_output
-def snippet(decision_file: str, language: str, output: Path) -> None:
+def snippet(decision_file: str, language: str | None, dialect: str | None, output: Path) -> None:
     """Print a saved decision as code."""
-    _save_code(Decision.load(decision_file).snippet(language), output)
+    _save_code(Decision.load(decision_file).snippet(language, dialect), output)
 
 
 def _save_table(
@@ -180,12 +184,18 @@ def rows(
 @option("--score", required=True, metavar="COLUMN")
 @option("--by", multiple=True, metavar="COLUMN", help="A column to keep for groups or splits.")
 @option("--digits", type=int, default=4, show_default=True, help="Decimals of the thresholds.")
-@option("--dialect", type=click.Choice(["standard", "spark"]), default="standard")
+@_dialect
 @_code_output
 def sql(
-    table: str, label: str, score: str, by: tuple[str, ...], digits: int, dialect: str, output: Path
+    table: str,
+    label: str,
+    score: str,
+    by: tuple[str, ...],
+    digits: int,
+    dialect: str | None,
+    output: Path,
 ) -> None:
     """Print a query that shrinks a huge table to counts, which every command can read."""
-    from threshold_tuner.export.sql import counting_query
+    from threshold_tuner.export.sql.counting import counting_query
 
-    _save_code(counting_query(table, label, score, digits, by, dialect), output)
+    _save_code(counting_query(table, label, score, digits, by, dialect or "standard"), output)

@@ -7,13 +7,17 @@ import numpy as np
 
 from threshold_tuner.analysis.study import Result
 from threshold_tuner.decision import Decision
-from threshold_tuner.metrics import ACTIONS, Array, flagged_shift
+from threshold_tuner.metrics import ACTIONS, flagged_shift
 from threshold_tuner.reading import Table
 from threshold_tuner.reading.problems import listed, quoted, rows_text
+from threshold_tuner.reading.reader import filtered_rows
 from threshold_tuner.reading.tables.arrow import from_numpy, from_strings, take
 from threshold_tuner.reading.tables.contents import Contents
+from threshold_tuner.reading.tables.labels import label_key
 from threshold_tuner.reading.tables.table import unique_names
-from threshold_tuner.wording.sentences import shift_text
+from threshold_tuner.wording.sentences import filter_text, shift_text
+
+Filters = tuple[tuple[str, str], ...]
 
 
 def _doubts(decision: Decision, table: Table, result: Result) -> Iterator[str]:
@@ -28,13 +32,22 @@ def _doubts(decision: Decision, table: Table, result: Result) -> Iterator[str]:
             yield shift_text(asdict(shift) | {"is_real": True})
 
 
-def apply(decision: Decision, table: Table, rows: Array | None = None) -> tuple[Contents, Result]:
+def _filter_not_repeated(decision: Decision, where: Filters) -> Iterator[str]:
+    def allowed(filters: Filters, column: str) -> set[str]:
+        return {label_key(value) for name, value in filters if label_key(name) == label_key(column)}
+
+    saved = decision.filters
+    if not all(set() < allowed(where, column) <= allowed(saved, column) for column, _ in saved):
+        yield f"{filter_text(saved)} No --where repeats that, so any other rows were decided too."
+
+
+def apply(decision: Decision, table: Table, where: Filters = ()) -> tuple[Contents, Result]:
     """The table as it was written, plus `flagged`: 1, 0, or empty for a row with no score.
 
     A band adds `action`, and each class of a per-class decision adds `flagged_<class>`.
-    Rows outside `rows` are kept, and get no decision.
+    Rows outside `where` are kept, and get no decision.
     """
-    outcomes = decision.flags(table)
+    rows, outcomes = filtered_rows(table, where), decision.flags(table)
     decided = np.logical_and.reduce([outcome.has_score for outcome in outcomes.values()])
     is_asked = rows is None or np.isin(np.arange(len(decided)), rows)
     no_score = np.count_nonzero(~decided & is_asked)
@@ -52,7 +65,10 @@ def apply(decision: Decision, table: Table, rows: Array | None = None) -> tuple[
             *([f"{rows_text(no_score)} without a score got no decision."] if no_score else []),
         ],
     }
-    result["warnings"] += _doubts(decision, table, result)
+    result["warnings"] += [
+        *_filter_not_repeated(decision, where),
+        *_doubts(decision, table, result),
+    ]
     for name, outcome in outcomes.items():
         if name:
             added[f"flagged_{name}"] = from_numpy(outcome.flagged.view(np.int8), decided)

@@ -21,6 +21,7 @@ from threshold_tuner.reading import Target
 from threshold_tuner.reading.dataset import HeldOut
 from threshold_tuner.reading.grouping import Grouping
 from threshold_tuner.reading.problems import quoted
+from threshold_tuner.reading.storage import Stored
 
 FORMAT = "threshold-tuner decision"
 VERSION = 2
@@ -92,6 +93,9 @@ class _File(_Strict):
     filters: tuple[tuple[str, str], ...]
     held_out: HeldOut | None
     float32_scores: bool
+    scores_of_both_signs: bool = False
+    storage: dict[str, Stored] = {}
+    taken_names: tuple[str, ...] = ()
     goal: Goal | None
     meets_goal: bool
     economics: Economics
@@ -154,6 +158,9 @@ def dump(decision: Decision) -> str:
         filters=decision.filters,
         held_out=decision.held_out,
         float32_scores=decision.is_float32,
+        scores_of_both_signs=decision.has_both_signs,
+        storage=decision.storage,
+        taken_names=decision.taken_names,
         goal=decision.goal,
         meets_goal=decision.meets_goal,
         economics=decision.economics,
@@ -205,6 +212,9 @@ def parse(name: str, content: bytes) -> Decision:
         filters=file.filters,
         held_out=file.held_out,
         is_float32=file.float32_scores,
+        has_both_signs=file.scores_of_both_signs,
+        storage=file.storage,
+        taken_names=file.taken_names,
         goal=file.goal,
         meets_goal=file.meets_goal,
         economics=file.economics,

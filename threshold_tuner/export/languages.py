@@ -1,16 +1,39 @@
-"""Every language that a decision can be written in."""
-
-from collections.abc import Callable
-from functools import partial
+"""Every language that a decision can be written in. Each is imported when it is asked for."""
 
 from threshold_tuner.decision import Decision
+from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.problems import listed
 
-from .snippets import pandas_snippet, sklearn_snippet
-from .sql import sql_snippet
-
-LANGUAGES: dict[str, Callable[[Decision], str]] = {
-    "pandas": pandas_snippet,
-    "sql": sql_snippet,
-    "spark": partial(sql_snippet, dialect="spark"),
-    "sklearn": sklearn_snippet,
+LANGUAGES = ("pandas", "sql", "spark", "sklearn")
+DIALECTS = {
+    "standard": "Standard SQL",
+    "duckdb": "DuckDB",
+    "postgres": "PostgreSQL",
+    "sqlite": "SQLite",
+    "spark": "Spark SQL",
+    "bigquery": "BigQuery",
+    "snowflake": "Snowflake",
+    "mysql": "MySQL",
+    "tsql": "SQL Server",
 }
+
+
+def snippet(decision: Decision, language: str | None, dialect: str | None) -> str:
+    language = language or ("sql" if dialect else "pandas")
+    if language not in LANGUAGES:
+        raise InputError(f"The language must be one of {listed(LANGUAGES)}.")
+    if dialect and dialect not in DIALECTS:
+        raise InputError(f"The dialect must be one of {listed(DIALECTS, len(DIALECTS))}.")
+    if dialect and language not in ("sql", dialect):
+        raise InputError(f"A dialect goes with the language 'sql', not with {language!r}.")
+    if language == "pandas":
+        from .snippets.for_pandas import pandas_snippet
+
+        return pandas_snippet(decision)
+    if language == "sklearn":
+        from .snippets.for_sklearn import sklearn_snippet
+
+        return sklearn_snippet(decision)
+    from .snippets.for_sql import sql_snippet
+
+    return sql_snippet(decision, "spark" if language == "spark" else dialect or "standard")

@@ -9,6 +9,8 @@ import numpy as np
 from threshold_tuner.metrics import Array, InputError, complement, softmax
 
 from .problems import listed, quoted
+from .storage import Stored, stored_names, stored_numbers
+from .tables.column import Column
 from .tables.table import Table
 
 
@@ -39,6 +41,28 @@ class Score:
             name = f"softmax({name})"
         return f"-{name}" if self.flip else name
 
+    def predicted_sides(self, column: Column) -> Array:
+        """1 where the model answered with the positive class, 0 for another, -1 for no answer."""
+        predicted = column.classes
+        positive = predicted.find(self.predicted_positive)
+        if positive is None and len(predicted.names) > 1:
+            raise InputError(
+                f"Column {quoted(self.predicted_column)} holds {listed(predicted.names)}, "
+                f"and never {quoted(self.predicted_positive)}."
+            )
+        return np.where(predicted.codes < 0, np.int8(-1), predicted.codes == positive)
+
+
+def storage_of(table: Table, scores: list[Score]) -> dict[str, Stored]:
+    """How each column that these scores are made from is stored."""
+    predicted = {score.predicted_column for score in scores}
+    return {
+        name: stored_names(table, name, tuple(table[name].classes.names))
+        if name in predicted
+        else stored_numbers(table, name)
+        for name in dict.fromkeys(name for score in scores for name in score.columns)
+    }
+
 
 def compute_scores(table: Table, scores: list[Score]) -> list[Array]:
     """Each score for every row, with NaN where it is missing."""
@@ -53,15 +77,9 @@ def compute_scores(table: Table, scores: list[Score]) -> list[Array]:
         if score.softmax_columns:
             values = softmaxes[score.softmax_columns][score.column]
         if score.predicted_column:
-            predicted = table[score.predicted_column].classes
-            positive = predicted.find(score.predicted_positive)
-            if positive is None and len(predicted.names) > 1:
-                raise InputError(
-                    f"Column {quoted(score.predicted_column)} holds {listed(predicted.names)}, "
-                    f"and never {quoted(score.predicted_positive)}."
-                )
-            values = np.where(predicted.codes == positive, values, complement(values))
-            values[predicted.codes < 0] = np.nan
+            sides = score.predicted_sides(table[score.predicted_column])
+            values = np.where(sides == 1, values, complement(values))
+            values[sides < 0] = np.nan
         values = -values if score.flip else values
         values.flags.writeable = False
         computed.append(values)

@@ -44,6 +44,8 @@ _NUMBER = re.compile(
     r"(?:(?:tensor|array|np\.\w+)\()?\[?([+-]?\d+)(?:[.,]0*)?(?:e[+-]0+)?\]?(?:, \w+=.*)?\)?"
 )
 _DECIMAL_ZERO = re.compile(r"0e-\d+")
+YES_OR_NO = _YES | _NO
+WHOLE_NUMBER = _NUMBER.pattern
 
 
 def tidy(text: str) -> str:

@@ -1,0 +1,153 @@
+"""The decision as pandas code. A user's names appear in it only as ASCII literals."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from threshold_tuner.decision import Decision
+from threshold_tuner.reading import Score
+from threshold_tuner.reading.grouping import MISSING_GROUP
+from threshold_tuner.reading.storage import Stored
+from threshold_tuner.reading.tables.labels import is_whole_number
+
+from .lookup import NO_ANSWER, POSITIVE, Lookup, answer_lookup, group_lookup
+from .python_helpers import program
+from .rule import (
+    Question,
+    comment,
+    confidence_cut,
+    filter_comment,
+    questions,
+    stored_groups,
+    stored_score,
+)
+
+
+def _cells(stored: Stored) -> str:
+    heading, *keys = stored.path
+    heading = heading if keys else stored.alias or heading
+    # A frame that was made from an array has numbers for headings.
+    code = f"df{'.rename(columns=str)' * heading.isdecimal()}[{heading!a}]"
+    for key in keys:
+        code = f"field({code}, {key!a})"
+    return f"item({code}, {stored.position}, {stored.length})" if stored.container else code
+
+
+def _numbers(stored: Stored) -> str:
+    cells = _cells(stored)
+    return (
+        f"floats(with_points({cells}))" if stored.kind == "decimal commas" else f"floats({cells})"
+    )
+
+
+def _guards(lookup: Lookup) -> Iterator[str]:
+    """Lines that stop at a frame in which values that the decision tells apart have merged."""
+    advice = f"Read the file with dtype={{{lookup.stored.path[0]!a}: str}}, keep_default_na=False."
+    tests = {}
+    has_ids = any(isinstance(key, str) and is_whole_number(key) for key in lookup.by_key)
+    if lookup.as_written or has_ids:
+        example = next(iter(lookup.as_written), "a long id")
+        kinds = "biufM" if lookup.as_written else "f"
+        tests[f"cells.dtype.kind in {kinds!a} and cells.notna().any()"] = (
+            f"Only as text does {example} differ from its lookalikes. {advice}"
+        )
+    if lost := lookup.lost_by_pandas:
+        # Where any of those words is left, the reader has made none of them missing.
+        tests[f"cells.isna().any() and not cells.isin({['', *lost]!a}).any()"] = (
+            f"A missing value here may have been {lost[0]}, which means something else. {advice} "
+            "If it is truly missing, use fillna('')."
+        )
+    if tests:
+        yield comment("#", advice).rstrip()
+    for test, message in tests.items():
+        yield f"if {test}:\n    raise ValueError({message!a})"
+
+
+def _looked_up(name: str, lookup: Lookup) -> Iterator[str]:
+    yield f"cells = {_cells(lookup.stored)}"
+    yield from _guards(lookup)
+    yield f"values = {lookup.by_key!a}"
+    as_written = f", as_written={lookup.as_written!a}" if lookup.as_written else ""
+    defaults = f"missing={lookup.missing}, other={lookup.other}"
+    yield f"{name} = look_up(cells, values, {defaults}{as_written})"
+
+
+def _group_threshold(decision: Decision) -> Iterator[str]:
+    assert decision.grouping
+    if edges := list(decision.grouping.edges):
+        *own, missing = decision.thresholds_of([*decision.grouping.range_names, MISSING_GROUP])
+        yield f"measure = {_numbers(stored_groups(decision))}"
+        yield f"ranges = np.searchsorted({edges}, measure, side='right')"
+        yield f"threshold = pd.Series(np.take({own}, ranges), df.index)"
+        yield f"threshold = threshold.mask(measure.isna(), {missing})"
+    else:
+        yield from _looked_up("threshold", group_lookup(decision))
+
+
+def _scored(decision: Decision, score: Score, previous: Score | None) -> Iterator[str]:
+    """Lines that set `score` and `decided`, and for a confidence `answer`."""
+    if score.softmax_columns:
+        if not previous or previous.softmax_columns != score.softmax_columns:
+            logits = (_numbers(stored_score(decision, name)) for name in score.softmax_columns)
+            yield "chances = softmax(\n" + "".join(f"    {each},\n" for each in logits) + ")"
+        yield f"score = chances[{score.softmax_columns.index(score.column)}]"
+    else:
+        yield f"score = {_numbers(stored_score(decision, score.column))}"
+    test = "np.isfinite(score)"
+    if score.predicted_column:
+        yield from _looked_up("answer", answer_lookup(decision, score))
+        test += f" & (answer != {NO_ANSWER})"
+    yield f"decided {'&=' if previous else '='} {test}"
+
+
+def _reaches(score: Score, threshold: float, own: list[float]) -> str:
+    """The test against a threshold or, given the groups' `own`, against each row's."""
+    direct, opposite = ("-score >=", ">=") if score.flip else ("score >=", "<=")
+    test = f"{direct} {'threshold.astype(score.dtype)' if own else threshold}"
+    if not score.predicted_column:
+        return test
+    narrow, wide = (
+        {each: confidence_cut(each, score.flip, dtype) for each in [threshold, *own]}
+        for dtype in (np.float32, np.float64)
+    )
+    if all(np.float32(wide[each]) == narrow[each] for each in wide):
+        cut = f"{wide if own else wide[threshold]}"
+    else:
+        both = (narrow, wide) if own else (narrow[threshold], wide[threshold])
+        cut = f"({both[0]} if score.dtype == 'float32' else {both[1]})"
+    cut = f"threshold.map({cut}).astype(score.dtype)" if own else cut
+    return f"({test}).where(answer == {POSITIVE}, score {opposite} {cut})"
+
+
+def _added(column: str, test: str) -> str:
+    return f"add({column!a}, {test}.astype('boolean').where(decided))"
+
+
+def _per_class(decision: Decision, asked: list[Question]) -> Iterator[str]:
+    yield "flags = {}"
+    for previous, question in zip([None, *asked], asked, strict=False):
+        yield from _scored(decision, question.score, previous.score if previous else None)
+        yield f"flags[{question.column!a}] = {_reaches(question.score, question.threshold, [])}"
+    yield _added("flagged", "pd.DataFrame(flags).any(axis=1)")
+    yield "for name, flagged in flags.items():"
+    yield "    add(name, flagged.astype('boolean').where(decided))"
+
+
+def _single(decision: Decision, score: Score) -> Iterator[str]:
+    yield from _scored(decision, score, None)
+    own = [point.threshold for point in decision.groups.values()]
+    if own:
+        yield from _group_threshold(decision)
+    yield f"flagged = {_reaches(score, decision.threshold, own)}"
+    yield _added("flagged", "flagged")
+    if decision.review_threshold is not None:
+        yield f"reviewed = {_reaches(score, decision.review_threshold, [])}"
+        yield "action = np.select([flagged, reviewed], ['block', 'review'], 'pass')"
+        yield "add('action', pd.Series(action, df.index).where(decided))"
+
+
+def pandas_snippet(decision: Decision) -> str:
+    """Adds the same columns as `apply` to a frame named `df`."""
+    asked = questions(decision)
+    lines = _per_class(decision, asked) if decision.classes else _single(decision, asked[0].score)
+    return filter_comment(decision, "#") + program(list(lines))

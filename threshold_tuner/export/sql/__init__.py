@@ -1,0 +1,1 @@
+"""Writing SQL that means the same on every engine."""

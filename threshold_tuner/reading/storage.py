@@ -1,0 +1,114 @@
+"""How a column lies in its file, for code that must find and read it without our reader."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .spelling import DECIMAL, is_unusual
+from .tables.arrow import Cells, as_text, from_numpy, from_strings, is_list, is_text, matches
+from .tables.column import Column
+from .tables.labels import tidy
+from .tables.table import Table
+
+# "text" may hold percent signs and words; "formatted" has currency or thousands marks, or the like;
+# "exotic" is a type, such as a duration, that every program writes in its own way.
+Kind = Literal["number", "float32", "text", "decimal commas", "formatted", "exotic"]
+# "keyed" is a cell in which each score stands beside the name of its class.
+Container = Literal["list", "text list", "vector", "keyed"]
+_COMMON_TYPES = r"u?int\d|double|halffloat|decimal|bool|null|date|timestamp|(large_)?string"
+_SPARK_VECTOR = ("type", "size", "indices", "values")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stored:
+    path: tuple[str, ...]  # the heading as written, then the keys into a record
+    kind: Kind = "number"
+    container: Container | None = None
+    position: int = 0
+    length: int | None = None
+    alias: str | None = None  # what pandas calls it, where its heading is blank or repeated
+    spellings: tuple[str, ...] = ()  # of groups or classes
+
+    def __post_init__(self) -> None:
+        if not self.path or self.position < 0:
+            raise ValueError("a column needs a heading, and a position of 0 or more")
+
+    @classmethod
+    def named(cls, name: str, kind: Kind) -> Stored:
+        """What a name alone tells: `probs[1]` is in a list."""
+        if part := re.fullmatch(r"(.+)\[(\d+)\]", name):
+            return cls(path=(part[1],), kind=kind, container="list", position=int(part[2]))
+        return cls(path=(name,), kind=kind)
+
+
+def _place(table: Table, name: str) -> Stored:
+    whole = name if name in table.paths else next(s for s, v in table.vectors.items() if name in v)
+    path = table.paths[whole]
+    heading = ".".join(path)
+    is_unclear = tidy(heading) != whole or not table.has_header
+    place = Stored(path=path, alias=whole if is_unclear else None)
+    if whole == name:
+        return place
+    if not name.startswith(f"{whole}["):
+        return replace(place, container="keyed")
+    container: Container = "list" if is_list(table.first_rows[whole].type) else "text list"
+    if {(*path[:-1], key) for key in _SPARK_VECTOR} <= set(table.paths.values()):
+        container = "vector"
+    parts = table.vectors[whole]
+    return replace(place, container=container, position=parts.index(name), length=len(parts))
+
+
+def _kind_of_type(column: Column) -> Kind:
+    kind = column.cells.type
+    kind = kind.value_type if pa.types.is_dictionary(kind) else kind
+    if pa.types.is_float32(kind):
+        return "float32"
+    return "number" if re.match(_COMMON_TYPES, str(kind)) else "exotic"
+
+
+def _kind_of_text(texts: Cells, column: Column) -> Kind:
+    odd = texts.filter(from_numpy(~matches(texts, f"(?i)^({DECIMAL})?$")))
+    odd = pc.replace_substring_regex(pc.drop_null(odd), r"^ +| *% *$| +$", "")
+    if not len(odd):
+        return "number"
+    with_digits = odd.filter(from_numpy(matches(odd, r"\pN")))
+    if not matches(pc.replace_substring(with_digits, ",", "."), f"(?i)^{DECIMAL}$").all():
+        return "formatted"
+    if not matches(with_digits, ",").any():
+        return "text"
+    could_be_thousands = matches(texts, r"^ *[+-]?[1-9]\d{0,2}[.,]\d{3} *$").any()
+    is_large = (np.abs(column.numbers[np.isfinite(column.numbers)]) >= 1000).any()
+    return "formatted" if could_be_thousands and is_large else "decimal commas"
+
+
+def stored_numbers(table: Table, name: str) -> Stored:
+    """For a column of scores or measurements."""
+    name = table.resolve(name)
+    column = table[name]
+    kind = _kind_of_type(column)
+    if pa.types.is_dictionary(column.cells.type):
+        kind = _kind_of_text(from_strings(column.spellings.names), column)
+    elif column.is_text:
+        kind = _kind_of_text(as_text(column.cells), column)
+    elif is_text((first := table.sample[name].cells).type):  # parsed while it was read
+        kind = _kind_of_text(first, column)
+    return replace(_place(table, name), kind=kind)
+
+
+def stored_names(table: Table, name: str, always: tuple[str, ...] = ()) -> Stored:
+    """For a column of groups or classes. Its unusual spellings are kept, beside `always`."""
+    name = table.resolve(name)
+    column = table[name]
+    has_words = not all(re.fullmatch(DECIMAL, each) for each in column.categories.names)
+    unusual = sorted(filter(is_unusual, column.spellings.names))
+    return replace(
+        _place(table, name),
+        kind="text" if column.is_text and has_words else _kind_of_type(column),
+        spellings=tuple(dict.fromkeys([*always, *unusual])),
+    )
