@@ -1,7 +1,10 @@
 """A table for each shape of rule and each way to store one: (frame, reading options, goal)."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
+from routes import by_apply
 from samples import class_predictions, predictions
 
 import threshold_tuner as tt
@@ -113,11 +116,7 @@ AWKWARD = {
         {},
         {},
     ),
-    "extreme logits": (
-        pd.DataFrame({"label": LABELS, "logits": [*LOGITS.tolist()[:-6], *EXTREME]}),
-        {},
-        {},
-    ),
+    "extreme logits": CASES["logits"],
     "missing answers": (
         CONFIDENCE.assign(predicted=holed(ANSWER, [None, "", "N/A", "?", " OK ", "none"])),
         POSITIVE,
@@ -128,3 +127,16 @@ AWKWARD = {
     "flipped band": (CASES["flipped"][0], {"flip": True}, CASES["band"][2]),
     "flagged is taken": (BASE.assign(flagged="old", action="older"), *CASES["band"][1:]),
 }
+EVERY_CASE = CASES | AWKWARD
+NEW_TABLES = {"extreme logits": pd.DataFrame({"logits": [*LOGITS.tolist(), *EXTREME]})}
+
+
+def tuned(frame, reading, goal):
+    return tt.tune(tt.read(frame, **reading), **goal)
+
+
+@cache
+def case(name):
+    """The table to decide on, the decision, and the columns that `apply` adds."""
+    decision, frame = tuned(*EVERY_CASE[name]), NEW_TABLES.get(name, EVERY_CASE[name][0])
+    return frame, decision, by_apply(decision, frame)

@@ -27,7 +27,7 @@ group_sets = st.one_of(
         words,
         st.sampled_from(["007", "7", "7.0", "NA", "", "-1", "0", "no", "0.5", "0.50"]),
         st.integers(-1, 3),
-        st.sampled_from([0.1, 0.25, 1e-7, 3.0, 1e12]),
+        st.sampled_from([0.1, 0.25, -1e-7, 3.0, 1e12]),
         st.sampled_from(list(times)),
     )
 )

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import databases
@@ -12,29 +11,17 @@ import pandas as pd
 import pytest
 import sqlglot
 from routes import by_apply, by_pandas, by_sql
-from shapes import ANSWERS, AWKWARD, BASE, CASES, HOSTILE, by_group
+from shapes import ANSWERS, BASE, CASES, EVERY_CASE, HOSTILE, by_group, case, tuned
 
 import threshold_tuner as tt
 from threshold_tuner.export.languages import DIALECTS
 
-EVERY_CASE = CASES | AWKWARD
 ENGINES = ["duckdb", "sqlite", "postgres"]
 on_each_engine = pytest.mark.parametrize(
     ("engine", "dialect"), [(name, name) for name in ENGINES], indirect=["engine"]
 )
 LISTS = {"list", "classes", "logits", "nested list", "ragged lists", "extreme logits"}
-DUCKDB_ONLY = LISTS | {"nested", "percent", "decimal commas", "words among scores"}
-
-
-def tuned(frame, reading, goal):
-    return tt.tune(tt.read(frame, **reading), **goal)
-
-
-@cache
-def case(name):
-    frame = EVERY_CASE[name][0]
-    decision = tuned(*EVERY_CASE[name])
-    return frame, decision, by_apply(decision, frame)
+DUCKDB_ONLY = LISTS | {"nested"}
 
 
 def at(decision, threshold):
@@ -54,9 +41,9 @@ def test_pandas_on_a_typed_frame(name):
 @pytest.mark.parametrize("name", [name for name in EVERY_CASE if "nested" not in name])
 def test_pandas_on_what_read_csv_gives(name, write):
     frame, reading, goal = EVERY_CASE[name]
-    file = write(frame)
-    decision, read = tuned(file, reading, goal), pd.read_csv(file)
-    if name == "NA as a group" or name == "007 beside 7":
+    decision, file = tuned(write(frame), reading, goal), write(case(name)[0])
+    read = pd.read_csv(file)
+    if name in ("NA as a group", "007 beside 7"):
         with pytest.raises(ValueError, match=r"dtype=\{'g': str\}, keep_default_na=False"):
             by_pandas(decision, read)
         read = pd.read_csv(file, dtype={"g": str}, keep_default_na=False)
@@ -149,6 +136,14 @@ def test_scores_at_and_beside_a_typed_threshold(source, dtype, flip, engine, dia
     for threshold in (0.07, 0.3, 0.45, 0.7, 0.93, 1.0):
         typed = at(decision, -threshold if flip else threshold)
         assert by_sql(typed, new, engine, dialect) == by_apply(typed, new) == by_pandas(typed, new)
+
+
+@on_each_engine
+def test_a_file_with_words_among_its_scores_and_a_table_without(engine, dialect, write):
+    decision = at(tuned(write(EVERY_CASE["words among scores"][0]), {}, {}), 0.3)
+    new = pd.DataFrame({"score": [0.3, np.nextafter(0.3, 0), 1e-300, np.nan, np.inf]})
+    for each in (dialect, "standard"):
+        assert by_sql(decision, new, engine, each) == {"flagged": [1, 0, 0, None, None]}
 
 
 @pytest.mark.parametrize("kind", ["single", "band", "groups", "classes"])

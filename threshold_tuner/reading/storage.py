@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -73,7 +74,10 @@ def _kind_of_type(column: Column) -> Kind:
 
 
 def _kind_of_text(texts: Cells, column: Column) -> Kind:
-    odd = texts.filter(from_numpy(~matches(texts, f"(?i)^({DECIMAL})?$")))
+    with suppress(pa.ArrowInvalid):  # far faster than a pattern
+        texts.cast(pa.float64())
+        return "number"
+    odd = texts.filter(from_numpy(~matches(texts, f"(?i)^({DECIMAL}|nan|-?inf(inity)?)?$")))
     odd = pc.replace_substring_regex(pc.drop_null(odd), r"^ +| *% *$| +$", "")
     if not len(odd):
         return "number"

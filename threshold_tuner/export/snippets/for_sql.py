@@ -168,15 +168,12 @@ def _free_names(engine: Engine, taken: Iterable[str], wanted: list[str]) -> list
     return [name.replace(".", "_") for name in names] if engine.name == "bigquery" else names
 
 
-def _needs_duckdb(decision: Decision) -> bool:
-    """Whether it reads a list, a record or a number in text, for which SQL has no common way."""
-    scores = [question.score for question in questions(decision)]
-    numeric = [stored_score(decision, n) for s in scores for n in (s.column, *s.softmax_columns)]
-    named = [stored_score(decision, s.predicted_column) for s in scores if s.predicted_column]
-    if decision.grouping:
-        (numeric if decision.grouping.edges else named).append(stored_groups(decision))
-    is_nested = any(each.container or each.path[1:] for each in numeric + named)
-    return is_nested or any(each.kind not in ("number", "float32") for each in numeric)
+def _reads_inside_cells(decision: Decision) -> bool:
+    """Engines have no common way into a list or a record."""
+    names = [name for question in questions(decision) for name in question.score.columns]
+    columns = [stored_score(decision, name) for name in names]
+    columns += [stored_groups(decision)] if decision.grouping else []
+    return any(column.container or column.path[1:] for column in columns)
 
 
 def sql_snippet(decision: Decision, dialect: str) -> str:
@@ -186,6 +183,6 @@ def sql_snippet(decision: Decision, dialect: str) -> str:
     names = map(engine.identifier, _free_names(engine, decision.taken_names, list(added)))
     columns = (exp.alias_(value, name) for value, name in zip(added.values(), names, strict=True))
     notes = filter_comment(decision, "--")
-    if engine.is_standard and _needs_duckdb(decision):
+    if engine.is_standard and _reads_inside_cells(decision):
         notes += comment("--", "This is DuckDB's way to read these columns. Others need a dialect.")
     return notes + engine.write(exp.select(exp.Star(), *columns).from_("predictions")) + "\n"

@@ -33,13 +33,14 @@ def item(cells, position, length):
         return cell[position] if fits else np.nan
     return pd.Series([pick(cell) for cell in cells], cells.index)
 ''',
-    "floats": '''
+    "floats": r'''
 def floats(cells):
     """Floats of the column's own precision. Text without a digit is missing."""
     kind = getattr(cells.dtype, "numpy_dtype", cells.dtype)
     if kind.kind not in "biuf":
-        text = cells.astype("string").str.strip().str.replace(r" *%$", "e-2", regex=True)
-        cells = text.where(text.str.contains(r"(?i)\\d|^[+-]?inf(?:inity)?$"), "nan").fillna("nan")
+        text = cells.astype("string").str.strip()
+        text = text.where(text.str.contains(r"(?i)\d|^[+-]?inf(?:inity)?$")).fillna("nan")
+        cells = text.str.replace(r" *%$", "e-2", regex=True)
     return cells.astype(kind if kind.kind == "f" else float)
 ''',
     "with_points": '''

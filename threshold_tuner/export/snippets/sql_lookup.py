@@ -61,7 +61,7 @@ def _as_number(engine: Engine, text: Sql) -> Sql:
     text = call("REPLACE", text, engine.text(","), engine.text("."))
     if not engine.is_standard:
         return engine.on_one_line(number_or_null(engine, text))
-    # The engines share no cast that cannot fail, and no patterns.
+    # Stricter than for a score, because names such as 1-2 and 1.2.3 are common.
     between_digits = call("TRIM", call("LTRIM", text, engine.text("+-")), engine.text("0123456789"))
     has_digit = call("TRIM", text, engine.text("+-.")).neq(engine.text(""))
     is_number = exp.and_(between_digits.isin("", "."), has_digit)

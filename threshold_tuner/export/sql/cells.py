@@ -9,6 +9,7 @@ from threshold_tuner.reading.storage import Stored
 from .engines import Engine, Sql, call, case, number
 
 _NUMBER = "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,3})?$"
+_INFINITY = "|^-?[iI]nf(inity)?$"
 
 
 def _in_json(engine: Engine, column: Sql, stored: Stored) -> Sql:
@@ -80,12 +81,23 @@ def cell(engine: Engine, stored: Stored) -> Sql:
     return _if_whole(exp.ArraySize(this=value), item, stored)
 
 
+def _has_only_number_marks(engine: Engine, text: Sql) -> Sql:
+    """The engines share no patterns, and no cast that cannot fail."""
+    first = call("SUBSTR", call("LTRIM", text, engine.text(" +-.")), number(1), number(1))
+    rest = call("LTRIM", text, engine.text("0123456789 +-.eE"))
+    return exp.and_(first.between("0", "9"), rest.eq(""))
+
+
 def number_or_null(engine: Engine, text: Sql) -> Sql:
     cast = engine.as_double(text)
+    if engine.is_standard:
+        return case((_has_only_number_marks(engine, engine.as_text(text)), cast))
     if engine.name == "mysql":  # MariaDB lacks REGEXP_LIKE
         return case((call("REGEXP_INSTR", text, engine.text(_NUMBER)) > 0, cast))
     if engine.number_test == "pattern":
-        return case((exp.RegexpLike(this=text.copy(), expression=engine.text(_NUMBER)), cast))
+        return case(
+            (exp.RegexpLike(this=text.copy(), expression=engine.text(_NUMBER + _INFINITY)), cast)
+        )
     if engine.number_test == "affinity":  # SQLite finds them equal only if the text is a number
         return case((cast.eq(text), cast))
     if engine.name == "tsql":  # which casts empty text to 0
@@ -107,4 +119,7 @@ def number_in(engine: Engine, stored: Stored) -> Sql:
     changes = {" %": "%", "%": "e-2"} | ({",": "."} if stored.kind == "decimal commas" else {})
     for old, new in changes.items():
         text = call("REPLACE", text, engine.text(old), engine.text(new))
-    return engine.on_one_line(number_or_null(engine, text))
+    found = number_or_null(engine, text)
+    if engine.printed_digits < 17 and engine.name != "snowflake":  # which can try only text
+        found = call("COALESCE", number_or_null(engine, value), found)  # a float stays unrounded
+    return engine.on_one_line(found)

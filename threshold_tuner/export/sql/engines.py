@@ -98,7 +98,7 @@ def call(name: str, *arguments: Sql) -> Sql:
 
 def number(value: float) -> Sql:
     """An exponent makes a long literal a double, and not a decimal that may be rounded."""
-    text = repr(value)
+    text = repr(value if isinstance(value, int) else float(value))
     return exp.Literal(
         this=text if "e" in text or len(text) <= 15 else f"{text}e0", is_string=False
     )
