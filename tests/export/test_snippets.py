@@ -73,7 +73,7 @@ def test_the_other_dialects_parse(dialect):
                 decision.snippet(dialect=dialect)
         elif dialect != "bigquery" or not decision.classes:
             (query,) = sqlglot.parse(decision.snippet(dialect=dialect), dialect)
-            assert len(query.selects) == 1 + len(applied)
+            assert len(query.selects) == 1 + len(applied) - bool(decision.classes)
 
 
 @pytest.mark.parametrize(
@@ -99,6 +99,7 @@ RESPELLED = [
     ([1, 0], [True, False]),
     ([1, 2, None], ["+1", "02", "2.00", "1,0", "NA", "", "x", "1-2"]),
     ([0.5, 0.25], ["0.50", "0,25", ".5", "5"]),
+    (["７", "8"], ["7", "７", "8.0"]),
     (["007", "7"], ["007", " 7", "7.0", "0007"]),
     (["2026-01-01", "2026-01-02"], pd.to_datetime(["2026-01-01", "2026-01-02", "2026-01-03"])),
 ]
@@ -183,6 +184,32 @@ def test_what_cannot_be_exact_is_refused(table, languages, reason, write):
     if "pandas" not in languages:
         file = write(table[0])
         assert by_pandas(decision, pd.read_csv(file)) == by_apply(decision, table[0])
+
+
+def test_pandas_stops_where_read_csv_has_rounded_long_ids(write):
+    decision = tuned(file := write(by_group([2**60, 2**60 + 1, None], object)[0]), {}, {"by": "g"})
+    with pytest.raises(ValueError, match="Read the file with dtype"):
+        by_pandas(decision, pd.read_csv(file))
+    assert by_pandas(decision, pd.read_csv(file, dtype={"g": str})) == by_apply(decision, file)
+
+
+def test_pandas_stops_at_a_float_group_that_is_off_in_its_last_digit():
+    frame, decision, _ = case("float groups")
+    with pytest.raises(ValueError, match="last digits"):
+        by_pandas(decision, frame.assign(g=np.nextafter(frame.g, 1)))
+
+
+@pytest.mark.parametrize(("second", "name"), [("p", "p.1"), (" p", "p.1"), ("P", "P")])
+def test_a_heading_that_repeats_another(second, name, write):
+    file = write(
+        BASE.assign(other=1 - BASE.score)
+        .iloc[:, [0, 2, 1]]
+        .set_axis(["label", "p", second], axis=1)
+    )
+    decision = tuned(file, {"score": name}, {})
+    assert by_pandas(decision, pd.read_csv(file)) == by_apply(decision, file)
+    with pytest.raises(tt.InputError, match="no heading of its own"):
+        decision.snippet("sql")
 
 
 def test_pandas_stops_at_a_number_that_it_cannot_read():

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from .spelling import DECIMAL, is_unusual
 from .tables.arrow import Cells, as_text, from_numpy, from_strings, is_list, is_text, matches
 from .tables.column import Column
+from .tables.contents import numbered_repeats
 from .tables.labels import tidy
 from .tables.table import Table
 
@@ -48,12 +49,17 @@ class Stored:
         return cls(path=(name,), kind=kind)
 
 
+def _alias(table: Table, name: str) -> str | None:
+    position, plain = table.stored_names.index(name), [tidy(h).lower() for h in table.header]
+    if table.has_header and plain[position] and plain.count(plain[position]) == 1:
+        return None
+    return numbered_repeats([h or f"Unnamed: {i}" for i, h in enumerate(table.header)])[position]
+
+
 def _place(table: Table, name: str) -> Stored:
     whole = name if name in table.paths else next(s for s, v in table.vectors.items() if name in v)
     path = table.paths[whole]
-    heading = ".".join(path)
-    is_unclear = tidy(heading) != whole or not table.has_header
-    place = Stored(path=path, alias=whole if is_unclear else None)
+    place = Stored(path=path, alias=_alias(table, whole))
     if whole == name:
         return place
     if not name.startswith(f"{whole}["):

@@ -14,7 +14,6 @@ from .lookup import NO_ANSWER, POSITIVE, Lookup, answer_lookup, group_lookup
 from .python_helpers import program
 from .rule import (
     Question,
-    comment,
     confidence_cut,
     filter_comment,
     questions,
@@ -40,33 +39,46 @@ def _numbers(stored: Stored) -> str:
     )
 
 
-def _guards(lookup: Lookup) -> Iterator[str]:
-    """Lines that stop at a frame in which values that the decision tells apart have merged."""
-    advice = f"Read the file with dtype={{{lookup.stored.path[0]!a}: str}}, keep_default_na=False."
-    tests = {}
-    has_ids = any(isinstance(key, str) and is_whole_number(key) for key in lookup.by_key)
-    if lookup.as_written or has_ids:
-        example = next(iter(lookup.as_written), "a long id")
-        kinds = "biufM" if lookup.as_written else "f"
-        tests[f"cells.dtype.kind in {kinds!a} and cells.notna().any()"] = (
-            f"Only as text does {example} differ from its lookalikes. {advice}"
+def _losses(lookup: Lookup) -> Iterator[tuple[str, str]]:
+    """Tests for a frame that has lost a difference that the decision needs, each with its cause."""
+    keys = lookup.by_key
+    if lookup.as_written:
+        example = next(iter(lookup.as_written))
+        yield (
+            "not all(isinstance(cell, str) for cell in cells.dropna().unique())",
+            f"Only as text does {example} differ from its lookalikes.",
+        )
+    if any(isinstance(key, str) and is_whole_number(key) for key in keys):
+        yield (
+            "any(isinstance(cell, float) for cell in cells.dropna().unique())",
+            "Long ids were rounded to floats.",
+        )
+    long = [key for key in keys if isinstance(key, float) and float(f"{key:.12g}") != key]
+    if long and lookup.stored.kind != "float32":
+        is_near = f"np.isclose(x, {long}, 1e-10, 0).any()"
+        yield (
+            f"cells.dtype == float and any(x not in values and {is_near} for x in set(cells))",
+            "The last digits of some values were misread.",
         )
     if lost := lookup.lost_by_pandas:
-        # Where any of those words is left, the reader has made none of them missing.
-        tests[f"cells.isna().any() and not cells.isin({['', *lost]!a}).any()"] = (
-            f"A missing value here may have been {lost[0]}, which means something else. {advice} "
-            "If it is truly missing, use fillna('')."
+        yield (
+            # Where one of those words is left, the reader has made none of them missing.
+            f"cells.isna().any() and not cells.isin({['', *lost]!a}).any()",
+            f"A missing value may have been {lost[0]}. If it is truly missing, use fillna('').",
         )
-    if tests:
-        yield comment("#", advice).rstrip()
-    for test, message in tests.items():
-        yield f"if {test}:\n    raise ValueError({message!a})"
+
+
+def _guards(lookup: Lookup) -> Iterator[str]:
+    advice = f"Read the file with dtype={{{lookup.stored.path[0]!a}: str}}, keep_default_na=False."
+    for test, cause in _losses(lookup):
+        yield f"if {test}:"
+        yield f"    raise ValueError(\n        {cause + ' '!a}\n        {advice!a}\n    )"
 
 
 def _looked_up(name: str, lookup: Lookup) -> Iterator[str]:
     yield f"cells = {_cells(lookup.stored)}"
-    yield from _guards(lookup)
     yield f"values = {lookup.by_key!a}"
+    yield from _guards(lookup)
     as_written = f", as_written={lookup.as_written!a}" if lookup.as_written else ""
     defaults = f"missing={lookup.missing}, other={lookup.other}"
     yield f"{name} = look_up(cells, values, {defaults}{as_written})"

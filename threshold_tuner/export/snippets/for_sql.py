@@ -139,7 +139,8 @@ class _Writer:
         return test if self.engine.has_booleans else case((test, number(1)), otherwise=number(0))
 
 
-def _added_columns(writer: _Writer) -> dict[str, Sql]:
+def _added_values(writer: _Writer) -> dict[str, Sql]:
+    """Each added column, for a row that has its scores."""
     decision, asked = writer.decision, questions(writer.decision)
     if len(asked) > MOST_CLASSES or any(len(q.score.softmax_columns) > MOST_LOGITS for q in asked):
         raise InputError(
@@ -150,14 +151,27 @@ def _added_columns(writer: _Writer) -> dict[str, Sql]:
     tests = {"flagged": _joined(exp.or_, tests.values())} | tests
     values = {name: writer.truth(test) for name, test in tests.items()}
     if decision.review_threshold is not None:
-        text, reviewed = (
-            writer.engine.text,
-            writer.reaches(asked[0].score, decision.review_threshold),
-        )
+        text = writer.engine.text
+        reviewed = writer.reaches(asked[0].score, decision.review_threshold)
         actions = (tests["flagged"], text("block")), (reviewed, text("review"))
         values["action"] = case(*actions, otherwise=text("pass"))
-    is_decided = writer.is_decided([question.score for question in asked])
-    return {name: case((is_decided, value)) for name, value in values.items()}
+    return values
+
+
+def _query(writer: _Writer) -> Sql:
+    decision, engine, values = writer.decision, writer.engine, _added_values(writer)
+    names = _free_names(engine, decision.taken_names, list(values))
+    columns = list(zip(map(engine.identifier, names), values.values(), strict=True))
+
+    def select(where: Sql, added: list[tuple[exp.Identifier, Sql]]) -> exp.Select:
+        return exp.select("*", *(exp.alias_(case((where, value)), name) for name, value in added))
+
+    is_decided = writer.is_decided([question.score for question in questions(decision)])
+    if not decision.classes:
+        return select(is_decided, columns).from_("predictions")
+    # The test of every class's score is made once, and not again for each class.
+    overall = select(is_decided, columns[:1]).from_("predictions").subquery("predictions")
+    return select(engine.column(names[0]).is_(exp.null()).not_(), columns[1:]).from_(overall)
 
 
 def _free_names(engine: Engine, taken: Iterable[str], wanted: list[str]) -> list[str]:
@@ -179,10 +193,8 @@ def _reads_inside_cells(decision: Decision) -> bool:
 def sql_snippet(decision: Decision, dialect: str) -> str:
     """Selects the same columns as `apply` from a table named `predictions`."""
     engine = ENGINES[dialect]
-    added = _added_columns(_Writer(decision, engine))
-    names = map(engine.identifier, _free_names(engine, decision.taken_names, list(added)))
-    columns = (exp.alias_(value, name) for value, name in zip(added.values(), names, strict=True))
+    query = engine.write(_query(_Writer(decision, engine)))
     notes = filter_comment(decision, "--")
     if engine.is_standard and _reads_inside_cells(decision):
         notes += comment("--", "This is DuckDB's way to read these columns. Others need a dialect.")
-    return notes + engine.write(exp.select(exp.Star(), *columns).from_("predictions")) + "\n"
+    return f"{notes}{query}\n"

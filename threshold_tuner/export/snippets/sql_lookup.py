@@ -36,7 +36,7 @@ def _respellings(spelling: str) -> Iterator[str]:
     """Texts that mean the same, and that neither folding nor a cast to a number would equate."""
     key, plain = value_key(spelling), label_key(spelling)
     if isinstance(key, float):
-        if not re.fullmatch(r"[+-]?[0-9]*[.,]?[0-9]*", folded(spelling)):
+        if not re.fullmatch(r"[+-]?[0-9]*[.,]?[0-9]*", spelling.strip(" ")):
             yield spelling
     elif time := _TIME.fullmatch(key):
         if time[5]:
