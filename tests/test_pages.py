@@ -172,7 +172,7 @@ def test_a_decision_file_restores_the_work(rule, write, result, tmp_path):
         "band": {"costs": tt.Costs(fp=2, fn=5, review=0.5)},
         "groups": {"by": "group", "maximize": "mcc"},
     }
-    decision = tt.tune(tt.read(frame), note="why", **goals.get(rule, {"min_recall": 0.7}))
+    decision = tt.tune(tt.read(write(frame)), note="why", **goals.get(rule, {"min_recall": 0.7}))
     if rule == "held out":
         draw = ("--test-share", 0.25, "--seed", 3, "--min-recall", 0.7)
         result("tune", write(frame), *draw, "--output", tmp_path / "d.json")

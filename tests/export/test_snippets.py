@@ -65,13 +65,11 @@ def test_sql(name, engine, dialect):
 def test_the_other_dialects_parse(dialect):
     for name in EVERY_CASE:
         _, decision, applied = case(name)
-        if (dialect == "tsql" and name in LISTS) or (dialect, name) == (
-            "bigquery",
-            "hostile names",
-        ):
+        has_backtick = name == "hostile names" or HOSTILE in decision.classes
+        if {"tsql": name in LISTS, "bigquery": has_backtick}.get(dialect):
             with pytest.raises(tt.InputError, match=DIALECTS[dialect]):
                 decision.snippet(dialect=dialect)
-        elif dialect != "bigquery" or not decision.classes:
+        else:
             (query,) = sqlglot.parse(decision.snippet(dialect=dialect), dialect)
             assert len(query.selects) == 1 + len(applied) - bool(decision.classes)
 
@@ -150,6 +148,7 @@ def test_a_file_with_words_among_its_scores_and_a_table_without(engine, dialect,
 @pytest.mark.parametrize("kind", ["single", "band", "groups", "classes"])
 def test_version_1_files_still_give_snippets(kind):
     decision = tt.Decision.load(Path(__file__).parents[1] / f"fixtures/decision-v1-{kind}.json")
+    assert sqlglot.parse_one(decision.snippet(dialect="bigquery"), "bigquery").selects[1:]
     new = pd.DataFrame({"mean radius": BASE.index / 15, "logits": CASES["logits"][0].logits[:300]})
     if decision.target:
         new[decision.target.score.column] = BASE.score

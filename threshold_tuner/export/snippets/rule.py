@@ -1,5 +1,6 @@
 """A decision in the terms that every snippet needs: stored columns, and cuts on their values."""
 
+import re
 import textwrap
 from dataclasses import dataclass
 
@@ -84,13 +85,13 @@ def confidence_cut(threshold: float, flip: bool, dtype: type[np.floating]) -> fl
 def comment(mark: str, text: str) -> str:
     """Text as a comment in plain ASCII, from which no character of it can lead out."""
     plain = "".join(c if " " <= c <= "~" else ascii(c)[1:-1] for c in text)
-    # Spark continues a comment after a backslash, and Python obeys "coding:" in one.
-    lines = textwrap.wrap(plain.replace("coding:", "coding :").replace("coding=", "coding ="), 96)
-    return "".join(f"{mark} {line}{'.' * line.endswith(chr(92))}\n" for line in lines)
+    plain = re.sub(r"coding(?=[:=])", "coding ", plain)  # Python would take it for an encoding
+    lines = "".join(f"{mark} {line}\n" for line in textwrap.wrap(plain, 96))
+    return lines.replace("\\\n", "\\.\n")  # Spark continues a comment after a backslash
 
 
 def filter_comment(decision: Decision, mark: str) -> str:
+    if not decision.filters:
+        return ""
     caveat = "Like `apply` without --where, this flags every row that it is given."
-    return comment(mark, filter_text(decision.filters)) + comment(mark, caveat) * bool(
-        decision.filters
-    )
+    return comment(mark, filter_text(decision.filters)) + comment(mark, caveat)
