@@ -126,6 +126,8 @@ def test_a_filter_is_shown_wherever_the_decision_is(write, cli, result, tmp_path
     file, decision = write(predictions().assign(shop=["a", "b"] * 200)), tmp_path / "d.json"
     words = "Chosen on the rows where shop is a."
     assert words in cli("tune", file, "--where", "shop=a", "--output", decision).out
+    assert words in cli("check", decision, file).err
+    assert words not in cli("check", decision, file, "--where", "shop=a").err
     found = result("report", file, "--decision", decision, "--output", tmp_path / "r.html")
     assert (found["rows"], found["warnings"]) == (200, [])
     assert words in (tmp_path / "r.html").read_text(encoding="utf-8")

@@ -26,7 +26,7 @@ from threshold_tuner.reading.reader import filtered_rows, with_amounts
 from threshold_tuner.reading.splits import mention_splits
 
 from .evaluating import class_curves, describe_classes, evaluate
-from .matching import label_column, read_as_decided, with_columns
+from .matching import filter_warnings, label_column, read_as_decided, with_columns
 from .study import Result, Study
 from .tuning import Tuned, at_own_thresholds
 
@@ -141,6 +141,12 @@ def _without_labels(decision: Decision, table: Table, options: Options, why: str
 
 def check(decision: Decision, table: Table, options: Options) -> Result:
     """Check a saved decision on a new file, with or without labels."""
+    result = _checked(decision, table, options)
+    result["warnings"] += filter_warnings(decision, options.where)
+    return result
+
+
+def _checked(decision: Decision, table: Table, options: Options) -> Result:
     decision = with_columns(decision, table, options)
     label = label_column(decision, table, options)
     if label is None:

@@ -10,13 +10,15 @@ from threshold_tuner.reading import Ambiguous, Options, Score, Table, Target, re
 from threshold_tuner.reading.detect.evidence import separation
 from threshold_tuner.reading.detect.roles import Roles
 from threshold_tuner.reading.detect.survey import Survey
-from threshold_tuner.reading.problems import quoted
+from threshold_tuner.reading.problems import filter_text, quoted
 from threshold_tuner.reading.reader import with_amounts
 from threshold_tuner.reading.recipe import compute_scores
 from threshold_tuner.reading.tables.labels import label_key, polarity
 from threshold_tuner.reading.tables.names import label_rank
 
 from .study import Study
+
+Filters = tuple[tuple[str, str], ...]
 
 
 def with_columns(decision: Decision, table: Table, options: Options) -> Decision:
@@ -69,6 +71,18 @@ def _only_score(table: Table) -> str:
             "The decision was made on arrays, so it names no column.", "score", found or table.names
         )
     return found[0]
+
+
+def filter_warnings(decision: Decision, where: Filters) -> list[str]:
+    """For a command whose own filter lets through rows that the decision's did not."""
+
+    def allowed(filters: Filters, column: str) -> set[str]:
+        return {label_key(value) for name, value in filters if label_key(name) == label_key(column)}
+
+    saved = decision.filters
+    if all(set() < allowed(where, column) <= allowed(saved, column) for column, _ in saved):
+        return []
+    return [f"{filter_text(saved)} No --where repeats that, so any other rows count too."]
 
 
 def roles_of(decision: Decision) -> Roles:

@@ -1,5 +1,6 @@
 """The `threshold-tuner` command."""
 
+import gc
 import os
 import sys
 import traceback
@@ -44,6 +45,8 @@ def main(arguments: list[str] | None = None) -> int:
     if not words or words[0] not in (*command_line.commands, "--help", "-h", "--version"):
         words = ["serve", *words]
     write_in_utf8()
+    if arguments is None:
+        gc.freeze()  # or each collection walks through all that was imported
     try:
         status = _run(words)
         sys.stdout.flush()

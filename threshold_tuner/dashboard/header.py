@@ -9,6 +9,7 @@ from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import InputError
 from threshold_tuner.panel import asset
 from threshold_tuner.reading import Ambiguous
+from threshold_tuner.reading.problems import filter_text
 from threshold_tuner.wording import sentences
 
 from . import address, show, widgets
@@ -128,7 +129,7 @@ def settle(state: State) -> None:
     if not state.has_data:
         st.stop()
     if where := state.loaded.dataset.options.where:
-        show.text(sentences.filter_text(where), "info")
+        show.text(filter_text(where), "info")
     if state.economics.is_production:
         show.text(
             sentences.production_text(state.economics.prevalence, state.economics.volume), "info"

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import numpy as np
 
+from threshold_tuner.analysis.matching import Filters, filter_warnings
 from threshold_tuner.analysis.study import Result
 from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import ACTIONS, flagged_shift
@@ -13,11 +14,8 @@ from threshold_tuner.reading.problems import listed, quoted, rows_text
 from threshold_tuner.reading.reader import filtered_rows
 from threshold_tuner.reading.tables.arrow import from_numpy, from_strings, take
 from threshold_tuner.reading.tables.contents import Contents
-from threshold_tuner.reading.tables.labels import label_key
 from threshold_tuner.reading.tables.table import unique_names
-from threshold_tuner.wording.sentences import filter_text, shift_text
-
-Filters = tuple[tuple[str, str], ...]
+from threshold_tuner.wording.sentences import shift_text
 
 
 def _doubts(decision: Decision, table: Table, result: Result) -> Iterator[str]:
@@ -30,15 +28,6 @@ def _doubts(decision: Decision, table: Table, result: Result) -> Iterator[str]:
         shift = flagged_shift(decision.point, result["flagged"], result["rows"])
         if shift.is_real and not shift.before / 2 < shift.now < 2 * shift.before:
             yield shift_text(asdict(shift) | {"is_real": True})
-
-
-def _filter_not_repeated(decision: Decision, where: Filters) -> Iterator[str]:
-    def allowed(filters: Filters, column: str) -> set[str]:
-        return {label_key(value) for name, value in filters if label_key(name) == label_key(column)}
-
-    saved = decision.filters
-    if not all(set() < allowed(where, column) <= allowed(saved, column) for column, _ in saved):
-        yield f"{filter_text(saved)} No --where repeats that, so any other rows were decided too."
 
 
 def apply(decision: Decision, table: Table, where: Filters = ()) -> tuple[Contents, Result]:
@@ -66,7 +55,7 @@ def apply(decision: Decision, table: Table, where: Filters = ()) -> tuple[Conten
         ],
     }
     result["warnings"] += [
-        *_filter_not_repeated(decision, where),
+        *filter_warnings(decision, where),
         *_doubts(decision, table, result),
     ]
     for name, outcome in outcomes.items():

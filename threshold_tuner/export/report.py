@@ -9,6 +9,7 @@ from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import Curve, default_threshold, search
 from threshold_tuner.panel import Panel, asset, templates
 from threshold_tuner.panel.scripts import panel_script, plotly_path
+from threshold_tuner.reading.problems import filter_text
 from threshold_tuner.wording import account, grids, sentences
 from threshold_tuner.wording.account import Block
 
@@ -41,7 +42,7 @@ def _page(
 def _lead(decision: Decision, result: Result) -> list[tuple[str, str]]:
     economics, lead = decision.economics, []
     if decision.filters:
-        lead.append((sentences.filter_text(decision.filters), "info"))
+        lead.append((filter_text(decision.filters), "info"))
     if decision.goal:
         goal = sentences.goal_text(
             decision.goal, bool(economics.prices) and not decision.goal.maximize

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,7 +14,7 @@ from threshold_tuner.metrics import InputError, shortest_between
 from .dataset import Dataset
 from .detect.survey import Survey
 from .problems import MAX_GROUPS, quoted
-from .spelling import LOST_KEYS, Key, lookalikes, value_key
+from .spelling import DATE, LOST_KEYS, Key, lookalikes, value_key
 from .storage import Stored, stored_names, stored_numbers
 from .tables.column import Categories, Column
 from .tables.labels import YES_OR_NO, label_key, polarity
@@ -63,7 +64,8 @@ class Grouping:
         seen = dict.fromkeys([*known, *self.lookalikes])
         shortest_last = sorted(seen, key=lambda name: (len(name), name), reverse=True)
         # Matching by value is safe only where the lookalikes were recorded.
-        key_of = value_key if self.stored else label_key
+        has_times = any(re.match(DATE, name) for name in known)  # whose text varies with the format
+        key_of = value_key if self.stored or has_times else label_key
         by_key: dict[Key, str] = dict.fromkeys(LOST_KEYS if self.stored else (), MISSING_GROUP)
         by_key |= {key_of(name): name for name in shortest_last}
         named = [name for name in known if name != MISSING_GROUP]

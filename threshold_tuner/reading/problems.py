@@ -28,6 +28,19 @@ def rows_text(count: Amount) -> str:
     return f"{count:,.0f} row{'' if count == 1 else 's'}"
 
 
+def filter_text(filters: Iterable[tuple[str, str]]) -> str:
+    """Which rows a decision was chosen on; empty when it had no filter.
+
+    >>> filter_text([("region", "North"), ("split", "val"), ("region", "South")])
+    'Chosen on the rows where region is North or South and split is val.'
+    """
+    wanted: dict[str, list[str]] = {}
+    for column, value in filters:
+        wanted.setdefault(column, []).append(value.strip() or "empty")
+    tests = " and ".join(f"{column} is {' or '.join(values)}" for column, values in wanted.items())
+    return f"Chosen on the rows where {tests}." if tests else ""
+
+
 def check_width(columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from threshold_tuner.analysis.study import Result
+from threshold_tuner.reading.problems import filter_text
 
 from . import grids, sentences
 from .figures import percent, threshold_text
@@ -102,7 +103,7 @@ def account(result: Result) -> Iterator[Block]:
         and ("goal" in result or "band" in result)
         and "findings" not in result
     ):
-        yield sentences.filter_text(result["filters"])
+        yield filter_text(result["filters"])
     if "goal" in result:
         yield f"Goal: {sentences.result_goal(result)}"
     if "tp" in result:

@@ -1,6 +1,6 @@
 """Plain sentences about results."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import fields
 
 import numpy as np
@@ -293,16 +293,3 @@ _LINES = {
 def lines_text(lines: Mapping[str, int]) -> str:
     counts = (f"{lines[kind]:,} {words}" for kind, words in _LINES.items() if lines[kind])
     return f"The file has {lines['total']:,} lines: {', '.join(counts)}."
-
-
-def filter_text(filters: Iterable[tuple[str, str]]) -> str:
-    """Which rows a decision was chosen on; empty when it had no filter.
-
-    >>> filter_text([("region", "North"), ("split", "val"), ("region", "South")])
-    'Chosen on the rows where region is North or South and split is val.'
-    """
-    wanted: dict[str, list[str]] = {}
-    for column, value in filters:
-        wanted.setdefault(column, []).append(value.strip() or "empty")
-    tests = " and ".join(f"{column} is {' or '.join(values)}" for column, values in wanted.items())
-    return f"Chosen on the rows where {tests}." if tests else ""

@@ -9,9 +9,8 @@ import numpy as np
 from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import InputError, complement, flag
 from threshold_tuner.reading import Score
-from threshold_tuner.reading.problems import quoted
+from threshold_tuner.reading.problems import filter_text, quoted
 from threshold_tuner.reading.storage import Kind, Stored
-from threshold_tuner.wording.sentences import filter_text
 
 USE_APPLY = "Use `threshold-tuner apply` or `Decision.predict`."
 

@@ -165,9 +165,10 @@ def shows_lower_is_positive(
     classes = evidence.classes(label)
     if (code := classes.find(positive)) is None:
         return None
-    if evidence.apart(label, evidence.numbers(score, label), code).auc >= 0.5:
+    lows = low_answers(survey, evidence, label, score)
+    if not lows or evidence.apart(label, evidence.numbers(score, label), code).auc >= 0.5:
         return None
-    for name, low in low_answers(survey, evidence, label, score).items():
+    for name, low in lows.items():
         answers = evidence.classes(name)
         (high,) = set(answers.names) - {low}
         if (low == "-1" and low not in classes.names) or answers.find(positive) is None:

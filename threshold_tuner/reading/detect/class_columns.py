@@ -80,7 +80,7 @@ def _favourite_columns(evidence: Evidence, label: str, run: list[str]) -> list[i
     """For each class, the column in which its rows stand out most."""
     evidence.table.load(run)
     codes = evidence.codes(label, label)
-    scores = np.nan_to_num([evidence.numbers(name, label) for name in run])
+    scores = np.nan_to_num([evidence.numbers(name, label) for name in run], posinf=0, neginf=0)
     sums = np.array([np.bincount(codes, column, len(run)) for column in scores])
     means = sums / np.bincount(codes, minlength=len(run)).clip(1)
     standing = (means.T - scores.mean(axis=1)) / (scores.std(axis=1) + 1e-300)

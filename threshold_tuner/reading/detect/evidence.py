@@ -52,6 +52,15 @@ def separation(is_second: Array, scores: Array, counts: Array | None = None) -> 
     return Separation(auc, abs(auc - 0.5) / math.sqrt((first + second + 1) / (12 * first * second)))
 
 
+def _spaced(is_member: Array) -> Array:
+    """About `ROWS_PER_CLASS` of the members, from all over the file."""
+    step = int(np.count_nonzero(is_member)) // ROWS_PER_CLASS + 1
+    starts = np.arange(0, len(is_member) - step + 1, step)
+    # A fixed step could miss a class whose rows come at fixed intervals.
+    rows = starts + np.arange(len(starts)) * 2654435761 // 65536 % step
+    return np.asarray(rows[is_member[rows]])
+
+
 class Evidence:
     """Measures on the rows that pass the filters, using a fair share of each class."""
 
@@ -88,11 +97,10 @@ class Evidence:
         if label not in self._probes:
             classes = self.classes(label)
             if len(classes.names) > 2:
-                members = [np.flatnonzero(classes.codes >= 0)]
+                parts = [classes.codes >= 0]
             else:
-                members = [np.flatnonzero(classes.codes == code) for code in (0, 1)]
-            spaced = [rows[:: len(rows) // ROWS_PER_CLASS + 1] for rows in members]
-            self._probes[label] = np.concatenate(spaced)
+                parts = [classes.codes == code for code in (0, 1)]
+            self._probes[label] = np.concatenate(list(map(_spaced, parts)))
         return self._probes[label]
 
     def codes(self, name: str, label: str) -> Array:

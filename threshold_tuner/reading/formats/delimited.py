@@ -28,10 +28,11 @@ from threshold_tuner.reading.tables.values import texts_of
 from .decoding import Opener
 from .footer import Footer, find_footer
 from .layout import ROWS_EXAMINED, Layout, find_layout
-from .quoting import BadLine, Block, Quotes, Shape, count_lines
+from .marks import count_lines
+from .quoting import BadLine, Block, Quotes, Shape
 from .splitting import find_delimiter, split_rows, split_table
 
-BLOCK_BYTES = 2 << 20
+BLOCK_BYTES = 1 << 20
 HEAD_BYTES = 1 << 15
 _FORMULA = r"^[\t\r]|^\s*[=+\-@＝＋－＠]"
 _HARMLESS = r"^\s*[+-]?([\d., ]*\d[.,]?([eE][+-]?\d+)?%?|(?i:inf|infinity))?\s*$"

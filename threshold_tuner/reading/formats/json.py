@@ -17,7 +17,7 @@ from threshold_tuner.reading.tables.lines import Lines
 from threshold_tuner.reading.tables.table import MemoryTable
 from threshold_tuner.reading.tables.values import ABSENT, Number, json_of, values_of
 
-from .quoting import count_lines
+from .marks import count_lines
 
 _VALUE = rb'\s*(?:\{\s*["}]|\[\s*[\[{\]"]|\[[\d\s.,eE+-]*(?:\]\s*)?\Z)'
 _RECORD = rb'\{\s*"[^"].*\}[ \t]*[\r\n]'

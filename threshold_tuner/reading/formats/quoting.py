@@ -16,6 +16,8 @@ import pyarrow as pa
 from threshold_tuner.metrics import Array
 from threshold_tuner.reading.tables.arrow import matches
 
+from .marks import after, between_pairs, line_starts, places, unpacked
+
 MAX_CELL_BYTES = 64 << 20
 _DOUBLED = rb'"((?:[^"]++|"")*+)'
 _ESCAPED = rb'(?s)"((?:[^"\\]++|\\.)*+)'  # as Spark writes it
@@ -35,18 +37,6 @@ class Block:
     text: bytes
     size: int  # of the text as it was written
     continued: int = 0  # line breaks inside cells
-
-
-def is_line_end(text: bytes) -> Array:
-    codes = np.frombuffer(text, np.uint8)
-    ends: Array = codes == ord("\n")
-    if b"\r" in text:
-        ends |= (codes == ord("\r")) & ~np.append(ends[1:], False)
-    return ends
-
-
-def count_lines(text: bytes) -> int:
-    return int(np.count_nonzero(is_line_end(text)[:-1])) + bool(text)
 
 
 @dataclass(frozen=True)
@@ -86,9 +76,9 @@ class Quotes:
 
     @cached_property
     def _ends(self) -> Array:
-        ends = is_line_end(self._text)
-        ends[-1] = True
-        return np.flatnonzero(ends) + 1
+        """Where each line ends, its line break included."""
+        ends = np.flatnonzero(unpacked(line_starts(self._text)))
+        return np.append(ends[ends < len(self._text)], len(self._text))
 
     @cached_property
     def _is_row(self) -> Array:
@@ -99,18 +89,19 @@ class Quotes:
 
     def _as_written(self) -> Block | None:
         """The rows, if each quote stands at the edge of a cell and no cell holds two rows."""
-        codes = np.frombuffer(self._text, np.uint8)
-        quotes = np.flatnonzero(codes == ord('"'))
-        is_inside = quotes.searchsorted(self._ends) % 2 == 1
+        text = self._text if self._text.endswith(b"\n") else self._text + b"\n"
+        quotes, breaks = places(text, b'"'), places(text, b"\n") | places(text, b"\r")
+        quoted = between_pairs(quotes)
+        bare = ~(quoted | quotes | breaks | places(text, self._mark))
+        if ((after(bare) & quotes) | (after(quotes) & bare)).any():
+            return None
+        if not (breaks & quoted).any():
+            return Block(self._text, len(self._text))
+        is_inside = unpacked(quoted)[self._ends - 1]
         if is_inside.all() or (self._is_last and is_inside[-1]):
             return None
         lines = len(is_inside) - int(is_inside[::-1].argmin())
         size, inner = int(self._ends[lines - 1]), np.flatnonzero(is_inside[:lines])
-        quotes = quotes[: quotes.searchsorted(size)]
-        quotes[::2] -= 1
-        quotes[1::2] += 1
-        if codes.take(quotes, mode="clip").tobytes().translate(None, b'"\r\n' + self._mark):
-            return None
         if len(inner) and (self._is_row[inner] & self._is_row[inner + 1]).any():
             return None
         return Block(self._text[:size], size, len(inner))
@@ -138,14 +129,14 @@ class Quotes:
         """A quote can be plain text only in a line that is a whole row without it."""
         own = self._line(line)
         is_at_the_end = line == len(self._ends) - 1
-        after = b"" if is_closed or is_at_the_end else self._line(line + 1)
+        below = b"" if is_closed or is_at_the_end else self._line(line + 1)
         is_cut = is_at_the_end and not is_closed and not own.endswith((b"\r", b"\n"))
         marks = re.sub(b'(?<![^%b])"[^"]*"(?![^%b\r\n])' % (self._mark, self._mark), b"", own)
         is_whole = marks.count(self._mark) == self._shape.width - 1 or own.startswith(b"#")
         if (
             is_cut
             or not is_whole
-            or (after.strip() and after.count(self._mark) < self._shape.width - 1)
+            or (below.strip() and below.count(self._mark) < self._shape.width - 1)
         ):
             raise BadLine(
                 line,

@@ -13,7 +13,8 @@ from threshold_tuner.reading.problems import check_width, quoted
 from threshold_tuner.reading.tables.arrow import take
 
 from .layout import is_blank, is_number, is_remark
-from .quoting import BadLine, is_line_end
+from .marks import count_breaks
+from .quoting import BadLine
 
 ONE_COLUMN = "\x1f"  # a delimiter that never occurs
 _QUOTED = re.compile(
@@ -98,10 +99,6 @@ def split_rows(text: bytes, delimiter: str) -> list[list[str]]:
     return rows
 
 
-def _line_of(text: bytes, position: int) -> int:
-    return int(np.count_nonzero(is_line_end(text[:position])))
-
-
 def _is_comment(line: str, delimiter: str, width: int) -> bool:
     """A line that starts with # and has a number for a cell is a row: the # is a tag or an id."""
     has_numbers = delimiter != " " and any(map(is_number, line.split(delimiter)))
@@ -115,12 +112,12 @@ def _check_uneven(row: Any, text: bytes, delimiter: str, width: int) -> None:
     elif extra < 0 and delimiter == " ":
         advice = "With spaces between them, the empty cell cannot be placed. Save it as CSV."
     elif extra < 0 and text.endswith(row.text.encode()):
-        raise BadLine(_line_of(text, len(text)), "stops in mid-row. The file looks cut off.")
+        raise BadLine(count_breaks(text), "stops in mid-row. The file looks cut off.")
     else:
         return
     start = next(re.finditer(b"(?<![^\r\n])%b(?![^\r\n])" % re.escape(row.text.encode()), text))
     raise BadLine(
-        _line_of(text, start.start()),
+        count_breaks(text[: start.start()]),
         f"has {row.actual_columns} fields, and the table has {width}: {quoted(row.text)}. {advice}",
     )
 
@@ -137,7 +134,7 @@ def split_table(text: bytes, delimiter: str, names: Sequence[str], convert: Any 
         text.decode()
     except UnicodeDecodeError as error:
         advice = "Name the file's encoding with --encoding, such as cp1251."
-        raise BadLine(_line_of(text, error.start), f"is not UTF-8 text. {advice}") from error
+        raise BadLine(count_breaks(text[: error.start]), f"is not UTF-8 text. {advice}") from error
     uneven: list[Any] = []
     even = _parse(text, delimiter, names, convert, uneven, keep_blank)
     places = np.ones(even.num_rows + len(uneven), bool)
