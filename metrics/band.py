@@ -12,7 +12,7 @@ from .costs import Ledger
 from .counts import Array, plain_number
 from .curve import Curve, Cuts
 from .errors import InputError
-from .limits import Limit, rows_allowed
+from .limits import Limit, check_limit, rows_allowed
 from .point import Point
 from .targets import ROUNDING
 
@@ -89,6 +89,8 @@ def _along_every_cut(ledger: Ledger) -> Iterator[Array]:
 
 def best_band(ledger: Ledger, capacity: Limit | None = None) -> Band:
     """The cheapest band that sends at most `capacity` rows to review."""
+    if capacity is not None:
+        check_limit(capacity, "review")
     scores, flagged, by_lower, by_upper = _along_every_cut(ledger)
     # A lower cut is worth trying if it saves on the one before, and could beat reviewing nothing.
     minima = np.minimum.accumulate(by_upper)

@@ -1,5 +1,6 @@
 """How do I ship and share it?"""
 
+import shlex
 from dataclasses import replace
 
 import streamlit as st
@@ -90,9 +91,10 @@ with sql_tab:
     )
 with sklearn_tab:
     snippet("sklearn")
+where = "".join(f" --where {shlex.quote(f'{name}={value}')}" for name, value in decision.filters)
 commands.code(
-    "threshold-tuner apply decision.json new.csv --output flagged.csv\n"
-    "threshold-tuner check decision.json labelled.csv  # exit status 1 if it no longer holds",
+    f"threshold-tuner apply decision.json new.csv{where} --output flagged.csv\n"
+    f"threshold-tuner check decision.json labelled.csv{where}  # exits 1 if it no longer holds",
     "bash",
     wrap_lines=True,
 )

@@ -203,6 +203,11 @@ def test_cells_to_excel(value, kept, applied):
     assert read_back(applied(table, ".xlsx"))["x"] == [kept]
 
 
+def test_a_column_from_csv_is_all_numbers_or_all_text_in_excel(applied):
+    found = read_back(applied("code,score\n2.50,0.25\n1.25,0.5\n", ".xlsx"))
+    assert (found["code"], found["score"]) == (["2.50", "1.25"], [0.25, 0.5])
+
+
 def test_a_cell_too_long_for_excel_is_named(applied, write, refusal, tmp_path):
     file = write(f"note,score\nshort,0.1\n{'x' * 40_000},0.9\n")
     words = refusal("apply", tmp_path / "d.json", file, "--output", tmp_path / "o.xlsx")

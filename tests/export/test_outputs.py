@@ -40,7 +40,7 @@ def test_an_output_replaces_only_its_own_kind(name, cli):
     for output, command in COMMANDS.items():
         assert cli(*command.split(), "--output", output).status == 0
     assert cli(*COMMANDS[name].split(), "--output", name).status == 0
-    for other in set(COMMANDS) - {name, "t.csv" if name == "t.parquet" else "t.parquet"}:
+    for other in set(COMMANDS) - ({"t.csv", "t.parquet"} if name.startswith("t.") else {name}):
         before = Path(other).read_bytes()
         assert cli(*COMMANDS[name].split(), "--output", other).status == 2
         assert Path(other).read_bytes() == before
@@ -51,6 +51,8 @@ def test_data_is_kept_whatever_its_name(write, refusal):
     assert "another kind" in refusal("tune", "data.csv", "--output", file)
     with pytest.raises(tt.InputError, match="another kind"):
         tt.Decision.load("saved.json").save("data.csv")
+    assert "another kind" in refusal("thresholds", "data.csv", "--output", write(TABLE, "b.csv"))
+    assert "another kind" in refusal("snippet", "saved.json", "--output", write("x = 1", "my.py"))
     disguised = write(Path("saved.json").read_bytes(), "decision.csv")
     assert "another kind" in refusal("thresholds", "data.csv", "--output", disguised)
 

@@ -224,7 +224,11 @@ def test_a_filter_is_shown_in_a_comment_that_nothing_leads_out_of(value):
         code, mark = plain.snippet(*asked), "-- " if asked[0] == "sql" else "# "
         note = filtered.snippet(*asked).removesuffix(code)
         assert note.startswith(f"{mark}Chosen on the rows where region is {value[0]}")
-        assert "flags every row" in note and note.isascii() and "coding:" not in note
+        assert (
+            "flags every row" in note
+            and note.replace("\n", "").isprintable()
+            and "coding:" not in note
+        )
         assert all(line.startswith(mark) and line[-1] != "\\" for line in note.splitlines())
 
 

@@ -135,6 +135,11 @@ def test_a_windows_path_keeps_its_backslashes():
         "plan,score\nbasic,0.1\nbasic,0.2\npro,0.3\naverage,0.95\n",
         "id,plan,score\n1,basic,0.1\n2,basic,0.2\n3,pro,0.3\n4,total,\n",
         "company,score\nShell,10\nBP,20\nEni,30\nTotal,950\n",
+        "title,label,score\nUp,0,0.4\nIt,1,0.5\nHer,0,0.54\nMean Girls,1,0.48\n",
+        "sku,score\n10,0.1\n25,0.2\n31,0.3\nTOTAL-9,0.95\n",
+        "text,score,likes\na,0.1,1\nb,0.2,2\nc,0.3,3\ntotal garbage,0.95,500\n",
+        "city,score\nNew York,0.1\nNew York,0.2\nNew York,0.3\nSan Jose,\n",
+        "id,score,note\n#1,0.1,a\n#2,0.2,b\n#3,0.3\n#4,,\n",
         "text,score\nfine,0.1\nokay,0.2\nbad,0.3\nnot scored yet,\n",
     ],
 )
@@ -149,6 +154,9 @@ def test_a_last_row_with_such_a_word_is_data(text):
         "Total,19,18.2\n\nSigned,A. Manager,\n",
         "Total,19,18.2\nChecked on 4 May, by the risk team, as agreed, twice\n",
         "Grand Total,19,\nAverage,0.32,0.3\n",
+        "Total,19,18.2\nPrepared by,the risk team\nDate,2026-05-01\n",
+        "All,19,18.2\n",
+        ",19,18.2\n",
         "合计,19,18.2\n",
         "\nSource: the May export\n",
     ],
@@ -243,8 +251,10 @@ def test_the_parts_of_a_folder_keep_their_order(save, tmp_path):
         save(TABLE[5 * number : 5 * number + 5], folder / f"part.{number}", number == 0)
     for name in ("_SUCCESS", ".part.0.crc", "README.md"):
         (folder / name).write_text("not a part")
+    (folder / "metrics.json").write_text('{"auc": 0.9}')
     dataset = tt.read(folder.parent)
     assert dataset.curve.scores.tolist() == TABLE.score.tolist()
+    assert "metrics.json" in dataset.warnings[0]
     assert dataset.table["shop"].categories.names == ["007"]
     assert dataset.table.contents.to_arrow().shape == (60, 3)
 
@@ -288,3 +298,62 @@ def test_a_row_that_starts_with_a_hash_is_no_comment():
     }
     with pytest.raises(tt.InputError, match="has 4 fields"):
         read(with_notes({500: "#tag, nice"}, 900))
+
+
+@pytest.mark.parametrize("delimiter", ",\t")
+@pytest.mark.parametrize(
+    "line",
+    ["{note},yes", "{note},spam,{row}%", "{row},{note},{sparse},0.{row}1", "yes,0.{row}1,{note}"],
+    ids=["only text", "percent", "a column that stops", "note last"],
+)
+def test_two_stray_quotes_that_pair_up_in_any_shape_of_table(line, delimiter):
+    notes = {600: '"Wait', 1400: 'nail 9"'}
+    rows = [
+        line.format(note=notes.get(n, "ok"), row=n, sparse=n if n < 50 else "") for n in range(2000)
+    ]
+    header = ",".join("abcd"[: line.count(",") + 1])
+    table = open_source(Upload("data", "\n".join([header, *rows]).replace(",", delimiter).encode()))
+    assert len(table) == 2000 and table.notes == [
+        "Line 602 of 'data' opens a quote that was taken as plain text."
+    ]
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("lines", [2, 15, 80])
+@pytest.mark.parametrize("pasted", ["1,0.25,again", "INFO,worker,started", 'say "1",0.25,x'])
+def test_a_table_pasted_into_a_cell_never_becomes_rows_unannounced(pasted, lines, quoting):
+    table = TABLE.assign(note="ok")
+    table.loc[30, "note"] = "\n".join(["Look", *[pasted] * lines])
+    is_like_the_rows = pasted.startswith("1,") and quoting == csv.QUOTE_MINIMAL
+    content = table.to_csv(index=False, quoting=quoting)
+    if not is_like_the_rows:
+        assert read(content).curve.rows == 60
+    elif lines < 50:
+        with pytest.raises(tt.InputError, match="Line 32 "):
+            read(content)
+    else:
+        assert "Line 32 " in read(content).warnings[0]
+
+
+def test_a_mean_below_a_short_table():
+    text = "name,label,score\na,0,0.1\nb,1,0.8\nc,0,0.3\nd,1,0.6\nTotal,2,1.8\nAverage,0.5,0.45\n"
+    assert lines_of(read(text)) == {"total": 7, "used": 4, "header": 1, "footer": 2}
+
+
+def test_a_record_that_is_two_rows_high_counts_once():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["label", "score", "comment"])
+        for number, (label, score) in enumerate(TABLE.to_numpy()):
+            sheet.merge_range(2 * number + 1, 0, 2 * number + 2, 0, label)
+            sheet.merge_range(2 * number + 1, 1, 2 * number + 2, 1, score)
+            sheet.write_column(2 * number + 1, 2, ["first", "second"])
+    assert cells(read(file.getvalue()).curve.at(0.5)) == EXPECTED
+
+
+def test_parts_of_two_float_widths_and_with_odd_names(tmp_path):
+    for name, kind in (("cargo_1", pa.float32()), ("cargo_manifest_2", pa.float64())):
+        part = pa.table({"label": [1, 0], "score": pa.array([0.7, 0.1], kind)})
+        pq.write_table(part, tmp_path / f"{name}.parquet")
+    assert cells(tt.read(tmp_path).curve.at(0.7)) == (2, 0, 0, 2)

@@ -74,6 +74,12 @@ SHAPES = {
     "windows line ends": text().replace("\n", "\r\n"),
     "old mac line ends": text().replace("\n", "\r"),
     "title": "Validation report, May\n\n" + text(),
+    "title with more commas than the header": "Fraud model, May, final\n" + text(),
+    "comment with commas": "# run 5, seed a, final\n" + text(),
+    "markdown table": text("| {y} | {s} |", "| label | score |\n|---|--:|"),
+    "a control character": text("{y},{s},a b", "label,score,note").replace("a b", "a\vb", 1),
+    "decimal commas below a title with commas": "May, final\nRisk, EU\n"
+    + text("{y};{comma}", "label;score"),
     "padded title": "Report,\n,\n" + text(),
     "metadata": "# exported today\nmodel,xgb\nthreshold,0.5\n\n"
     + text("{i},{y},{s}", "id,label,score"),

@@ -11,7 +11,7 @@ from click import argument, option
 from threshold_tuner.analysis import checking, evaluating, matching, tuning
 from threshold_tuner.analysis.study import Result, Study
 from threshold_tuner.decision import Decision
-from threshold_tuner.export.files import refuse_overwriting, replacing
+from threshold_tuner.export.files import CODE_MARK, refuse_overwriting, replacing
 from threshold_tuner.export.languages import DIALECTS, LANGUAGES
 from threshold_tuner.metrics import CELLS, Curve, Goal, InputError
 from threshold_tuner.reading import Ambiguous, divide
@@ -44,6 +44,8 @@ _dialect = option(
 def _save_code(code: str, output: Path) -> None:
     refuse_overwriting(output, "code")
     with replacing(output) as stream:
+        if str(output) != "-":  # so that it can be told from a script of the user's own
+            code = f"{'--' if code.startswith(('--', 'SELECT')) else '#'} {CODE_MARK}\n{code}"
         stream.write(code.encode())
 
 

@@ -24,7 +24,7 @@ from threshold_tuner.reading.problems import quoted
 from threshold_tuner.reading.storage import Stored
 
 FORMAT = "threshold-tuner decision"
-VERSION = 2
+VERSION: Literal[2] = 2
 MAX_BYTES = 1 << 30
 Size = NonNegativeInt | NonNegativeFloat
 
@@ -145,7 +145,7 @@ def dump(decision: Decision) -> str:
     }
     file = _File(
         format="threshold-tuner decision",
-        version=2,
+        version=VERSION,
         threshold=shared.threshold if shared else None,
         operator=">=",
         review_threshold=decision.review_threshold,

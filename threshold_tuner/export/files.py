@@ -11,16 +11,17 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 
 from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.formats.opening import open_tables
 
 Kind = Literal["decision", "report", "table", "code"]
+CODE_MARK = "Written by Threshold Tuner."
 _SIGNATURES = {
     "decision": rb'(?s)\W*\{.*"format":\s*"threshold-tuner decision"',
-    "report": rb"(?i)\s*<(!doctype )?html",
-    ".parquet": rb"PAR1",
-    ".xlsx": rb"PK\x03\x04",
-    ".jsonl": rb'\W*\{\s*"',
-    "binary": rb"(?s)(?!\xff\xfe|\xfe\xff).*\0",
+    "report": rb"(?is)\s*<!doctype html>.*\.tt-",
+    "code": rb"\W*" + CODE_MARK.encode(),
 }
+# What apply, rows and thresholds write.
+_OUR_HEADER = re.compile(r"\bflagged|^row\b|^threshold\b.* tp\b")
 
 
 @contextmanager
@@ -66,12 +67,13 @@ def _is_of_kind(path: Path, kind: Kind) -> bool:
     with path.open("rb") as file:
         start = file.read(1 << 16)
     found = next((name for name, pattern in _SIGNATURES.items() if re.match(pattern, start)), None)
-    suffix = path.suffix.lower()
-    if kind == "code":
-        return found is None and suffix in (".py", ".sql")
-    if kind == "table":
-        return found == (suffix if suffix in _SIGNATURES else None)
-    return found == kind
+    if found or kind != "table":
+        return found == kind
+    try:
+        table = open_tables(path)[0]
+    except InputError:
+        return b"\n" not in start.strip() and b"\0" not in start  # no rows to lose
+    return len(table.sheets) < 2 and bool(_OUR_HEADER.search(" ".join(table.header)))
 
 
 def refuse_overwriting(

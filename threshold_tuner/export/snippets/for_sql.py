@@ -1,6 +1,7 @@
 """The decision as one SQL expression for each added column."""
 
 import operator
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial, reduce
@@ -197,4 +198,11 @@ def sql_snippet(decision: Decision, dialect: str) -> str:
     notes = filter_comment(decision, "--")
     if engine.is_standard and _reads_inside_cells(decision):
         notes += comment("--", "This is DuckDB's way to read these columns. Others need a dialect.")
+    groups = stored_groups(decision) if decision.grouping else None
+    if (
+        groups
+        and groups.kind == "text"
+        and any(re.fullmatch(r"[\d\W]+", g) for g in decision.groups)
+    ):
+        notes += comment("--", "Load the groups' column as text, not as dates or numbers.")
     return f"{notes}{query}\n"

@@ -82,8 +82,11 @@ def confidence_cut(threshold: float, flip: bool, dtype: type[np.floating]) -> fl
 
 
 def comment(mark: str, text: str) -> str:
-    """Text as a comment in plain ASCII, from which no character of it can lead out."""
-    plain = "".join(c if " " <= c <= "~" else ascii(c)[1:-1] for c in text)
+    """Text as a comment from which no character of it can lead out. Python's is ASCII."""
+    keeps_letters = mark != "#"
+    plain = "".join(
+        c if " " <= c <= "~" or (keeps_letters and c.isalnum()) else ascii(c)[1:-1] for c in text
+    )
     plain = re.sub(r"coding(?=[:=])", "coding ", plain)  # Python would take it for an encoding
     lines = "".join(f"{mark} {line}\n" for line in textwrap.wrap(plain, 96))
     return lines.replace("\\\n", "\\.\n")  # Spark continues a comment after a backslash

@@ -16,10 +16,7 @@ from threshold_tuner.reading.tables.values import column_of
 
 
 def _from_columns(name: str, columns: Iterable[tuple[Any, Any]]) -> Table:
-    pairs = [(str(title), column_of(values)) for title, values in columns]
-    if len({len(cells) for _, cells in pairs}) > 1:
-        raise InputError(f"The columns of {quoted(name)} have different lengths.")
-    return MemoryTable(name, Contents([title for title, _ in pairs], [cells for _, cells in pairs]))
+    return MemoryTable(name, Contents.named(name, ((t, column_of(v)) for t, v in columns)))
 
 
 def from_array(name: str, array: Any) -> Table:

@@ -12,11 +12,15 @@ from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.problems import quoted
 
 Opener = Callable[[], Any]  # gives a new seekable pyarrow file
-ENCODINGS = (
+DETECTED = (
     "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1251 cp1252 cp1250 cp866 koi8-r"
 ).split()
 ENCODING_BYTES = 4 << 20
-_PLAIN_STRETCH = re.compile(rb"(?<![A-Za-z\x80-\xff])[ -~\t\r\n]{4,}(?![A-Za-z\x80-\xff])")
+# ASCII that is no part of another word, with any stray control character in it.
+_PLAIN_STRETCH = re.compile(
+    rb"(?<![A-Za-z\x80-\xff])[ -~\t\r\n]{4,}"
+    rb"(?:[\0-\x08\x0b\x0c\x0e-\x1f\x7f]{1,2}(?:[ -~\t\r\n]+|\Z))*(?![A-Za-z\x80-\xff])"
+)
 _CYRILLIC_WORD = re.compile(rb"[ -@](?!\xff\xfe|\xfe\xff)[\xc0-\xff]{2,}(?![\x80-\xff])")
 _OTHER_CASE = bytes(code ^ 0x20 if code >= 0xC0 else code for code in range(256))
 
@@ -37,7 +41,7 @@ def as_utf8(name: str, opener: Opener, encoding: str | None) -> tuple[Opener, st
     encoding = (
         encoding
         or chardet.detect(
-            _telling_words(start), include_encodings=ENCODINGS, no_match_encoding=None
+            _telling_words(start), include_encodings=DETECTED, no_match_encoding=None
         )["encoding"]
     )
     if encoding is None:

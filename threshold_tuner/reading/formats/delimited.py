@@ -28,7 +28,7 @@ from threshold_tuner.reading.tables.values import texts_of
 from .decoding import Opener
 from .footer import Footer, find_footer
 from .layout import ROWS_EXAMINED, Layout, find_layout
-from .marks import count_lines
+from .marks import count_empty_lines, count_lines
 from .quoting import BadLine, Block, Quotes, Shape
 from .splitting import find_delimiter, split_rows, split_table
 
@@ -43,6 +43,8 @@ def _has_paired_quotes(line: bytes) -> bool:
 
 
 class DelimitedTable(Table):
+    _has_stray = False
+
     def __init__(self, name: str, opener: Opener, decimal: str | None) -> None:
         self.name, self._open, self._shape = name, opener, Shape()
         with opener() as file:
@@ -53,7 +55,7 @@ class DelimitedTable(Table):
         layout, body, above = self._pass_header()
         super().__init__(name, [(cell,) for cell in layout.header])
         footer = self._stop_at_footer(body)
-        self.has_header, self.notes = layout.has_header, footer.notes
+        self.has_header, self.notes = bool(layout.header_rows), footer.notes
         self.margins = self._around = above + Lines(footer=footer.rows)
         self._shape = Shape.of(self._mark, len(self.header), body)
         is_european = self._mark == ";" and re.search(rb"\d,\d", start)
@@ -71,7 +73,7 @@ class DelimitedTable(Table):
         layout = find_layout(rows)
         heights = [count_lines(f"{' '.join(row)} ".encode()) for row in rows[: layout.first_row]]
         self._start += sum(map(len, lines[: sum(heights)]))
-        header = heights[-1] if layout.has_header else 0
+        header = sum(heights[len(heights) - layout.header_rows :])
         body = [row for row in rows[layout.first_row :] if len(row) == len(layout.header)]
         return layout, body, Lines(title=sum(heights) - header, header=header)
 
@@ -89,14 +91,17 @@ class DelimitedTable(Table):
         text = Quotes(b"".join(lines), True, self._mark, Shape()).settled().text
         return split_rows(text, self._mark) if text else []
 
+    def _line_number(self, start: int, line: int) -> str:
+        with self._open() as file:
+            above = count_lines(file.read(start).removeprefix(codecs.BOM_UTF8))
+        return f"Line {above + line + 1:,} of {quoted(self.name)}"
+
     @contextmanager
     def _naming_lines(self, start: int) -> Iterator[None]:
         try:
             yield
         except BadLine as error:
-            with self._open() as file:
-                line = count_lines(file.read(start).removeprefix(codecs.BOM_UTF8)) + error.args[0]
-            raise InputError(f"Line {line + 1:,} of {quoted(self.name)} {error.args[1]}") from None
+            raise InputError(f"{self._line_number(start, error.args[0])} {error.args[1]}") from None
 
     def _blocks(self, usual_size: int) -> Iterator[tuple[int, Block]]:
         """Whole rows, each lot with its place in the file."""
@@ -123,17 +128,20 @@ class DelimitedTable(Table):
 
     def _split(self, start: int, block: Block, convert: Any) -> tuple[Any, Lines]:
         with self._naming_lines(start):
-            rows = split_table(block.text, self._mark, self.stored_names, convert)
-        blank = count_lines(block.text) - rows.num_rows - block.continued
+            rows, comments = split_table(block.text, self._mark, self.stored_names, convert)
+            blank = count_lines(block.text) - rows.num_rows - block.continued
+            if blank != comments and not 0 < blank - comments <= count_empty_lines(block.text):
+                raise BadLine(0, "starts lines that do not add up to rows. Check their quotes.")
         return rows, Lines(continued=block.continued, blank=blank)
 
     def read_first_rows(self) -> list[Cells]:
         text = b"".join(block.text for block in self._head(SAMPLE_ROWS))
-        if not text:
-            return [from_strings([]) for _ in self.header]
         # Bytes of another encoding matter only in a column that is used.
-        block = Block(text.decode(errors="replace").encode(), 0)
-        return list(self._split(self._start, block, None)[0][:SAMPLE_ROWS].columns)
+        with self._naming_lines(self._start):
+            rows, _ = split_table(
+                text.decode(errors="replace").encode(), self._mark, self.stored_names
+            )
+        return list(rows[: SAMPLE_ROWS if text else 0].columns)
 
     def _types(self, names: list[str]) -> tuple[dict[str, Any], str]:
         """The cheapest type that the sample allows for each column, and the decimal mark."""
@@ -162,6 +170,9 @@ class DelimitedTable(Table):
         waiting: deque[Future[tuple[Any, Lines]]] = deque()
         with ThreadPoolExecutor(pa.cpu_count()) as pool:
             for start, block in self._blocks(BLOCK_BYTES):
+                if block.stray is not None and not self._has_stray:
+                    self._has_stray, line = True, self._line_number(start, block.stray)
+                    self.notes.append(f"{line} opens a quote that was taken as plain text.")
                 waiting.append(pool.submit(self._split, start, block, convert))
                 if len(waiting) > 2 * pa.cpu_count():  # or the whole text would pile up
                     parts.append(waiting.popleft().result())

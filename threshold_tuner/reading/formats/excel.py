@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -24,6 +25,7 @@ from .layout import ROWS_EXAMINED, find_layout
 
 EXCEL_ROWS = 1_048_575
 EXCEL_CELL = 32_767
+_PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _FORMATS = {
     datetime: "yyyy-mm-dd hh:mm:ss",
     date: "yyyy-mm-dd",
@@ -50,11 +52,30 @@ def _column(cells: Sequence[Any]) -> Cells:
     return from_strings(_texts(cells))
 
 
+def _shared_values(grid: list[list[Any]], merged: Any) -> list[Any]:
+    """The merged ranges, but not those that only make one record two rows high.
+
+    Such a record has all its numbers merged, and none of its own in the lower row.
+    """
+    lower_rows = {
+        ((top, left), (bottom, right)): range(top + 1, min(bottom + 1, len(grid)))
+        for (top, left), (bottom, right) in merged
+        if top < len(grid) and left < len(grid[0])
+    }
+    continuing = {
+        row
+        for ((top, left), _), rows in lower_rows.items()
+        for row in rows
+        if isinstance(grid[top][left], float) and float not in map(type, grid[row])
+    }
+    return [each for each, rows in lower_rows.items() if not (rows and continuing.issuperset(rows))]
+
+
 def _fill_merged(grid: list[list[Any]], merged: Any, first_row: int) -> None:
     """Each cell of a merged range has its value. A title or a heading is only filled downwards."""
     for (top, left), (bottom, right) in merged:
         is_heading = top < first_row or (left == 0 and right + 1 >= len(grid[0]))
-        for row in grid[top : bottom + 1] if left < len(grid[0]) else ():
+        for row in grid[top : bottom + 1]:
             for column in range(left, left + 1 if is_heading else min(right + 1, len(row))):
                 row[column] = grid[top][left]
 
@@ -62,7 +83,7 @@ def _fill_merged(grid: list[list[Any]], merged: Any, first_row: int) -> None:
 class SheetTable(MemoryTable):
     def __init__(self, name: str, grid: list[list[Any]], merged: Any) -> None:
         """`grid` starts at the sheet's first cell."""
-        merged = [each for each in merged if each[0][0] < len(grid)]
+        merged = _shared_values(grid, merged)
         _fill_merged(grid, merged, len(grid))
         filled = [n for n, row in enumerate(grid) if row.count("") < len(row)]
         left = min(
@@ -80,10 +101,10 @@ class SheetTable(MemoryTable):
         body = [grid[n] for n in filled if start <= n < end]
         self._cells = list(zip(*body, strict=True))[left:] or [() for _ in layout.header]
         super().__init__(name, Contents(layout.header, list(map(_column, self._cells))))
-        self.has_header, self.notes = layout.has_header, footer.notes
+        self.has_header, self.notes = bool(layout.header_rows), footer.notes
         self.margins = Lines(
-            title=start - layout.has_header,
-            header=int(layout.has_header),
+            title=start - layout.header_rows,
+            header=layout.header_rows,
             footer=footer.rows,
             blank=end - start - len(body),
         )
@@ -148,6 +169,12 @@ def _as_number(value: Any) -> float | None:
     return _AllDigits(number) if is_same and math.isfinite(number) and not is_long else None
 
 
+def _needs_text(values: list[Any]) -> bool:
+    """With 007 or 2.50 kept as text, a sum over the column's other numbers would mislead."""
+    texts = (value for value in values if type(value) is str and _PLAIN_NUMBER.fullmatch(value))
+    return any(_as_number(text) is None for text in texts)
+
+
 def _fits_calendar(value: Any) -> bool:
     """Excel has no time zones, no days before March 1900 and nothing below a millisecond."""
     if isinstance(value, timedelta):
@@ -174,8 +201,10 @@ def write_excel(contents: Contents, file: BinaryIO) -> None:
         formats = {kind: book.add_format({"num_format": text}) for kind, text in _FORMATS.items()}
         whole = book.add_format({"num_format": "0"})  # or Excel shows 4.47701E+11
         for column, (name, cells) in enumerate(zip(flat.header, flat.columns, strict=True)):
-            for row, value in enumerate([name, *values_of(cells)]):
-                is_numeric = row and isinstance(value, str | int | float | Decimal)
+            values = values_of(cells)
+            numeric = (Number if _needs_text(values) else str, int, float, Decimal)
+            for row, value in enumerate([name, *values]):
+                is_numeric = row and isinstance(value, numeric)
                 kind = next((kind for kind in formats if isinstance(value, kind)), None)
                 if isinstance(value, bool):
                     sheet.write_boolean(row, column, value)

@@ -17,29 +17,26 @@ from threshold_tuner.reading.tables.contents import Contents, stacked
 from threshold_tuner.reading.tables.lines import Lines
 from threshold_tuner.reading.tables.table import SAMPLE_ROWS, Table
 
-_NOT_A_PART = re.compile(
-    r"(?i)(^|/)[._~][^=/]*(/|$)|(^|/)(readme|thumbs\.db|desktop\.ini)[^/]*$|manifest[^/]*$"
-    r"|\.(crc|md|log|ya?ml|metadata)$"
-)
+_HIDDEN = re.compile(r"(^|/)[._~][^=/]*(/|$)")
+_TABLE = re.compile(r"(?i)(\.(parquet|pq|csv|tsv|jsonl|\d+)(\.gz|\.zip)?|(^|/)[^./]+(\.gz)?)$")
+_MAYBE_TABLE = re.compile(r"(?i)\.(json|txt|gz|zip|dat|xlsx?)$")
+_ABOUT_THE_PARTS = re.compile(r"(?i)(^|/)(readme|license|manifest)(\.\w+)?$|-manifest\.csv$")
 
 
-def parts_in(name: str, folder: Path) -> list[Path]:
-    """The files that hold rows, with part.2 before part.10."""
+def parts_in(name: str, folder: Path) -> tuple[list[str], list[str]]:
+    """The files that hold rows, with part.2 before part.10, and the other visible files."""
     if any(b'"remove"' in log.read_bytes() for log in folder.glob("_delta_log/*.json")):
         raise InputError(
             f"{quoted(name)} is a Delta table, and its folder still holds rows that were removed. "
             "Export the table as Parquet."
         )
-    found = {
-        (Path(root, file)).relative_to(folder).as_posix(): Path(root, file)
-        for root, _, files in os.walk(folder)
-        for file in files
-    }
-    parts = [
-        text for text, path in found.items() if not _NOT_A_PART.search(text) and path.stat().st_size
-    ]
-    parts.sort(key=lambda text: re.sub(r"\d+", lambda digits: digits[0].zfill(40), text))
-    return [found[text] for text in parts]
+    paths = (Path(root, file) for root, _, files in os.walk(folder) for file in files)
+    names = [path.relative_to(folder).as_posix() for path in paths if path.stat().st_size]
+    names = [text for text in names if not _HIDDEN.search(text)]
+    names.sort(key=lambda text: re.sub(r"\d+", lambda digits: digits[0].zfill(40), text))
+    plain = [text for text in names if not _ABOUT_THE_PARTS.search(text)]
+    parts = list(filter(_TABLE.search, plain)) or list(filter(_MAYBE_TABLE.search, plain)) or plain
+    return parts, sorted(set(names) - set(parts))
 
 
 def _partition_columns(parts: Sequence[Table]) -> dict[str, Cells]:
@@ -55,7 +52,9 @@ def _partition_columns(parts: Sequence[Table]) -> dict[str, Cells]:
 
 
 class FolderTable(Table):
-    def __init__(self, name: str, parts: Sequence[Table], must_match: bool) -> None:
+    def __init__(
+        self, name: str, parts: Sequence[Table], others: list[str], must_match: bool
+    ) -> None:
         """Each part is named by its path in the folder. Unless they `must_match`, one may lack
         some columns."""
         self._all_parts, first = parts, parts[0]
@@ -97,7 +96,7 @@ class FolderTable(Table):
         self.origin = (
             f"The rows are from {len(parts):,} file(s), in order from {quoted(first.name)}."
         )
-        self.notes = [f"{quoted(part.name)}: {note}" for part in parts for note in part.notes]
+        self._skipped = [f"Not read, as no part of the table: {listed(others)}."] if others else []
 
     def _gathered(
         self, columns: list[str], read: Callable[[Table, list[str]], list[Cells]]
@@ -130,6 +129,8 @@ class FolderTable(Table):
 
     def read(self, columns: list[str], verbatim: bool) -> list[Cells]:
         found = self._gathered(columns, lambda part, names: part.read(names, verbatim))
+        notes = (f"{quoted(part.name)}: {note}" for part in self._all_parts for note in part.notes)
+        self.notes = [*self._skipped, *notes]
         self.margins = sum((part.margins for part in self._all_parts), Lines())
         return found
 

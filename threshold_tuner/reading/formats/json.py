@@ -30,10 +30,7 @@ _SPACE = re.compile(r"\s*")
 
 
 def _from_columns(name: str, columns: Iterable[tuple[Any, Any]]) -> Contents:
-    pairs = [(str(title), list(values)) for title, values in columns]
-    if len({len(cells) for _, cells in pairs}) > 1:
-        raise InputError(f"The columns of {quoted(name)} have different lengths.")
-    return Contents([title for title, _ in pairs], [cells for _, cells in pairs])
+    return Contents.named(name, ((title, list(values)) for title, values in columns))
 
 
 def _table_in(name: str, document: Any, absent: Any) -> Contents:
@@ -65,6 +62,14 @@ def _table_in(name: str, document: Any, absent: Any) -> Contents:
             return _from_columns(name, [(t, [r.get(t, absent) for r in document]) for t in titles])
         return _from_columns(name, [("values", document)])
     raise InputError(f"{quoted(name)} is JSON, but holds no single table of rows or columns.")
+
+
+def _is_one_record(document: Any) -> bool:
+    """As against a table that is wrapped in an object, perhaps with some notes beside it."""
+    items = list(document.values()) if isinstance(document, dict) else []
+    lists = [item for item in items if isinstance(item, list)]
+    has_rows = any(isinstance(row, dict | list) for each in lists for row in each[:1])
+    return len(lists) < 2 and not has_rows and not all(isinstance(i, list | dict) for i in items)
 
 
 def _without_times(kind: Any) -> Any:
@@ -118,12 +123,8 @@ class JsonTable(MemoryTable):
             while end < len(text):
                 value, end = decoder.raw_decode(text, next(_SPACE.finditer(text, end)).end())
                 values.append(value)
-            is_record = (
-                self._text.endswith(b"\n")
-                and isinstance(values[0], dict)
-                and not any(isinstance(item, list | dict) for item in values[0].values())
-            )
-            return _table_in(self.name, values if values[1:] or is_record else values[0], absent)
+            is_lines = values[1:] or (self._text.endswith(b"\n") and _is_one_record(values[0]))
+            return _table_in(self.name, values if is_lines else values[0], absent)
         except json.JSONDecodeError as error:
             raise InputError(
                 f"Line {error.lineno + self._title:,} of {quoted(self.name)} is not valid JSON, or "

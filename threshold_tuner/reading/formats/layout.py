@@ -13,14 +13,15 @@ ROWS_EXAMINED = 100
 _NUMBER = re.compile(
     r"['\"*]?(?:[\w.]+\()?[\[(\s]*[+−-]?[$€£₽]?\s?[.,]?\d[\d\s.,'eE+−-]*(?:[%$€£₽\])].*|, \w+=.*)?"
 )
-_FURNITURE = re.compile(r"```\w*|sep=.?|-{3,}[-+]*|\(\d+ rows?\)")
+_FURNITURE = re.compile(r"```\w*|sep=.?|\(\d+ rows?\)")
+_RULE = re.compile(r"[|+: ]*-{3,}[-|+: ]*")
 
 
 @dataclass(frozen=True)
 class Layout:
     header: list[str]
     first_row: int  # of data
-    has_header: bool
+    header_rows: int  # 0 if there is no header
 
 
 def is_blank(row: Row) -> bool:
@@ -36,13 +37,28 @@ def _is_filled(cell: str) -> bool:
     return key not in MISSING and key not in MAYBE_MISSING
 
 
+def _is_rule(row: Row) -> bool:
+    """The line of dashes below the header of a table in Markdown, or from psql or Spark."""
+    return bool(_RULE.fullmatch("|".join(row)))
+
+
 def is_remark(row: Row, width: int) -> bool:
-    """A comment, a code fence, Excel's `sep=` line, or what psql prints around a table."""
-    first = row[0].strip() if row else ""
-    is_comment = (
-        first.startswith("#") and _is_filled(first) and (len(row) < width or is_blank(row[1:]))
+    """A comment, a rule, a code fence, Excel's `sep=` line, or psql's count of rows.
+
+    #1200 and #tag are cells, and so is anything in a line as wide as the table.
+    """
+    first, rest = row[0].strip() if row else "", row[1:]
+    if is_blank(rest) and (_FURNITURE.fullmatch(first) or re.match(r"#+\s", first)):
+        return True
+    is_comment = first.startswith("#") and (
+        first == "#" or (" " in first and not any(map(is_number, rest)))
     )
-    return is_comment or (is_blank(row[1:]) and bool(_FURNITURE.fullmatch(first)))
+    return (is_comment and len(row) != width) or _is_rule(row)
+
+
+def _is_marked(row: Row, width: int) -> bool:
+    """numpy.savetxt writes the header as a comment."""
+    return row[0] == "#" and len(row) == width + 1
 
 
 def _filled_cells(row: Row) -> int:
@@ -54,7 +70,9 @@ class _Head:
 
     def __init__(self, rows: Sequence[Row], width: int) -> None:
         self.numbers = [
-            i for i, row in enumerate(rows) if not is_blank(row) and not is_remark(row, width)
+            i
+            for i, row in enumerate(rows)
+            if not is_blank(row) and (_is_marked(row, width) or not is_remark(row, width))
         ]
         self.lines = [[*rows[i], *[""] * (width - len(rows[i]))] for i in self.numbers]
         self.width, self.later = width, self.lines[len(self.lines) // 2 :]
@@ -92,7 +110,7 @@ class _Head:
         words = sum(-1 if is_number(cell) else 1 for cell in cells)
         roles = sum(names.score_rank(cell) > 0 or names.label_rank(cell) > 0 for cell in cells)
         with_digits = sum(any(map(str.isdigit, cell)) for cell in row)
-        return self._sizes[index], roles, words, -with_digits, index
+        return min(self._sizes[index], self.width), roles, words, -with_digits, index
 
     def is_index_header(self, index: int) -> bool:
         """pandas names columns 0, 1, 2 when nobody else has."""
@@ -114,9 +132,9 @@ class _Head:
         used = [c for c in range(self.width) if any(line[c].strip() for line in self.later)]
         if _filled_cells(row) < min(2, len(used) - (not row[0].strip())):
             return None
-        # numpy.savetxt writes it as a comment
-        is_marked = row[0] == "#" and len(row) == self.width + 1
-        header = list(row[1:]) if is_marked else [row[0].removeprefix("# "), *row[1:]]
+        header = (
+            list(row[1:]) if _is_marked(row, self.width) else [row[0].removeprefix("# "), *row[1:]]
+        )
         if len(header) > used[-1]:
             return [*header, *[""] * (self.width - len(header))]
         # R gives its row names no heading. Any other extra field is a fault for the reader to name.
@@ -136,7 +154,7 @@ def find_layout(rows: Sequence[Row]) -> Layout:
     if not head.numeric:  # a file of labels alone: its header is a value that never comes again
         has_header = not any(lines[0][c] == row[c] for row in lines[1:] for c in range(width))
         return Layout(
-            lines[0] if has_header else _numbered(width), numbers[0] + has_header, has_header
+            lines[0] if has_header else _numbered(width), numbers[0] + has_header, int(has_header)
         )
     is_data = [head.is_data(index) for index in range(len(lines))]
     start = next((i for i in range(len(lines)) if all(is_data[i : i + 3])), len(lines) - 1)
@@ -145,8 +163,9 @@ def find_layout(rows: Sequence[Row]) -> Layout:
     )
     best = max(candidates, key=head.likeness_to_header, default=None)
     if best is not None and (header := head.header_from(rows[numbers[best]])):
-        return Layout(header, numbers[best] + 1, True)
-    return Layout(_numbered(width), numbers[is_data.index(True) if any(is_data) else 0], False)
+        height = 1 + any(map(_is_rule, rows[numbers[best] + 1 :][:1]))
+        return Layout(header, numbers[best] + height, height)
+    return Layout(_numbered(width), numbers[is_data.index(True) if any(is_data) else 0], 0)
 
 
 def _numbered(width: int) -> list[str]:

@@ -3,6 +3,8 @@
 Checked this way, a block of text takes a fraction of the time that parsing it does.
 """
 
+import re
+
 import numpy as np
 
 from threshold_tuner.metrics import Array
@@ -41,6 +43,11 @@ def line_starts(text: bytes) -> Array:
 
 def count_breaks(text: bytes) -> int:
     return int(np.bitwise_count(line_starts(text)).sum())
+
+
+def count_empty_lines(text: bytes) -> int:
+    """Counting those of spaces alone."""
+    return len(re.findall(rb"(?:\A|(?<=\n)|(?<=\r)(?!\n)) *(?:\r\n?|\n)", text))
 
 
 def count_lines(text: bytes) -> int:

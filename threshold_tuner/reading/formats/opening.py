@@ -139,14 +139,14 @@ class _Opening:
     def folder(self, path: Path) -> list[Table]:
         from .folder import FolderTable, parts_in
 
-        files = {file.relative_to(path).as_posix(): file for file in parts_in(path.name, path)}
-        parts = [table for name, file in files.items() for table in self.file(name, file)]
+        names, others = parts_in(path.name, path)
+        parts = [table for name in names for table in self.file(name, path / name)]
         if any(part.sheet for part in parts):
             raise InputError(
                 f"{quoted(path.name)} is a folder with workbooks in it. Name one file."
             )
         must_match = any(isinstance(part, DelimitedTable) for part in parts)
-        return [FolderTable(path.name, parts, must_match)] if parts else []
+        return [FolderTable(path.name, parts, others, must_match)] if parts else []
 
     def source(self, source: Any) -> tuple[str, list[Table]]:
         if isinstance(source, str) and source == "-":

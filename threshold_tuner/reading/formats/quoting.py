@@ -21,9 +21,11 @@ from .marks import after, between_pairs, line_starts, places, unpacked
 MAX_CELL_BYTES = 64 << 20
 _DOUBLED = rb'"((?:[^"]++|"")*+)'
 _ESCAPED = rb'(?s)"((?:[^"\\]++|\\.)*+)'  # as Spark writes it
-_NUMBERS = (r"(0|-?[1-9]\d*)", r"[-+]?(\d*[.,]\d+([eE][-+]?\d+)?%?|\d+e-\d+|[01])")
+_NUMBERS = (r"(0|-?[1-9]\d*)%?", r"[-+]?(\d*[.,]\d+([eE][-+]?\d+)?%?|\d+e-\d+|[01])")
+_NOTHING = r"$.^"
 _COLUMNS_COMPARED = 300
-_FEW_LINES = 10
+_FEW_LINES = 10  # so few can have a row's number of fields by chance
+_MANY_LINES = 50  # so many rows like the table's own are not pasted into a cell
 
 
 class BadLine(Exception):
@@ -37,28 +39,37 @@ class Block:
     text: bytes
     size: int  # of the text as it was written
     continued: int = 0  # line breaks inside cells
+    stray: int | None = None  # the first line with an unclosed quote that was kept as text
 
 
 @dataclass(frozen=True)
 class Shape:
-    """What a line that is a whole row looks like. Until that is known, no line passes for one."""
+    """Patterns for a line that is a whole row. Until they are known, no line passes for one."""
 
     width: int = 0
-    pattern: str | None = None
+    loose: str = _NOTHING  # any number may be missing
+    strict: str = _NOTHING
 
     @classmethod
     def of(cls, delimiter: str, width: int, rows: Sequence[Sequence[str]]) -> Shape:
-        cells = []
-        for column in list(zip(*rows[:20], strict=True))[:_COLUMNS_COMPARED]:
-            fitting = (
-                f
-                for f in _NUMBERS
-                if sum(bool(re.fullmatch(f" *{f} *", c)) for c in column) >= 0.8 * len(column)
-            )
-            form = next(fitting, None)
-            cells.append(rf' *"?{form}"? *' if form else rf'("[^"]*"|[^{delimiter}]*)')
-        pattern = "^" + f"[{delimiter}]".join(cells) + r"\s*$" * (len(cells) == width)
-        return cls(width, pattern if r"\d" in pattern else None)
+        def form_of(cells: Sequence[str]) -> str | None:
+            shares = {
+                f: np.mean([bool(re.fullmatch(f, c.strip())) for c in cells]) for f in _NUMBERS
+            }
+            return next((form for form, share in shares.items() if share >= 0.8), None)
+
+        def pattern(ending: str) -> str:
+            text = rf'("[^"]*"|[^{delimiter}]*)'
+            cells = (rf' *"?({form}{ending})"? *' if form else text for form in forms)
+            return "^" + f"[{delimiter}]".join(cells) + r"\s*$" * (len(forms) == width)
+
+        forms = list(map(form_of, list(zip(*rows[:20], strict=True))[:_COLUMNS_COMPARED]))
+        if width < 2 or not forms:
+            return cls(width)
+        is_telling = any(forms) or delimiter == "\t"
+        return cls(
+            width, pattern(r"|(?i:na|nan|null|none)?"), pattern("") if is_telling else _NOTHING
+        )
 
 
 class Quotes:
@@ -80,50 +91,67 @@ class Quotes:
         ends = np.flatnonzero(unpacked(line_starts(self._text)))
         return np.append(ends[ends < len(self._text)], len(self._text))
 
+    def _lines_like(self, pattern: str) -> Array:
+        buffers = [None, pa.py_buffer(np.append(0, self._ends)), pa.py_buffer(self._text)]
+        return matches(pa.Array.from_buffers(pa.large_binary(), len(self._ends), buffers), pattern)
+
+    @cached_property
+    def _may_be_row(self) -> Array:
+        return self._lines_like(self._shape.loose)
+
     @cached_property
     def _is_row(self) -> Array:
-        buffers = [None, pa.py_buffer(np.append(0, self._ends)), pa.py_buffer(self._text)]
-        lines = pa.Array.from_buffers(pa.large_binary(), len(self._ends), buffers)
-        pattern = self._shape.pattern
-        return matches(lines, pattern) if pattern else np.zeros(len(lines), bool)
+        return self._lines_like(self._shape.strict)
 
-    def _as_written(self) -> Block | None:
-        """The rows, if each quote stands at the edge of a cell and no cell holds two rows."""
+    @cached_property
+    def _breaks_in_cells(self) -> Array | None:
+        """None unless each quote stands at the edge of a cell."""
         text = self._text if self._text.endswith(b"\n") else self._text + b"\n"
         quotes, breaks = places(text, b'"'), places(text, b"\n") | places(text, b"\r")
         quoted = between_pairs(quotes)
         bare = ~(quoted | quotes | breaks | places(text, self._mark))
-        if ((after(bare) & quotes) | (after(quotes) & bare)).any():
+        return None if ((after(bare) & quotes) | (after(quotes) & bare)).any() else quoted & breaks
+
+    def _as_written(self) -> Block | None:
+        """The rows, if each quote stands at the edge of a cell and no cell holds two rows."""
+        if (breaks := self._breaks_in_cells) is None:
             return None
-        if not (breaks & quoted).any():
+        if not breaks.any():
             return Block(self._text, len(self._text))
-        is_inside = unpacked(quoted)[self._ends - 1]
+        is_inside = unpacked(breaks)[self._ends - 1]
+        is_inside[-1] |= unpacked(breaks)[len(self._text)]
         if is_inside.all() or (self._is_last and is_inside[-1]):
             return None
         lines = len(is_inside) - int(is_inside[::-1].argmin())
         size, inner = int(self._ends[lines - 1]), np.flatnonzero(is_inside[:lines])
-        if len(inner) and (self._is_row[inner] & self._is_row[inner + 1]).any():
+        if (self._may_be_row[inner] & self._may_be_row[inner + 1]).any():
             return None
         return Block(self._text[:size], size, len(inner))
 
     def _line(self, number: int) -> bytes:
         return self._text[self._ends[number - 1] if number else 0 : self._ends[number]]
 
-    def _holds_rows(self, first: int, last: int) -> bool:
-        is_row = self._is_row[first : last + 1]
-        is_wide = all(
+    def _holds_rows(self, cell: bytes, first: int, last: int) -> bool:
+        """Whether a cell that is closed lines later is two stray quotes with rows between."""
+        lines = last - first + 1
+        is_row = (self._is_row if lines < _FEW_LINES else self._may_be_row)[first : last + 1]
+        has_whole_ends = all(
             self._line(n).count(self._mark) >= self._shape.width - 1 for n in (first, last)
         )
-        if not is_wide or is_row.sum() < max(2, len(is_row) / 4):
+        if not has_whole_ends or is_row.sum() < max(2, lines / 2):
             return False
-        if len(is_row) <= _FEW_LINES and self._mark != b"\t":
-            raise BadLine(
-                first,
-                f"opens a quote that closes {last - first} line(s) later, and those lines could be "
-                "one cell or rows of their own. Remove the quote if it is a stray one, or else "
-                "save the file as Parquet.",
-            )
-        return True
+        has_plain_quotes = self._breaks_in_cells is None and b'\\"' not in self._text
+        is_ditto = cell.startswith(self._mark) or cell.endswith(self._mark)
+        quotes_every_row = self._text.count(b'"') >= len(self._ends) - lines > 2
+        if (b'""' in cell or quotes_every_row) and not (has_plain_quotes or is_ditto):
+            return False
+        if has_plain_quotes or lines >= _MANY_LINES:
+            return True
+        raise BadLine(
+            first,
+            f"opens a quote, and the {lines} lines up to its end could be one cell or rows of "
+            "their own. Remove the quote if it is a stray one, or else save the file as Parquet.",
+        )
 
     def _check_stray(self, line: int, is_closed: bool) -> None:
         """A quote can be plain text only in a line that is a whole row without it."""
@@ -132,7 +160,7 @@ class Quotes:
         below = b"" if is_closed or is_at_the_end else self._line(line + 1)
         is_cut = is_at_the_end and not is_closed and not own.endswith((b"\r", b"\n"))
         marks = re.sub(b'(?<![^%b])"[^"]*"(?![^%b\r\n])' % (self._mark, self._mark), b"", own)
-        is_whole = marks.count(self._mark) == self._shape.width - 1 or own.startswith(b"#")
+        is_whole = marks.count(self._mark) == self._shape.width - 1
         if (
             is_cut
             or not is_whole
@@ -163,6 +191,7 @@ class Quotes:
         styles = list(map(re.compile, self._styles()))
         can_wait = not self._is_last and len(text) < MAX_CELL_BYTES
         mended, position, continued, whole = bytearray(), 0, 0, (0, 0, 0)
+        stray = None
         while found := opening.search(text, position):
             start, quote = found.start(), found.end() - 1
             line = int(self._ends.searchsorted(quote, "right"))
@@ -171,18 +200,20 @@ class Quotes:
                 whole = (len(mended) - (start - row_start), int(row_start), continued)
             bodies = [body for style in styles if (body := style.match(text, quote))]
             if can_wait and len(text) in (body.end() for body in bodies):
-                return Block(bytes(mended[: whole[0]]), *whole[1:])
+                return Block(bytes(mended[: whole[0]]), *whole[1:], stray)
             body = next((each for each in bodies if closing.match(text, each.end())), None)
             last = int(self._ends.searchsorted(body.end(), "right")) if body else line
-            if body and (last == line or not self._holds_rows(line, last)):
+            if body and (last == line or not self._holds_rows(body[1], line, last)):
                 cell, continued = body[1], continued + last - line
                 if body.re.pattern == _ESCAPED:
                     cell = re.sub(rb'\\(["\\])', rb"\1", cell).replace(b'"', b'""')
                 position = next(closing.finditer(text, body.end())).end()
             else:
                 cell = re.split(b"[%b]" % edge, text[start : self._ends[line]], maxsplit=1)[0]
-                if self._shape.width:
-                    self._check_stray(line, is_closed=cell.count(b'"') % 2 == 0)
+                is_closed = cell.count(b'"') % 2 == 0
+                if self._shape.width and not body:
+                    self._check_stray(line, is_closed)
+                stray = line if stray is None and not is_closed else stray
                 position, cell = start + len(cell), cell.replace(b'"', b'""')
             mended += b'"%b"' % cell
-        return Block(bytes(mended) + text[position:], len(text), continued)
+        return Block(bytes(mended) + text[position:], len(text), continued, stray)

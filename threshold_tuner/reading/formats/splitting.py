@@ -12,7 +12,7 @@ import pyarrow.csv as arrow_csv
 from threshold_tuner.reading.problems import check_width, quoted
 from threshold_tuner.reading.tables.arrow import take
 
-from .layout import is_blank, is_number, is_remark
+from .layout import is_blank, is_remark
 from .marks import count_breaks
 from .quoting import BadLine
 
@@ -99,10 +99,8 @@ def split_rows(text: bytes, delimiter: str) -> list[list[str]]:
     return rows
 
 
-def _is_comment(line: str, delimiter: str, width: int) -> bool:
-    """A line that starts with # and has a number for a cell is a row: the # is a tag or an id."""
-    has_numbers = delimiter != " " and any(map(is_number, line.split(delimiter)))
-    return not line.strip() or (is_remark([line], width) and not has_numbers)
+def _is_remark(row: Any, delimiter: str, width: int) -> bool:
+    return not row.text.strip() or is_remark(row.text.split(delimiter), width)
 
 
 def _check_uneven(row: Any, text: bytes, delimiter: str, width: int) -> None:
@@ -122,14 +120,16 @@ def _check_uneven(row: Any, text: bytes, delimiter: str, width: int) -> None:
     )
 
 
-def split_table(text: bytes, delimiter: str, names: Sequence[str], convert: Any = None) -> Any:
-    """Rows under these names. Short ones are padded; blank lines and comments are passed over."""
+def split_table(
+    text: bytes, delimiter: str, names: Sequence[str], convert: Any = None
+) -> tuple[Any, int]:
+    """Rows under these names, short ones padded, and how many comments were passed over."""
     width = len(names)
     keep_blank = width == 1  # there it is a missing value, and keeps the rows aligned
     try:
-        return _parse(text, delimiter, names, convert, keep_blank=keep_blank)
+        return _parse(text, delimiter, names, convert, keep_blank=keep_blank), 0
     except pa.ArrowInvalid:
-        text = _squeezed(text, delimiter)
+        text = _squeezed(text, delimiter)  # not sooner, as two spaces may hold an empty cell
     try:
         text.decode()
     except UnicodeDecodeError as error:
@@ -139,11 +139,11 @@ def split_table(text: bytes, delimiter: str, names: Sequence[str], convert: Any 
     even = _parse(text, delimiter, names, convert, uneven, keep_blank)
     places = np.ones(even.num_rows + len(uneven), bool)
     places[[row.number - 1 for row in uneven]] = False
-    rows = [row for row in uneven if not _is_comment(row.text, delimiter, width)]
+    rows = [row for row in uneven if not _is_remark(row, delimiter, width)]
     for row in rows:
         _check_uneven(row, text, delimiter, width)
     padded = _parse(
         b"".join(_padded(row, delimiter, width) for row in rows), delimiter, names, convert
     )
     order = np.concatenate([np.flatnonzero(places), [row.number - 1 for row in rows]]).argsort()
-    return take(pa.concat_tables([even, padded]), order)
+    return take(pa.concat_tables([even, padded]), order), len(uneven) - len(rows)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import pyarrow as pa
 
-from threshold_tuner.metrics import Array
+from threshold_tuner.metrics import Array, InputError
+from threshold_tuner.reading.problems import quoted
 
 from .arrow import Cells, take
 from .values import ABSENT, Values, exact_column, texts_of, values_of
@@ -62,6 +63,8 @@ def stacked(parts: Sequence[Any], sizes: Sequence[int]) -> Any:
     if any(isinstance(part, list) for part in parts):
         return [v for p, size in pairs for v in ([ABSENT] * size if p is None else values_of(p))]
     columns = [pa.nulls(size) if part is None else part for part, size in pairs]
+    if {pa.float32(), pa.float64()} <= {cells.type for cells in columns}:  # so that 0.7 stays 0.7
+        columns = [texts_of(c).cast(pa.float64()) if c.type == pa.float32() else c for c in columns]
     try:
         tables = [pa.table([cells], ["cells"]) for cells in columns]
         return pa.concat_tables(tables, promote_options="permissive").column(0)
@@ -83,6 +86,13 @@ class Contents:
     @classmethod
     def of(cls, table: Any) -> Contents:
         return cls(table.column_names, table.columns, table.schema)
+
+    @classmethod
+    def named(cls, source: str, columns: Iterable[tuple[Any, Any]]) -> Contents:
+        pairs = list(columns)
+        if len({len(cells) for _, cells in pairs}) > 1:
+            raise InputError(f"The columns of {quoted(source)} have different lengths.")
+        return cls([str(title) for title, _ in pairs], [cells for _, cells in pairs])
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0

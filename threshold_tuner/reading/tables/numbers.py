@@ -107,7 +107,10 @@ def typed_number(text: str) -> float:
     try:
         (value,) = parse_numbers(from_strings([text])).tolist()
     except Ambiguous as error:
-        raise InputError(f"{text!r} could have a decimal mark or a thousands mark.") from error
+        raise InputError(
+            f"{text!r} could have a decimal mark or a thousands mark. Write it with no thousands "
+            "mark, and a point for any decimals."
+        ) from error
     if np.isnan(value):
         raise InputError(f"{text!r} is not a number.")
     return float(value)
