@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from samples import cells, class_predictions, count, predictions
+from sklearn.metrics import roc_auc_score
 
 import threshold_tuner as tt
 from threshold_tuner.reading import Ambiguous, Upload
@@ -71,7 +72,7 @@ def test_generated_models_are_read_right_or_asked_about():
             outcomes["right"] += 1
         except Ambiguous as asked:
             assert {"label": label, "score": score}[asked.option] in asked.candidates[:6], seed
-    assert outcomes["right"] >= 110
+    assert outcomes["right"] >= 135
 
 
 @pytest.mark.parametrize(
@@ -120,6 +121,12 @@ RIGHT = {
         "result1": Y,
     },
     "answers named after their models": {"xgb_label": ANSWER, "xgb_score": P, "bought": Y},
+    "classes that differ by a sign": {
+        "class": np.where(Y, ">50K", "<=50K"),
+        " <=50K": 1 - P,
+        " >50K": P,
+    },
+    "a tool's prefixes": {"churn": Y, "$L-churn": ANSWER, "$LP-churn": np.maximum(P, 1 - P)},
     "an error as the score": {"attack": Y, "reconstruction_error": P},
     "a body weight": {
         "label": Y,
@@ -213,6 +220,31 @@ def test_the_files_own_predictions_show_that_lower_is_positive(labels, answers):
         assert "flipped" in dataset.describe()["reading"]
 
 
+@pytest.mark.parametrize("answers", [ANSWER == 1, np.where(ANSWER, "Anomaly", "Normal")])
+def test_answers_under_any_name_show_the_direction(answers):
+    assert tt.read({"actual": Y, "verified": answers, "distance": 5 - P}).target.score.flip
+
+
+def test_a_strong_feature_is_not_taken_for_the_label():
+    random = np.random.default_rng(0)
+    pain, age, load = random.random(900) < 0.4, random.normal(size=900), random.normal(size=900)
+    chance = 1 / (1 + np.exp(1 - 2.5 * pain - 0.6 * age - 0.6 * load))
+    table = {
+        "age": age,
+        "chd": random.random(900) < chance,
+        "load": load,
+        "pain": pain,
+        "p": chance,
+    }
+    assert roc_auc_score(pain, chance) > roc_auc_score(table["chd"], chance) + 0.1
+    assert tt.read(table).target.label_column == "chd"
+
+
+def test_a_confidence_in_percent_is_not_taken_for_a_score():
+    with pytest.raises(tt.InputError, match="93%"):
+        tt.read({"label": Y, "predicted": ANSWER, "confidence": 100 * np.maximum(P, 1 - P)})
+
+
 def test_nothing_is_flipped_without_that_evidence(write, result):
     lower = {"actual": Y, "anomaly_score": 0.5 - P}
     for table, words in (
@@ -239,7 +271,7 @@ def test_a_converted_confidence_meets_the_threshold_that_it_names(kind):
     assert [curve.at(n / 100).flagged for n in range(51)] == list(range(52, 1, -1))
 
 
-@pytest.mark.parametrize("name", ["row_count", "n"])
+@pytest.mark.parametrize("name", ["row_count", "n", "num_customers"])
 def test_a_grouped_table_is_counted(name, write, result):
     raw = predictions(3000).round(1).rename(columns={"label": "bought"})
     file = write(raw.value_counts().reset_index(name=name))

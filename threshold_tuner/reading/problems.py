@@ -68,4 +68,4 @@ class Ambiguous(InputError):
         self.candidates = list(dict.fromkeys([*likely, *unlikely]))
 
     def __str__(self) -> str:
-        return f"{self.question} Choose with --{self.option}: {listed(self.candidates, 12)}."
+        return f"{self.question} Choose with --{self.option}: {listed(self.candidates, 50)}."

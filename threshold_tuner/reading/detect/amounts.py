@@ -12,6 +12,7 @@ from .survey import Survey, has_fractions
 _WEIGHT = re.compile(r"(sample|sampling|instance|case|example|row|observation|obs) ?(weights?|wt)")
 _COUNT = re.compile(r"(row|record) ?count|(n|num|number of) ?(rows|records)")
 _MAYBE_COUNT = re.compile(r"count|counts|n|cnt|freq|frequency|count star|count 1|количество")
+_ANY_COUNT = re.compile(r"(n|num|number of) \w+|\w+ count|total|size")
 
 
 def _named(table: Table, pattern: re.Pattern[str]) -> list[str]:
@@ -19,14 +20,17 @@ def _named(table: Table, pattern: re.Pattern[str]) -> list[str]:
     return [name for name in found if np.mean(table.sample[name].numbers >= 0) > 0.5]
 
 
-def _is_grouped(table: Table, count: str) -> bool:
+def _is_grouped(table: Table, count: str, most_columns: int) -> bool:
     """In a grouped table no row comes twice, yet no column tells the rows apart."""
-    others = [column for name, column in table.sample.items() if name != count]
+    survey = Survey(table, [count])
+    others = [c for n, c in table.sample.items() if n != count and not n.startswith("Unnamed: ")]
     size = len(table.sample[count])
-    if not 2 <= len(others) <= 4 or any(column.distinct > 0.75 * size for column in others):
+    if not 2 <= len(others) <= most_columns or any(
+        column.distinct > 0.75 * size for column in others
+    ):
         return False
     is_unique = np.unique([column.spellings.codes for column in others], axis=1).shape[1] == size
-    return is_unique and len(set(Survey(table, [count]).numeric) - {count}) <= 2
+    return is_unique and sum(column.name in survey.numeric for column in others) <= 2
 
 
 def is_weight_name(name: str) -> bool:
@@ -40,7 +44,10 @@ def plain_weight(table: Table) -> str | None:
 
 def plain_count(table: Table) -> str | None:
     found = _named(table, _COUNT) or [
-        n for n in _named(table, _MAYBE_COUNT) if _is_grouped(table, n)
+        name
+        for pattern, most_columns in ((_MAYBE_COUNT, 4), (_ANY_COUNT, 2))
+        for name in _named(table, pattern)
+        if _is_grouped(table, name, most_columns)
     ]
     is_whole = len(found) == 1 and not has_fractions(table.sample[found[0]].numbers)
     return found[0] if is_whole else None

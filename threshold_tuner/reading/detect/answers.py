@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from threshold_tuner.reading.problems import MAX_CLASSES
+from threshold_tuner.metrics import InputError
+from threshold_tuner.reading.problems import MAX_CLASSES, quoted
 from threshold_tuner.reading.tables import names
-from threshold_tuner.reading.tables.labels import is_ordinary, label_key
+from threshold_tuner.reading.tables.column import Categories
+from threshold_tuner.reading.tables.labels import is_ordinary, label_key, polarity
 
 from .class_columns import ClassColumns
 from .evidence import Evidence, separation
@@ -88,7 +90,8 @@ def doubt_about(
         return -9 if is_close else -5
     # xgb_label beside xgb_score is named after the model, not the score after the label.
     is_namesake = set(names.own_words(label)) == set(names.own_words(score)) != set()
-    return (-11 if is_namesake else -4.5) * (bool(truths) and is_close)
+    is_named_truth = names.label_rank(label) >= 2 and names.words(label) != ("label",)
+    return (-11 if is_namesake else -4.5 if is_named_truth else -9) * (bool(truths) and is_close)
 
 
 def confidence_in(survey: Survey, evidence: Evidence, label: str, score: str) -> str | None:
@@ -102,7 +105,10 @@ def confidence_in(survey: Survey, evidence: Evidence, label: str, score: str) ->
     if not candidates or not evidence.is_within(score, 0, 1):
         return None
     is_answer = {
-        n: names.is_prediction(n) or names.words(n) in (("label",), ("class",)) for n in candidates
+        n: names.is_prediction(n)
+        or names.words(n) in (("label",), ("class",))
+        or all(set(names.words(label)) < set(names.words(each)) for each in (n, score))
+        for n in candidates
     }
     evidence.table.load(candidates)
     confidence = evidence.numbers(score, label)
@@ -117,21 +123,38 @@ def confidence_in(survey: Survey, evidence: Evidence, label: str, score: str) ->
         # once converted, and it dips below a half if the model's own threshold was moved.
         if evidence.separation(name, score).is_perfect and converted.strength <= raw.strength:
             continue
-        if not is_high and not (
-            separation(answers, chances).auc > 0.9999 and converted.strength > raw.strength
-        ):
+        decides = separation(answers, chances).auc > 0.9999 and converted.strength > raw.strength
+        # A language model states its confidence itself, and now and then below a half.
+        is_mostly_high = (
+            np.mean(confidence < 0.5) < 0.15 and converted.strength > raw.strength + 0.3
+        )
+        if not (is_high or decides or is_mostly_high):
             continue
         if is_answer[name] or (converted.is_clear and converted.strength > raw.strength + 0.2):
             return name
     return None
 
 
-def top_class_confidence(survey: Survey, evidence: Evidence, label: str, score: str) -> str | None:
-    """The predicted one of many classes, if `score` only says how sure the model is of that."""
+def check_convertible(survey: Survey, evidence: Evidence, label: str, score: str) -> None:
+    """Refuses a confidence in the predicted class that cannot be made into a score."""
     classes = len(evidence.classes(label).names)
+    answer = next((n for n in survey.predicted if _have_same_classes(evidence, label, n)), None)
+    if not answer or classes < 2 or answer in survey.cuts_through(score):
+        return
     if classes > 2 and evidence.is_within(score, 1 / classes - 0.005, 1):
-        return next((n for n in survey.predicted if _have_same_classes(evidence, label, n)), None)
-    return None
+        cure = "With over two classes that says nothing of the others. Save a probability for each"
+    elif evidence.is_within(score, 100 / classes - 0.5, 100) and names.is_prediction(score):
+        cure = (
+            "Write it as 0.93 or 93%, and it will be converted"
+            if classes == 2
+            else "Save a probability for each class"
+        )
+    else:
+        return
+    raise InputError(
+        f"Column {quoted(score)} looks like the confidence in the class that {quoted(answer)} "
+        f"names. {cure}, or keep it as it is with --raw-score."
+    )
 
 
 def answer_for(evidence: Evidence, label: str, predicted: str, positive: str) -> str:
@@ -144,36 +167,31 @@ def answer_for(evidence: Evidence, label: str, predicted: str, positive: str) ->
     return answers.names[index]
 
 
-def low_answers(survey: Survey, evidence: Evidence, label: str, score: str) -> dict[str, str]:
-    """Each column of predictions that a cut through the score gives, with its answer below it."""
-    others = [n for n in survey.few_valued if n not in (label, score)]
-    # scikit-learn's outlier detectors answer -1 or 1, under whatever name the user gave that.
-    signs = [n for n in others if evidence.table.sample[n].classes.names == ["-1", "1"]]
-    evidence.table.load(candidates := [n for n in others if n in survey.predicted or n in signs])
-    found = {n: evidence.separation(n, score) for n in candidates if evidence.is_binary(n)}
-    return {
-        name: evidence.classes(name).names[apart.auc < 0.5]
-        for name, apart in found.items()
-        if apart.strength > 0.998  # a rounded score may tie across the cut
-    }
+def _flags_low_scores(
+    survey: Survey, answer: str, low: str, truth: Categories, positive: str
+) -> bool:
+    answers = survey.table.sample[answer].classes
+    (high,) = set(answers.names) - {low}
+    if low == "-1" and low not in truth.names:  # as scikit-learn's outlier detectors answer
+        return True
+    if answers.find(positive) is not None:
+        return answers.find(positive) == answers.find(low)
+    return is_ordinary(high, low) or (polarity(low) is True and truth.find(low) is None)
 
 
 def shows_lower_is_positive(
     survey: Survey, evidence: Evidence, label: str, score: str, positive: str
 ) -> str | None:
-    """The column of predictions that calls the low scores positive, if the labels agree."""
-    classes = evidence.classes(label)
-    if (code := classes.find(positive)) is None:
+    """The column of the model's answers that flags the low scores, if the labels agree."""
+    truth = evidence.classes(label)
+    cuts = {name: low for name, low in survey.cuts_through(score).items() if name != label}
+    if not cuts or (code := truth.find(positive)) is None:
         return None
-    lows = low_answers(survey, evidence, label, score)
-    if not lows or evidence.apart(label, evidence.numbers(score, label), code).auc >= 0.5:
+    if evidence.apart(label, evidence.numbers(score, label), code).auc >= 0.5:
         return None
-    for name, low in lows.items():
-        answers = evidence.classes(name)
-        (high,) = set(answers.names) - {low}
-        if (low == "-1" and low not in classes.names) or answers.find(positive) is None:
-            if low == "-1" or is_ordinary(high, low):
-                return name
-        elif answers.find(positive) == answers.find(low):
-            return name
-    return None
+    # A copy of the labels is no answer.
+    found = (n for n, low in cuts.items() if _flags_low_scores(survey, n, low, truth, positive))
+    return next(
+        (n for n in found if n in survey.predicted or not evidence.agreement(label, n).is_perfect),
+        None,
+    )

@@ -5,7 +5,6 @@ Points are roughly log odds. `fit.py` adds those that need a label and a score t
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,9 +42,8 @@ def reason(clues: list[Clue]) -> str:
 class Clues:
     def __init__(self, survey: Survey) -> None:
         self._survey, self._sample = survey, survey.table.sample
-        in_runs = [part for run in survey.probability_runs for part in run]
         named = [name for name in survey.scores if names.score_rank(name) > 0]
-        self._outputs = list(dict.fromkeys([*in_runs, *named, *survey.predicted]))
+        self.outputs = list(dict.fromkeys([*survey.in_runs, *named, *survey.predicted]))
 
     @cached_property
     def _dummies(self) -> set[str]:
@@ -62,10 +60,14 @@ class Clues:
         }
 
     @cached_property
-    def _beside_outputs(self) -> set[str]:
+    def _places(self) -> dict[str, float]:
+        """A label stands beside the model's outputs, or at either end of the data."""
         order = self._survey.table.names
-        places = [order.index(name) for name in self._outputs[:100]]
-        return {name for place in places for name in order[max(place - 1, 0) : place + 2]}
+        data = [n for n in order if n not in self.outputs and not self._survey.is_row_name(n)]
+        is_output = [name in self.outputs for name in order]
+        before = (n for n, is_next in zip(order, is_output[1:], strict=False) if is_next)
+        behind = (n for n, is_last in zip(order[1:], is_output, strict=False) if is_last)
+        return dict.fromkeys([*data[:1], *data[-1:], *behind], 1.0) | dict.fromkeys(before, 1.5)
 
     def for_label(self, name: str) -> list[Clue]:
         rank, own = names.label_rank(name), set(names.own_words(name))
@@ -74,8 +76,13 @@ class Clues:
         clues = [Clue({4: 8, 3: 6, 2: 5, 1: 3, 0: 0}.get(rank, -4), BY_NAME)]
         if names.is_prediction(name):  # a decision may be a person's
             return [Clue(-1.5 if names.is_verdict(name) else -6)]
-        outputs = [output for output in self._outputs[:100] if output != name]
-        if own and any(own <= set(names.words(output)) for output in outputs):
+        outputs = [output for output in self.outputs[:100] if output != name]
+        namesakes = (
+            [n for n in self._survey.scores if n != name and own <= set(names.words(n))]
+            if own
+            else []
+        )
+        if any(n in outputs or self.is_probability(n) for n in namesakes):
             clues.append(Clue(4, "a score column is named after it"))
         classes = self._sample[name].classes.names
         worded = [value for value in classes[:50] if not is_whole_number(value)]
@@ -88,9 +95,9 @@ class Clues:
         if is_dummy or names.is_trait(name):
             clues.append(Clue(-3))
         elif rank == 0 and names.is_outcome(name):
-            clues.append(Clue(2.5, BY_NAME))
-        if name in self._beside_outputs and len(self._survey.labels) > 3:
-            clues.append(Clue(1, "it stands beside the scores"))
+            clues.append(Clue(1.5, BY_NAME))
+        if len(self._survey.labels) > 2:
+            clues.append(Clue(self._places.get(name, 0)))
         return clues
 
     def is_probability(self, name: str) -> bool:
@@ -101,21 +108,10 @@ class Clues:
     def _answers(self) -> list[str]:
         return [n for n in self._survey.predicted if len(self._sample[n].classes.names) == 2]
 
-    def _decided_by(self, name: str) -> str | None:
-        """The column of predicted classes that a cut through this score gives."""
-        values = self._sample[name].numbers
-        for answer in self._answers:
-            codes = self._sample[answer].classes.codes
-            low, high = (values[(codes == code) & np.isfinite(values)] for code in (0, 1))
-            is_enough = min(len(low), len(high)) > 1 and len(low) * len(high) > 30
-            if is_enough and (low.max() < high.min() or high.max() < low.min()):
-                return answer
-        return None
-
     def for_score(self, name: str, label: str) -> list[Clue]:
         rank, is_probability = names.score_rank(name), self.is_probability(name)
-        if rank == 3 and re.search(r"\d$", name) and not has_fractions(self._sample[name].numbers):
-            rank = 1  # score1 and score2 of a match
+        if rank == 3 and not has_fractions(self._sample[name].numbers):  # stars, votes or goals
+            rank = 1 if name[-1].isdecimal() else 2
         if rank == 1 and is_probability:
             points = 3 if names.words(name)[-1] == "risk" else MODEL_OUTPUT
         else:
@@ -123,12 +119,16 @@ class Clues:
                 1 + (rank < 1) / 2
             )
         clues = [Clue(points, BY_NAME if rank > 0 else "it follows the labels best")]
-        if points < 6 and (answer := self._decided_by(name)):
+        answer = next((n for n in self._survey.cuts_through(name) if n in self._answers), None)
+        if points < 6 and answer:
             clues = [Clue(6, f"it decides {quoted(answer)}")]
         elif self._answers and rank <= 0 and not is_probability:  # the model's score would decide
             clues.append(Clue(-2))
-        if (own := names.own_words(label)) and set(own) == set(names.own_words(name)):
+        own, its = (set(names.own_words(each)) for each in (label, name))
+        if own and (own == its or (own < its and is_probability and not rank)):
             clues.append(Clue(2.5, "it is named after the labels"))
+        if names.negated(name) in self._sample:  # no_owl beside owl
+            clues.append(Clue(-6))
         if names.is_truth(name):
             clues.append(Clue(-3))
         return clues

@@ -14,42 +14,41 @@ from . import answers
 from .class_columns import ClassColumns
 from .clues import Clue
 from .evidence import Evidence, Separation
-from .reading import Reading
+from .reading import BEST_FIT, Reading
 from .survey import Survey
 
-BEST_FIT = 5.8
 CALIBRATED = 1.8
 BACKWARDS = 0.55  # the share of its points that a fit keeps if it runs the wrong way
 CLASSES_TRIED = 8
 
 
 def _points(apart: Separation, tries: int = 1) -> float:
-    """Past a good fit, a better one says nothing: a feature may follow the score more closely."""
+    """Past a good fit, a better one does not say which model is meant."""
     points = min(3 + 4 * apart.strength, BEST_FIT - 0.1 * (1 - apart.strength))  # still in order
     beyond_chance = apart.z - math.sqrt(2 * math.log(tries))
     return min(max((beyond_chance - 1.5) / 1.5, 0), 1) * points
 
 
-def _is_calibrated(is_positive: Array, chances: Array, weights: Array) -> bool:
-    """Whether positives come about as often, and as surely, as the scores say."""
+def _calibration(is_positive: Array, chances: Array, weights: Array) -> float:
+    """From 0 to 1: whether positives come as often, and as surely, as the scores say."""
     known = np.isfinite(chances) & (weights > 0)
     truth, chances, weights = is_positive[known], chances[known], weights[known]
     if len(chances) < 20 or chances.min() < 0 or chances.max() > 1:
-        return False
+        return 0
     share, expected_share, error, expected_error = (
         np.average(values, weights=weights)
         for values in (truth, chances, (truth - chances) ** 2, chances * (1 - chances))
     )
-    slack = 0.25 * min(share, 1 - share) + 2 * math.sqrt(expected_error / len(chances))
+    slack = 0.15 * min(share, 1 - share) + 3 * math.sqrt(expected_error / len(chances)) + 1e-9
     is_as_sure = 0.6 * expected_error < error < 1.6 * expected_error
-    return bool(abs(share - expected_share) <= slack and is_as_sure)
+    return float(is_as_sure * np.clip(1.5 * (1 - abs(share - expected_share) / slack), 0, 1))
 
 
 def _fitted(evidence: Evidence, reading: Reading, code: int, points: float) -> Reading:
     label = reading.label
     is_own = evidence.codes(label, label) == code
-    is_calibrated = _is_calibrated(is_own, reading.scores, evidence.weights(label))
-    return replace(reading, fit=points, calibration=is_calibrated * CALIBRATED * points / BEST_FIT)
+    share = _calibration(is_own, reading.scores, evidence.weights(label))
+    return replace(reading, fit=points, calibration=share * CALIBRATED * points / BEST_FIT)
 
 
 def _largest_classes(evidence: Evidence, label: str) -> list[int]:
@@ -105,4 +104,5 @@ def try_one_column(
     code = max(codes, key=lambda each: math.copysign(aparts[each].z, aparts[each].auc - 0.5))
     points = _points(aparts[code], len(codes) if len(classes) > 2 else 1)
     is_backwards = positive and not reading.predicted and (aparts[code].auc < 0.5) != flip
+    reading = replace(reading, strength=aparts[code].strength)
     return _fitted(evidence, reading, code, points * (BACKWARDS if is_backwards else 1))

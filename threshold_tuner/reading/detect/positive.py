@@ -15,7 +15,7 @@ from threshold_tuner.reading.tables.labels import (
     polarity,
 )
 
-from .answers import low_answers
+from .answers import shows_lower_is_positive
 from .evidence import Evidence
 from .reading import Reading
 from .survey import Survey
@@ -65,11 +65,16 @@ def _guess(
         if score:
             apart = evidence.separation(label, score)
             low, high = found[:: 1 if apart.auc > 0.5 else -1]
+            # An outlier detector's answers are coded, and its scores are high for the ordinary.
+            answer = is_ordinary(high, low) and shows_lower_is_positive(
+                survey, evidence, label, score, low
+            )
             if (
-                is_ordinary(high, low)
-                and "-1" in low_answers(survey, evidence, label, score).values()
+                answer
+                and evidence.classes(answer).find(low) is None
+                and not evidence.is_within(score, 0, 1)
             ):
-                return low, "the model answers -1 for it"
+                return low, f"{quoted(high)} reads as the ordinary case"
             if apart.is_clear or apart.strength >= 0.5:
                 direction = "lower" if flip else "higher"
                 return found[(apart.auc > 0.5) != flip], f"its rows score {direction}"

@@ -12,6 +12,7 @@ from threshold_tuner.reading.tables import names
 from .class_columns import ClassColumns
 from .clues import Clue, total
 
+BEST_FIT = 5.8
 MARGIN = 2.0  # a reading that leads by less is not clearly the one that is meant
 
 
@@ -26,6 +27,7 @@ class Reading:
     predicted: str | None = None  # the column is the confidence in this column's class
     is_hard: bool = False  # the column holds predicted classes
     fit: float = 0.0
+    strength: float = 0.0  # 2 AUC - 1
     calibration: float = 0.0
     scores: Array = field(default_factory=lambda: np.empty(0))  # of the rows in the label's probe
 
@@ -35,7 +37,8 @@ class Reading:
 
     @property
     def label_points(self) -> float:
-        return total(self.label_clues) + self.fit + self.calibration
+        """A fair fit is as good as any here, because a feature often fits better than the label."""
+        return total(self.label_clues) + min(1.25 * self.fit, BEST_FIT) + self.calibration
 
     @property
     def score_points(self) -> float:

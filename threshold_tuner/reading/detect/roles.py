@@ -15,7 +15,7 @@ from threshold_tuner.reading.tables.labels import label_key, polarity
 from threshold_tuner.reading.tables.names import class_in
 from threshold_tuner.reading.tables.table import Table
 
-from .answers import answer_for, shows_lower_is_positive, top_class_confidence
+from .answers import answer_for, check_convertible, shows_lower_is_positive
 from .class_columns import ClassColumns
 from .clues import reason
 from .evidence import Evidence
@@ -26,7 +26,6 @@ from .search import Search
 from .settling import settle
 
 Kind = Literal["binary", "multiclass", "multilabel"]
-GIVEN = "as given"
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,7 @@ def _one_score(
             f"(it is the confidence in {quoted(predicted)}, so it was converted to the probability "
             f"of {quoted(positive)}; --raw-score keeps it as it is){flipped}"
         )
-    why = GIVEN if options.scores else reason(reading.score_clues) or reading.score_clues[0].reason
+    why = reason(reading.score_clues) or reading.score_clues[0].reason
     can_flip = options.flip is None and not options.scores[1:]
     if can_flip and (
         name := shows_lower_is_positive(search.survey, evidence, label, column, positive)
@@ -122,14 +121,8 @@ def _binary(search: Search, evidence: Evidence, reading: Reading, why: str) -> R
     survey, options, label = search.survey, search.options, reading.label
     if options.raw_score:
         reading = replace(reading, predicted=None)
-    elif not options.scores and (
-        name := top_class_confidence(survey, evidence, label, reading.column)
-    ):
-        raise InputError(
-            f"Column {quoted(reading.column)} looks like the confidence in the class that "
-            f"{quoted(name)} names, and with more than two classes that says nothing of the "
-            "others. Save a probability for each class, or keep it as it is with --raw-score."
-        )
+    elif not reading.classes and not (options.scores and len(evidence.classes(label).names) > 2):
+        check_convertible(survey, evidence, label, reading.column)
     positive, positive_why = find_positive(survey, evidence, reading, options)
     score, how = _one_score(search, evidence, reading, positive)
     others = [name for name in evidence.classes(label).names if name != positive]

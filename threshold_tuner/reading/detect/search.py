@@ -6,16 +6,19 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from threshold_tuner.reading.options import Options
 from threshold_tuner.reading.problems import MAX_CLASSES
 from threshold_tuner.reading.tables import names
-from threshold_tuner.reading.tables.labels import conventional_positive
+from threshold_tuner.reading.tables.labels import conventional_positive, label_key
 
 from . import answers, fit
 from .class_columns import find_class_columns
 from .clues import BEST_FOR_CLASS_COLUMNS, MODEL_OUTPUT, Clue, Clues, total
 from .evidence import Evidence
-from .reading import MARGIN, Reading
+from .inputs import making_up
+from .reading import BEST_FIT, MARGIN, Reading
 from .survey import Survey
 
 MOST_READINGS = 3000
@@ -43,7 +46,8 @@ class Search:
             sample = self.survey.table.sample
             for name, clues in found.items():
                 if sample[name].classes.find(positive) is not None:
-                    clues.append(Clue(4, "it holds the class to flag"))
+                    is_literal = label_key(positive) in map(label_key, sample[name].classes.names)
+                    clues.append(Clue(4 + 3 * is_literal, "it holds the class to flag"))
         return dict(sorted(found.items(), key=lambda pair: -total(pair[1])))
 
     def _score_clues(self, label: str) -> dict[str, list[Clue]]:
@@ -56,15 +60,24 @@ class Search:
         """Those that will most likely be needed, so that the file is read only once."""
         labels = _leading(self.labels)
         scores = _leading(self._score_clues(labels[0])) if labels else []
-        in_runs = (name for run in self.survey.probability_runs for name in run)
-        return [*labels, *scores, *self.survey.predicted, *in_runs]
+        return [*labels, *scores, *self.survey.predicted, *self.survey.in_runs]
+
+    def is_like(self, column: str, reading: Reading) -> bool:
+        """Whether a column looks like another model's probabilities, whatever its name."""
+        is_free = column not in (*reading.columns, *self.survey.predicted, *self.survey.in_runs)
+        return (
+            is_free
+            and self._clues.is_probability(column)
+            and self.survey.follows(column, reading.column)
+        )
 
     def other_models(self, reading: Reading) -> list[str]:
-        """Columns that are plainly scores too, though under a less likely name."""
-        taken = {*reading.columns, *self.survey.predicted}
-        taken.update(name for run in self.survey.probability_runs for name in run)
-        found = self._score_clues(reading.label).items()
-        return [name for name, clues in found if total(clues) >= MODEL_OUTPUT and name not in taken]
+        taken = {*reading.columns, *self.survey.predicted, *self.survey.in_runs}
+        return [
+            name
+            for name, clues in self._score_clues(reading.label).items()
+            if (total(clues) >= MODEL_OUTPUT and name not in taken) or self.is_like(name, reading)
+        ]
 
     def _positive(self, evidence: Evidence, label: str) -> str | None:
         """The positive class, where it is known before any score is seen."""
@@ -97,11 +110,11 @@ class Search:
         tried: list[Reading] = []
 
         def could_matter(reading: Reading) -> bool:
-            is_near = (
-                not tried or reading.score_points + fit.BEST_FIT > tried[0].score_points - MARGIN
+            is_near = not tried or reading.score_points + BEST_FIT > tried[0].score_points - MARGIN
+            could_win = reading.points + BEST_FIT + fit.CALIBRATED > to_beat
+            return could_win and (
+                is_near or reading.is_named_like(tried[0]) or self.is_like(reading.column, tried[0])
             )
-            could_win = reading.points + fit.BEST_FIT + fit.CALIBRATED > to_beat
-            return could_win and (is_near or reading.is_named_like(tried[0]))
 
         for batch in (leading, untried[len(leading) :]):
             batch = list(filter(could_matter, batch))
@@ -114,7 +127,24 @@ class Search:
         doubt = Clue(
             answers.doubt_about(evidence, label, tried[0].column, tried[0].classes, others)
         )
-        return [replace(each, label_clues=[*each.label_clues, doubt]) for each in tried]
+        clues = [doubt, self._as_an_input(evidence, tried[0])] if others else []
+        return [replace(each, label_clues=[*each.label_clues, *clues]) for each in tried]
+
+    def _as_an_input(self, evidence: Evidence, reading: Reading) -> Clue:
+        """Points against a label that looks like one of the model's features."""
+        sample, label = self.survey.table.sample, reading.label
+        if names.label_rank(label) >= 2 or not evidence.is_binary(label) or not reading.fit:
+            return Clue(0)
+        scores = sample[reading.column].numbers
+        if reading.predicted:
+            scores = np.where(sample[reading.predicted].classes.codes == 1, scores, 1 - scores)
+        skipped = {
+            *self._clues.outputs,
+            *reading.columns,
+            *self.survey.cuts_through(reading.column),
+        }
+        skipped -= {n for n in skipped if names.score_rank(n) == 1 and n not in reading.columns}
+        return Clue(-min(15 * making_up(self.survey, label, scores, skipped), 4))
 
     def readings(self, evidence: Evidence) -> list[list[Reading]]:
         """For each label that is in the running, its readings. The best comes first in both."""
@@ -127,7 +157,7 @@ class Search:
 
         def could_win(label: str) -> bool:
             score = max([by_class, *map(total, self._score_clues(label).values())])
-            return total(self.labels[label]) + score + fit.BEST_FIT + fit.CALIBRATED > to_beat()
+            return total(self.labels[label]) + score + BEST_FIT + fit.CALIBRATED > to_beat()
 
         for batch in (leading, list(self.labels)[len(leading) :]):
             table.load(batch := list(filter(could_win, batch)))

@@ -55,10 +55,17 @@ def _check_label(search: Search, evidence: Evidence, firsts: list[Reading]) -> N
         or best.label in evidence.table.from_labels_file
         or (len(evidence.probe(best.label)) < FEW_ROWS and total(best.label_clues) >= 0)
     )
+    is_close = any(each.points > best.points - MARGIN for each in others)
+    # A weak model follows its features and hardly its label, so a good fit alone overrules nothing.
+    overrules = any(
+        total(each.label_clues) >= total(best.label_clues) + 1.5 and evidence.is_binary(each.label)
+        for each in others
+    )
     if (
         is_enough
         and search.is_complete
-        and not (others and others[0].points > best.points - MARGIN)
+        and not is_close
+        and (best.calibration > 1 or not overrules)
     ):
         return
     candidates = list(dict.fromkeys([*(each.label for each in firsts), *search.labels]))
@@ -70,22 +77,41 @@ def _check_label(search: Search, evidence: Evidence, firsts: list[Reading]) -> N
     raise Ambiguous(question, "label", candidates)
 
 
-def _is_rival(other: Reading, best: Reading) -> bool:
-    """Between two models that are named alike, no number of points says which is meant."""
+def _is_rival(search: Search, other: Reading, best: Reading) -> bool:
+    """Between two models that are alike, no number of points says which is meant."""
+    is_unnamed = names.score_rank(other.column) <= 1 and not other.classes
+    lead = best.score_points - other.score_points
+    if (
+        lead
+        + is_unnamed
+        * max(best.calibration - other.calibration, 0)
+        * (other.strength < 0.8 * best.strength)
+        < MARGIN
+    ):
+        return True
     is_named_after_labels = any(clue.points > 0 for clue in best.score_clues[1:])
+    if (
+        is_named_after_labels
+        or names.score_rank(best.column) == 3
+        or best.classes
+        or other.fit < ENOUGH_FOR_A_SCORE
+    ):
+        return False
     is_twin = best.is_named_like(other) and best.is_probability == other.is_probability
-    is_close = other.score_points > best.score_points - MARGIN
-    return is_close or (is_twin and other.fit > ENOUGH_FOR_A_SCORE and not is_named_after_labels)
+    is_as_good = other.strength > 0.85 * best.strength and (
+        other.calibration or not best.calibration
+    )
+    return is_twin or bool(is_as_good and search.is_like(other.column, best))
 
 
-def _settle_score(readings: list[Reading]) -> Reading:
+def _settle_score(search: Search, readings: list[Reading]) -> Reading:
     best = readings[0]
     if not best.is_probability:  # of a margin and its probability, people mean the probability
         near = (each for each in readings if each.score_points > best.score_points - 2 * MARGIN)
         best = next((each for each in near if each.is_probability and each.gives(best)), best)
     others = [each for each in readings if each is not best and not best.gives(each)]
     rest = [each.column for each in others if not each.is_hard and each.fit]
-    if rivals := [each.column for each in others if _is_rival(each, best)]:
+    if rivals := [each.column for each in others if _is_rival(search, each, best)]:
         raise Ambiguous("Several columns hold scores.", "score", [best.column, *rivals], rest)
     is_named = best.classes or (names.score_rank(best.column) > 0)
     is_alone = not others and all(clue.points >= 0 for clue in best.score_clues[1:])
@@ -105,4 +131,4 @@ def settle(search: Search, evidence: Evidence) -> Reading:
         raise (_no_scores if any(filled) else _no_labels)(search.survey)
     if not label:
         _check_label(search, evidence, [readings[0] for readings in found])
-    return _settle_score(found[0])
+    return _settle_score(search, found[0])

@@ -106,8 +106,7 @@ class Survey:
 
     @cached_property
     def label_candidates(self) -> list[str]:
-        in_vector = {part for parts in self.probability_runs for part in parts}
-        found = [name for name in self.few_valued if name not in in_vector]
+        found = [name for name in self.few_valued if name not in self.in_runs]
         return [n for n in self.few_valued if n in self.table.from_labels_file] or found
 
     @cached_property
@@ -152,6 +151,45 @@ class Survey:
             else:
                 start += 1
         return runs
+
+    @cached_property
+    def in_runs(self) -> list[str]:
+        return [name for run in self.probability_runs for name in run]
+
+    def is_row_name(self, name: str) -> bool:
+        return names.is_id(name) or _is_index(name, self.table.sample[name].numbers)
+
+    @cached_property
+    def _sides(self) -> dict[str, list[Array]]:
+        """The rows of each class, for the two-class columns that have enough of both."""
+        found = {name: self.table.sample[name].classes for name in self.few_valued}
+        return {
+            name: [np.flatnonzero(classes.codes == code) for code in (0, 1)]
+            for name, classes in found.items()
+            if len(classes.names) == 2 and classes.sizes.min() > 1 and classes.sizes.prod() > 30
+        }
+
+    def cuts_through(self, score: str) -> dict[str, str]:
+        """The two-class columns that a cut through this score gives, with the class below it."""
+        values, found = self.table.sample[score].numbers, {}
+        for name, sides in self._sides.items():
+            (least, most), (other_least, other_most) = (
+                (np.fmin.reduce(values[rows]), np.fmax.reduce(values[rows])) for rows in sides
+            )
+            # A rounded score may tie across the cut.
+            is_cut = most <= other_least or other_most <= least
+            if is_cut and least < most and other_least < other_most:
+                found[name] = self.table.sample[name].classes.names[int(other_most <= least)]
+        return found
+
+    def follows(self, name: str, score: str) -> bool:
+        """Whether two columns rank the first rows much alike, as two models do."""
+        values = np.array([self.table.sample[each].numbers for each in (name, score)], float)
+        known = values[:, np.isfinite(values).all(axis=0)]
+        ranks = np.array([np.sort(row).searchsorted(row) for row in known])
+        return known.shape[1] > 10 and bool(
+            ranks.any(axis=1).all() and np.ravel(np.corrcoef(ranks))[1] > 0.8
+        )
 
     @cached_property
     def split(self) -> str | None:

@@ -89,7 +89,12 @@ def is_ordinary(label: str, other: str) -> bool:
     """Whether a label reads as "nothing to see", such as ok, or not-fraud beside fraud."""
     key, other_key = label_key(label), label_key(other)
     negated = re.fullmatch(rf"(?:not|non|no|un|не|ғайри)[\s_-]*{re.escape(other_key)}", key)
-    return bool(negated) or (key in _ORDINARY and other_key not in _ORDINARY)
+    opposite = without_number(key).replace("negative", "positive")
+    return (
+        bool(negated)
+        or opposite == without_number(other_key)
+        or (key in _ORDINARY and other_key not in _ORDINARY)
+    )
 
 
 def find_strays(classes: Sequence[str], sizes: Sequence[float]) -> dict[str, str]:

@@ -14,7 +14,8 @@ def _vocabulary(words: str) -> re.Pattern[str]:
 
 _TRUTH = _vocabulary(
     "true truth actual* gold ground groundtruth gt obs observed reference ytrue ytest truelabel* "
-    "real expected verdad* vrai* wahre* факт* истин* реальн* ҳақиқ* воқе* 真实* 实际* 正解*"
+    "real expected verdad* vrai* wahre* факт* gercek gerçek aktual 실제* "
+    "истин* реальн* ҳақиқ* воқе* 真实* 实际* 正解*"
 )
 _LABEL = _vocabulary(
     "label* target* class classes outcome* y response метк* класс* цел[ьие]* исход* ответ "
@@ -42,7 +43,7 @@ _SCORE = _vocabulary(
     "スコア distance dist similarity cosine"
 )
 _FILLER = _vocabulary(
-    "y is of the val valid validation test value* pos positive estimated raw function oof final "
+    "y is of the val valid validation test value* pos positive estimated function oof final "
     r"class label* \d+"
 )
 _LOSS = _vocabulary("loss logloss error* err residual* ошибк*")
@@ -93,7 +94,7 @@ def is_prediction(name: str) -> bool:
 
 def is_outcome(name: str) -> bool:
     """Named after something that models often predict."""
-    return _has(name, _OUTCOME)
+    return all(_OUTCOME.fullmatch(word) for word in own_words(name)) and _has(name, _OUTCOME)
 
 
 def is_trait(name: str) -> bool:
@@ -103,7 +104,8 @@ def is_trait(name: str) -> bool:
 
 def is_verdict(name: str) -> bool:
     """Named like a prediction, but in a word that is used of people's judgements too."""
-    return _has(name, _VERDICT) and not _has(name, _PROBABILITY, _SCORE)
+    is_output = words(name) == ("output",)
+    return is_output or (_has(name, _VERDICT) and not _has(name, _PROBABILITY, _SCORE))
 
 
 def is_truth(name: str) -> bool:
@@ -112,6 +114,15 @@ def is_truth(name: str) -> bool:
         and not _has(name, _PREDICTED)
         and words(name)[-1] not in ("true", "real")
     )
+
+
+def negated(name: str) -> str | None:
+    """
+    >>> negated("p_not_spam"), negated("notes")
+    ('p_spam', None)
+    """
+    without = re.sub(r"(?i)(?<![a-z])(not|non|no)[\W_]", "", name, count=1)
+    return None if without == name else without
 
 
 def is_loss(name: str) -> bool:
@@ -173,13 +184,15 @@ def class_in(name: str, classes: list[str]) -> tuple[str, tuple[str, ...]] | Non
     best: tuple[str, tuple[str, ...]] | None = None
     for label in classes:
         wanted = words(label) or (label_key(label),)
-        if wanted[0] not in parts or (label.startswith("-") and label not in name):
+        # Signs alone tell -1 from 1, and >50K from <=50K.
+        is_signed = label[:1] in ("-", "<", ">")
+        if wanted[0] not in parts or (is_signed and label_key(label) not in label_key(name)):
             continue
         for start in reversed(range(len(parts) - len(wanted) + 1)):
             rest = parts[:start] + parts[start + len(wanted) :]
             is_negated = start > 0 and parts[start - 1] in ("not", "non", "no", "не")
             if parts[start : start + len(wanted)] == wanted and not is_negated:
-                if best is None or len(rest) < len(best[1]) or label.startswith("-"):
+                if best is None or len(rest) < len(best[1]) or is_signed:
                     best = label, rest
                 break
     return best
