@@ -54,7 +54,7 @@ def test_each_line_of_an_awkward_file_is_accounted_for(writer, data):
             ["\n", "\r\n", "\r"],
             [[], ["Report, May 2026", ""], ["# made by a script"]],
             [[], ["", ""], ["", "Prepared by the risk team"]],
-            [1 << 21, 4096, 257, 16],
+            [delimited.BLOCK_BYTES, 4096, 257, 16],
         )
     )
     header, *body = (write_line(row, delimiter, end) for row in [table.header, *table.rows])

@@ -61,12 +61,8 @@ def _check_label(search: Search, evidence: Evidence, firsts: list[Reading]) -> N
         total(each.label_clues) >= total(best.label_clues) + 1.5 and evidence.is_binary(each.label)
         for each in others
     )
-    if (
-        is_enough
-        and search.is_complete
-        and not is_close
-        and (best.calibration > 1 or not overrules)
-    ):
+    is_clear = not is_close and (best.calibration > 1 or not overrules)
+    if is_enough and is_clear and search.is_complete:
         return
     candidates = list(dict.fromkeys([*(each.label for each in firsts), *search.labels]))
     if is_enough:
@@ -77,31 +73,25 @@ def _check_label(search: Search, evidence: Evidence, firsts: list[Reading]) -> N
     raise Ambiguous(question, "label", candidates)
 
 
-def _is_rival(search: Search, other: Reading, best: Reading) -> bool:
-    """Between two models that are alike, no number of points says which is meant."""
-    is_unnamed = names.score_rank(other.column) <= 1 and not other.classes
+def _is_close(other: Reading, best: Reading) -> bool:
     lead = best.score_points - other.score_points
-    if (
-        lead
-        + is_unnamed
-        * max(best.calibration - other.calibration, 0)
-        * (other.strength < 0.8 * best.strength)
-        < MARGIN
-    ):
-        return True
+    may_be_feature = names.score_rank(other.column) <= 1 and not other.classes
+    if may_be_feature and other.strength < 0.8 * best.strength:
+        lead += max(best.calibration - other.calibration, 0)
+    return lead < MARGIN
+
+
+def _is_another_model(search: Search, other: Reading, best: Reading) -> bool:
+    """Unless its name makes the best one *the* score, no lead says which model is meant."""
     is_named_after_labels = any(clue.points > 0 for clue in best.score_clues[1:])
-    if (
-        is_named_after_labels
-        or names.score_rank(best.column) == 3
-        or best.classes
-        or other.fit < ENOUGH_FOR_A_SCORE
-    ):
+    is_the_score = is_named_after_labels or names.score_rank(best.column) == 3 or best.classes
+    if is_the_score or other.fit < ENOUGH_FOR_A_SCORE:
         return False
-    is_twin = best.is_named_like(other) and best.is_probability == other.is_probability
-    is_as_good = other.strength > 0.85 * best.strength and (
-        other.calibration or not best.calibration
-    )
-    return is_twin or bool(is_as_good and search.is_like(other.column, best))
+    if best.is_named_like(other) and best.is_probability == other.is_probability:
+        return True
+    is_as_calibrated = other.calibration > 0 or not best.calibration
+    is_as_good = is_as_calibrated and other.strength > 0.85 * best.strength
+    return is_as_good and search.is_like(other.column, best)
 
 
 def _settle_score(search: Search, readings: list[Reading]) -> Reading:
@@ -111,7 +101,8 @@ def _settle_score(search: Search, readings: list[Reading]) -> Reading:
         best = next((each for each in near if each.is_probability and each.gives(best)), best)
     others = [each for each in readings if each is not best and not best.gives(each)]
     rest = [each.column for each in others if not each.is_hard and each.fit]
-    if rivals := [each.column for each in others if _is_rival(search, each, best)]:
+    rivals = [e.column for e in others if _is_close(e, best) or _is_another_model(search, e, best)]
+    if rivals:
         raise Ambiguous("Several columns hold scores.", "score", [best.column, *rivals], rest)
     is_named = best.classes or (names.score_rank(best.column) > 0)
     is_alone = not others and all(clue.points >= 0 for clue in best.score_clues[1:])
