@@ -70,7 +70,7 @@ WRITERS = [
 ]
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="no device that is always full")
 @pytest.mark.parametrize("words", [*WRITERS, "apply saved.json data.csv --output /dev/full"])
 def test_a_full_disk(words):
     with Path("/dev/full").open("wb") as full:

@@ -149,6 +149,12 @@ def test_a_score_that_was_passed_over_is_named():
     assert "scores from 'score'" in reading and "'old_score'" in reading
 
 
+def test_two_labels_with_a_score_each_are_a_question():
+    heard = RANDOM.integers(0, 2, 300)
+    table = {"visual_clip_score": P, "audio_clip_score": (heard + 2 * RANDOM.random(300)) / 3}
+    assert question(table | {"video_label": Y, "audio_label": heard})[0] == "label"
+
+
 def test_two_models_answers_are_not_two_labels():
     table = {"a_label": ANSWER, "a_score": P, "b_label": OTHER >= 0.5, "b_score": OTHER, "kept": Y}
     assert question(table) == ("score", ["a_score", "b_score"])

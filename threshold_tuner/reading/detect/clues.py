@@ -83,7 +83,9 @@ class Clues:
             else []
         )
         if any(n in outputs or self.is_probability(n) for n in namesakes):
-            clues.append(Clue(4, "a score column is named after it"))
+            # Beside video_label, audio_label is not the only one that has a score.
+            has_twin = rank > 0 and [*map(names.label_rank, self._survey.labels)].count(rank) > 1
+            clues.append(Clue(1 if has_twin else 4, "a score column is named after it"))
         classes = self._sample[name].classes.names
         worded = [value for value in classes[:50] if not is_whole_number(value)]
         if worded and any(names.class_in(output, worded) for output in outputs):
@@ -122,6 +124,10 @@ class Clues:
         answer = next((n for n in self._survey.cuts_through(name) if n in self._answers), None)
         if points < 6 and answer:
             clues = [Clue(6, f"it decides {quoted(answer)}")]
+        elif points < 4 and any(
+            map(names.is_alarm, self._survey.cuts_through(name).keys() - {label})
+        ):
+            clues = [Clue(4, "an alarm is raised by it")]
         elif self._answers and rank <= 0 and not is_probability:  # the model's score would decide
             clues.append(Clue(-2))
         own, its = (set(names.own_words(each)) for each in (label, name))

@@ -88,6 +88,8 @@ class Search:
 
     def _untried(self, evidence: Evidence, label: str, positive: str | None) -> Iterator[Reading]:
         clues, taken = self.labels[label], set[str]()
+        if len(evidence.classes(label).names) == 1 and names.label_rank(label) < 3:
+            clues = [*clues, Clue(-4)]
         for found in find_class_columns(self.survey, evidence, label, self._score):
             column = found.columns.get(positive or "") or list(found.columns.values())[-1]
             own = [GIVEN] if self._score else self._clues.for_class_columns(found)

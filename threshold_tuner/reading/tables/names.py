@@ -33,6 +33,7 @@ _OUTCOME = _vocabulary(
     "convert* purchase* click* readmi* won win winner active диагноз результат дефолт отток"
 )
 _TRAIT = _vocabulary("sex gender male female race married smok* senior* weekend holiday пол ҷинс")
+_ALARM = _vocabulary("flag alarm alert anomaly outlier")
 _VERDICT = _vocabulary("decision flagged assigned")
 _PROBABILITY = _vocabulary(
     "p prob probs proba* pr phat yprob* conf confidence* likelihood posterior logit* softmax "
@@ -102,6 +103,10 @@ def is_trait(name: str) -> bool:
     return _has(name, _TRAIT)
 
 
+def is_alarm(name: str) -> bool:
+    return _has(name, _ALARM)
+
+
 def is_verdict(name: str) -> bool:
     """Named like a prediction, but in a word that is used of people's judgements too."""
     is_output = words(name) == ("output",)
@@ -126,7 +131,7 @@ def negated(name: str) -> str | None:
 
 
 def is_loss(name: str) -> bool:
-    """Usually a model's error on a known label, but an autoencoder's score."""
+    """Usually a model's error on a known label, but now and then an anomaly score."""
     return _has(name, _LOSS) and not is_id(name)
 
 
@@ -159,6 +164,8 @@ def label_rank(name: str) -> int:
 
 def score_rank(name: str) -> int:
     """-1 for a decoy, 0 for a name that says nothing, up to 3 for one such as y_score."""
+    if words(name)[:1] in (("reconstruction",), ("recon",)):  # an autoencoder's error
+        return 1
     if _has(name, _NOT_A_SCORE) and not _has(name, _PROBABILITY):
         return -1
     if not _has(name, _PROBABILITY, _PREDICTED, _SCORE):
