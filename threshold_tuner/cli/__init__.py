@@ -45,8 +45,10 @@ def main(arguments: list[str] | None = None) -> int:
     if not words or words[0] not in (*command_line.commands, "--help", "-h", "--version"):
         words = ["serve", *words]
     write_in_utf8()
-    if arguments is None:
-        gc.freeze()  # or each collection walks through all that was imported
+    if arguments is None and words[0] != "serve":
+        # A short run makes many cells and few cycles, so looking for cycles only takes time.
+        gc.freeze()
+        gc.disable()
     try:
         status = _run(words)
         sys.stdout.flush()

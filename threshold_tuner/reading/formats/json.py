@@ -26,7 +26,6 @@ _ABOVE_A_VALUE = rb'(?:\s*(?://|#).*\n)*|[^"]*?```\w*[ \r]*\n'  # comments, or a
 START = re.compile(
     rb'(?:\xef\xbb\xbf)?(?:(?:%b)(?=%b)|[^"]*?\n(?=%b))' % (_ABOVE_A_VALUE, _VALUE, _RECORD)
 )
-_SPACE = re.compile(r"\s*")
 
 
 def _from_columns(name: str, columns: Iterable[tuple[Any, Any]]) -> Contents:
@@ -121,7 +120,9 @@ class JsonTable(MemoryTable):
         try:
             text, values, end = self._text.decode().rstrip(), [], 0
             while end < len(text):
-                value, end = decoder.raw_decode(text, next(_SPACE.finditer(text, end)).end())
+                while text[end].isspace():
+                    end += 1
+                value, end = decoder.raw_decode(text, end)
                 values.append(value)
             is_lines = values[1:] or (self._text.endswith(b"\n") and _is_one_record(values[0]))
             return _table_in(self.name, values if is_lines else values[0], absent)

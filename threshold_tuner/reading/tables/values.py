@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from json.encoder import encode_basestring
 from typing import Any
 
 import pyarrow as pa
@@ -14,11 +15,12 @@ from .arrow import Cells, as_text, from_strings, is_opaque
 
 Values = list[Any]
 ABSENT: Any = type("Absent", (), {})()  # a key that a record lacks, as against one that is null
-_json_string = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Number(str):
     """A JSON number as it was written, which a float may not hold."""
+
+    __slots__ = ()
 
 
 class ErrorCell(str):
@@ -30,8 +32,8 @@ def text_of(value: Any) -> str | None:
     >>> text_of(True), text_of(datetime(2026, 5, 1, 9)), text_of({"a": [1, math.inf]})
     ('true', '2026-05-01 09:00:00', '{"a": [1, "Infinity"]}')
     """
-    if isinstance(value, str):
-        return value
+    if isinstance(value, str) or type(value) is int:
+        return str(value)
     if value is None or value is ABSENT:
         return None
     if isinstance(value, bool | dict | list | tuple):
@@ -53,17 +55,22 @@ def text_of(value: Any) -> str | None:
 def json_of(value: Any) -> str:
     """Strict JSON. What it has no type for, such as a date or infinity, becomes a string."""
     if isinstance(value, str):
-        return value if isinstance(value, Number) else _json_string(value)
+        return value if isinstance(value, Number) else encode_basestring(value)
+    if type(value) is int or (type(value) is float and math.isfinite(value)):
+        return repr(value)
     if value is None or isinstance(value, bool):
         return "null" if value is None else "true" if value else "false"
-    if isinstance(value, int | Decimal) or (isinstance(value, float) and math.isfinite(value)):
-        return str(text_of(value))
+    if isinstance(value, Decimal):
+        return f"{value:f}"
     if isinstance(value, dict):
-        pairs = (f"{_json_string(text_of(key))}: {json_of(item)}" for key, item in value.items())
+        pairs = (
+            f"{encode_basestring(str(text_of(key)))}: {json_of(item)}"
+            for key, item in value.items()
+        )
         return f"{{{', '.join(pairs)}}}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(json_of, value))}]"
-    return _json_string(text_of(value))
+    return encode_basestring(str(text_of(value)))
 
 
 def values_of(column: Cells | Values) -> Values:
@@ -89,7 +96,7 @@ def values_of(column: Cells | Values) -> Values:
 def texts_of(column: Cells | Values) -> Cells:
     """A column as strings that read back as the same values."""
     if isinstance(column, list):
-        return from_strings(list(map(text_of, column)))
+        return from_strings([cell if isinstance(cell, str) else text_of(cell) for cell in column])
     kind = getattr(column.type, "value_type", column.type)
     is_misspelled = pa.types.is_duration(kind) or pa.types.is_decimal(kind) or "binary" in str(kind)
     if is_opaque(column.type) or is_misspelled:
@@ -107,6 +114,8 @@ def column_of(values: Any) -> Cells:
 
 def _typed(value: Any) -> Any:
     if isinstance(value, Number):
+        if len(value) <= 18 and "e" not in value.lower():
+            return float(value)
         digits = Decimal(value).normalize()
         if len(digits.as_tuple().digits) > 17 or abs(digits.adjusted()) > 307:
             raise OverflowError
@@ -131,9 +140,10 @@ def exact_column(values: Sequence[Any]) -> Cells:
     """As a column of one type if that changes no value, and otherwise as text."""
     with suppress(pa.ArrowException, OverflowError, UnicodeError, TypeError):
         typed = list(map(_typed, values))
-        if {date, datetime} <= set(map(type, typed)):  # a spreadsheet gives midnight as a date
+        if {date, datetime} <= (kinds := set(map(type, typed))):  # a sheet gives midnight as a date
             typed = [datetime.combine(v, time()) if type(v) is date else v for v in typed]
         cells = pa.array(typed)
-        if "struct<>" not in str(cells.type) and _is_same(cells.to_pylist(), typed):
+        is_plain = kinds - {type(None)} in ({str}, {int}, {float})
+        if is_plain or ("struct<>" not in str(cells.type) and _is_same(cells.to_pylist(), typed)):
             return cells
     return texts_of(list(values))
