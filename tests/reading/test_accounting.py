@@ -357,3 +357,14 @@ def test_parts_of_two_float_widths_and_with_odd_names(tmp_path):
         part = pa.table({"label": [1, 0], "score": pa.array([0.7, 0.1], kind)})
         pq.write_table(part, tmp_path / f"{name}.parquet")
     assert cells(tt.read(tmp_path).curve.at(0.7)) == (2, 0, 0, 2)
+
+
+def test_a_hidden_sheet_is_offered_when_nothing_else_could_be_meant():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        book.add_worksheet("Cover").write(0, 0, "Results for May")
+        hidden = book.add_worksheet("Data")
+        hidden.write_column(0, 0, ["score", 0.1, 0.9])
+        hidden.hide()
+    with pytest.raises(tt.InputError, match="--sheet: 'Data'"):
+        read(file.getvalue())

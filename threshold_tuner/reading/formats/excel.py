@@ -12,7 +12,7 @@ import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import listed, quoted
+from threshold_tuner.reading.problems import Ambiguous, listed, quoted
 from threshold_tuner.reading.tables.arrow import Cells, from_numpy, from_strings
 from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.labels import label_key
@@ -145,6 +145,12 @@ def read_sheets(name: str, content: bytes, sheet: str | None) -> list[Table]:
         ) from error
     if not tables:
         raise InputError(f"{quoted(name)} has no sheet {quoted(sheet)}, only {listed(titles)}.")
+    hidden = [title for title in titles if title not in wanted] if sheet is None else []
+    columns = (column for table in tables for column in table.sample.values())
+    if hidden and not any(np.isfinite(column.numbers).sum() > 1 for column in columns):
+        raise Ambiguous(
+            "No visible sheet holds a table of numbers. Use a hidden one?", "sheet", hidden
+        )
     return tables
 
 
