@@ -55,7 +55,7 @@ class _Column:
     def meaning_of(self, cell: str) -> str:
         """Whether a number is this column's "sum", its "mean", "ordinary" or "unknown"."""
         above, (value,) = self._above, _numbers([cell])
-        if len(above) < 3 or np.isnan(value):
+        if len(above) < 3 or not np.isfinite(value):
             return "unknown"
         if (np.diff(np.append(above[-10:], value)) == 1).all():  # the next id
             return "ordinary"
@@ -103,8 +103,9 @@ def find_footer(first: Sequence[Row], last: Sequence[Row], width: int, is_whole:
 
     def fitted(row: Row) -> list[str]:
         cells = [cell.strip() for cell in row]
-        if any(cells[width:]) and not any(map(is_number, cells)):  # a note with a comma in it
-            cells = [" ".join(cells)]
+        is_note = not any(map(is_number, cells)) or not any(cells[:width])
+        if any(cells[width:]) and is_note:  # one with a comma in it
+            cells = [" ".join(cells).strip()]
         return [*cells, *[""] * width][:width]
 
     rows = {i: fitted(r) for i, r in enumerate(last) if not is_blank(r) and not is_remark(r, width)}

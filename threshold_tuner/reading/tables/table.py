@@ -77,7 +77,7 @@ class Table:
 
     @property
     def is_empty(self) -> bool:
-        return not any(map(len, self.first_rows.values()))
+        return not (self.header and any(map(len, self.first_rows.values())))
 
     @cached_property
     def _compounds(self) -> dict[str, Compound]:
