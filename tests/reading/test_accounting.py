@@ -335,6 +335,10 @@ def test_a_table_pasted_into_a_cell_never_becomes_rows_unannounced(pasted, lines
         assert "Line 32 " in read(content).warnings[0]
 
 
+def test_a_note_to_the_right_of_the_table():
+    assert lines_of(read(TABLE.to_csv(index=False) + ",,0,Total\n"))["footer"] == 1
+
+
 def test_a_mean_below_a_short_table():
     text = "name,label,score\na,0,0.1\nb,1,0.8\nc,0,0.3\nd,1,0.6\nTotal,2,1.8\nAverage,0.5,0.45\n"
     assert lines_of(read(text)) == {"total": 7, "used": 4, "header": 1, "footer": 2}

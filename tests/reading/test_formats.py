@@ -310,7 +310,6 @@ def test_an_unclear_decimal_mark_is_a_question(write, result, refusal):
         (b"\n \n", "empty"),
         (b"label,score\n", "no data rows"),
         (b"# only, a comment\n", "no data rows"),
-        (text() + ",,0,Total\n", "has 4 fields"),
         (bytes(range(256)) * 9, "binary"),
         (pickle.dumps(TABLE), "pickle"),
         (npy(np.array([{}], object)), "pickle"),
