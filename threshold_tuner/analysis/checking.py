@@ -22,7 +22,7 @@ from threshold_tuner.metrics import (
 from threshold_tuner.reading import Options, Split, Table
 from threshold_tuner.reading.detect.amounts import plain_count
 from threshold_tuner.reading.problems import quoted
-from threshold_tuner.reading.reader import filtered_rows, with_amounts
+from threshold_tuner.reading.reader import filter_mask, with_amounts
 from threshold_tuner.reading.splits import mention_splits
 
 from .evaluating import class_curves, describe_classes, evaluate
@@ -114,10 +114,9 @@ def confirmed(tuned: Tuned, split: Split) -> Result:
 
 
 def _without_labels(decision: Decision, table: Table, options: Options, why: str) -> Result:
-    rows = filtered_rows(table, options.where)
     count = with_amounts(options, table, None, decision.count_column).count or plain_count(table)
     size = table[count].numbers if count and count != "none" else np.ones(len(table))
-    is_asked = np.ones(len(table), bool) if rows is None else np.isin(np.arange(len(table)), rows)
+    is_asked = filter_mask(table, options.where)
     size = np.nan_to_num(size) * is_asked
     shifts = {}
     for name, flags in decision.flags(table).items():

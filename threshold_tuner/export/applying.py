@@ -11,7 +11,7 @@ from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import ACTIONS, flagged_shift
 from threshold_tuner.reading import Table
 from threshold_tuner.reading.problems import listed, quoted, rows_text
-from threshold_tuner.reading.reader import filtered_rows
+from threshold_tuner.reading.reader import filter_mask
 from threshold_tuner.reading.tables.arrow import from_numpy, from_strings, take
 from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.table import unique_names
@@ -36,9 +36,9 @@ def apply(decision: Decision, table: Table, where: Filters = ()) -> tuple[Conten
     A band adds `action`, and each class of a per-class decision adds `flagged_<class>`.
     Rows outside `where` are kept, and get no decision.
     """
-    rows, outcomes = filtered_rows(table, where), decision.flags(table)
+    outcomes = decision.flags(table)
     decided = np.logical_and.reduce([outcome.has_score for outcome in outcomes.values()])
-    is_asked = rows is None or np.isin(np.arange(len(decided)), rows)
+    is_asked = filter_mask(table, where)
     no_score = np.count_nonzero(~decided & is_asked)
     decided = decided & is_asked
     flagged = np.logical_or.reduce([outcome.flagged for outcome in outcomes.values()]) & decided

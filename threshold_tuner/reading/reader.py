@@ -107,6 +107,15 @@ def filtered_rows(table: Table, where: tuple[tuple[str, str], ...]) -> Array | N
     return None if keep is None else np.flatnonzero(keep)
 
 
+def filter_mask(table: Table, where: tuple[tuple[str, str], ...]) -> Array:
+    """Whether each row passes every filter."""
+    rows = filtered_rows(table, where)
+    passes = np.full(len(table), rows is None)
+    if rows is not None:
+        passes[rows] = True
+    return passes
+
+
 def _amounts_story(given: Options, found: Options) -> str:
     """Says which columns were taken unasked."""
     effects = {"count": "Each row stands for {} rows", "weight": "Rows are weighted by {}"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -36,10 +37,14 @@ class Search:
         """`options` must name columns exactly."""
         self.survey, self.options, self._clues = survey, options, Clues(survey)
         self._score = next(iter(options.scores), None)
-        self.labels = {options.label: [GIVEN]} if options.label else self._label_clues()
+        self._scores_for: dict[str, dict[str, list[Clue]]] = {}
         self.is_complete = True
 
-    def _label_clues(self) -> dict[str, list[Clue]]:
+    @cached_property
+    def labels(self) -> dict[str, list[Clue]]:
+        """The candidates with their clues, the likeliest first."""
+        if self.options.label:
+            return {self.options.label: [GIVEN]}
         candidates = [n for n in self.survey.label_candidates if n not in self.options.scores]
         found = {name: self._clues.for_label(name) for name in candidates}
         if positive := self.options.positive:
@@ -53,8 +58,10 @@ class Search:
     def _score_clues(self, label: str) -> dict[str, list[Clue]]:
         if self._score:
             return {self._score: [GIVEN]}
-        candidates = (name for name in self.survey.score_candidates if name != label)
-        return {name: self._clues.for_score(name, label) for name in candidates}
+        if label not in self._scores_for:
+            candidates = (name for name in self.survey.score_candidates if name != label)
+            self._scores_for[label] = {n: self._clues.for_score(n, label) for n in candidates}
+        return self._scores_for[label]
 
     def likely_columns(self) -> list[str]:
         """Those that will most likely be needed, so that the file is read only once."""

@@ -56,6 +56,7 @@ class Survey:
     ) -> None:
         """The score is known to be `among` some columns, if any are given."""
         self.table, self._among = table, among
+        self._cuts: dict[str, dict[str, str]] = {}
         self._free = [name for name in table.names if name not in reserved]
 
     @cached_property
@@ -171,6 +172,8 @@ class Survey:
 
     def cuts_through(self, score: str) -> dict[str, str]:
         """The two-class columns that a cut through this score gives, with the class below it."""
+        if score in self._cuts:
+            return self._cuts[score]
         values, found = self.table.sample[score].numbers, {}
         for name, sides in self._sides.items():
             (least, most), (other_least, other_most) = (
@@ -180,6 +183,7 @@ class Survey:
             is_cut = most <= other_least or other_most <= least
             if is_cut and least < most and other_least < other_most:
                 found[name] = self.table.sample[name].classes.names[int(other_most <= least)]
+        self._cuts[score] = found
         return found
 
     def follows(self, name: str, score: str) -> bool:

@@ -17,6 +17,8 @@ from threshold_tuner.reading.tables.contents import Contents, stacked
 from threshold_tuner.reading.tables.lines import Lines
 from threshold_tuner.reading.tables.table import SAMPLE_ROWS, Table
 
+from .delimited import DelimitedTable
+
 _HIDDEN = re.compile(r"(^|/)[._~][^=/]*(/|$)")
 _TABLE = re.compile(r"(?i)(\.(parquet|pq|csv|tsv|jsonl|\d+)(\.gz|\.zip)?|(^|/)[^./]+(\.gz)?)$")
 _MAYBE_TABLE = re.compile(r"(?i)\.(json|txt|gz|zip|dat|xlsx?)$")
@@ -52,29 +54,19 @@ def _partition_columns(parts: Sequence[Table]) -> dict[str, Cells]:
 
 
 class FolderTable(Table):
-    def __init__(
-        self, name: str, parts: Sequence[Table], others: list[str], must_match: bool
-    ) -> None:
-        """Each part is named by its path in the folder. Unless they `must_match`, one may lack
-        some columns."""
-        self._all_parts, first = parts, parts[0]
-        self._parts_with_rows = parts = [part for part in parts if not part.is_empty] or [first]
-        first = parts[0]
-        # Only the first piece of a file that was cut into pieces has the header.
-        self._paths_in = [
-            dict(
-                zip(
-                    (
-                        first
-                        if not part.has_header and len(part.header) == len(first.header)
-                        else part
-                    ).paths.values(),
-                    part.stored_names,
-                    strict=True,
-                )
-            )
-            for part in parts
-        ]
+    def __init__(self, name: str, parts: Sequence[Table], others: list[str]) -> None:
+        """Each part is named by its path in the folder. Only CSV parts must all have one header."""
+        self._all_parts = parts
+        self._parts_with_rows = parts = [part for part in parts if not part.is_empty] or parts[:1]
+        first, must_match = parts[0], any(isinstance(p, DelimitedTable) for p in self._all_parts)
+
+        def paths_of(part: Table) -> dict[tuple[str, ...], str]:
+            # Only the first piece of a file that was cut into pieces has the header.
+            is_piece = not part.has_header and len(part.header) == len(first.header)
+            paths = (first if is_piece else part).paths.values()
+            return dict(zip(paths, part.stored_names, strict=True))
+
+        self._paths_in = list(map(paths_of, parts))
         for part, paths in zip(parts, self._paths_in, strict=True):
             shared = set(paths) & set(self._paths_in[0])
             is_alike = len(shared) == len(paths) == len(first.paths) if must_match else shared

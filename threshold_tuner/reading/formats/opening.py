@@ -145,8 +145,7 @@ class _Opening:
             raise InputError(
                 f"{quoted(path.name)} is a folder with workbooks in it. Name one file."
             )
-        must_match = any(isinstance(part, DelimitedTable) for part in parts)
-        return [FolderTable(path.name, parts, others, must_match)] if parts else []
+        return [FolderTable(path.name, parts, others)] if parts else []
 
     def source(self, source: Any) -> tuple[str, list[Table]]:
         if isinstance(source, str) and source == "-":

@@ -91,6 +91,14 @@ class Quotes:
         ends = np.flatnonzero(unpacked(line_starts(self._text)))
         return np.append(ends[ends < len(self._text)], len(self._text))
 
+    @cached_property
+    def _quote_count(self) -> int:
+        return self._text.count(b'"')
+
+    @cached_property
+    def _has_escapes(self) -> bool:
+        return b'\\"' in self._text
+
     def _lines_like(self, pattern: str) -> Array:
         buffers = [None, pa.py_buffer(np.append(0, self._ends)), pa.py_buffer(self._text)]
         return matches(pa.Array.from_buffers(pa.large_binary(), len(self._ends), buffers), pattern)
@@ -140,9 +148,9 @@ class Quotes:
         )
         if not has_whole_ends or is_row.sum() < max(2, lines / 2):
             return False
-        has_plain_quotes = self._breaks_in_cells is None and b'\\"' not in self._text
+        has_plain_quotes = self._breaks_in_cells is None and not self._has_escapes
         is_ditto = cell.startswith(self._mark) or cell.endswith(self._mark)
-        quotes_every_row = self._text.count(b'"') >= len(self._ends) - lines > 2
+        quotes_every_row = self._quote_count >= len(self._ends) - lines > 2
         if (b'""' in cell or quotes_every_row) and not (has_plain_quotes or is_ditto):
             return False
         if has_plain_quotes or lines >= _MANY_LINES:
@@ -174,7 +182,7 @@ class Quotes:
 
     def _styles(self) -> list[bytes]:
         """How a quote inside a cell may be written here, the likelier way first."""
-        if b'\\"' not in self._text:
+        if not self._has_escapes:
             return [_DOUBLED]
         without = Quotes(
             re.sub(rb'\\["\\]', b"..", self._text), self._is_last, self._mark.decode(), self._shape
