@@ -299,6 +299,14 @@ def test_plain_sample_weights_are_used_and_can_be_turned_off(write, result, tmp_
     )
 
 
+def test_a_second_file_without_the_weights_says_so(write, result, tmp_path):
+    weighted = write(pd.DataFrame({"label": Y, "score": P, "sample_weight": OTHER}))
+    plain = write(pd.DataFrame({"label": Y, "score": P}), "plain.csv")
+    tuned = result("tune", weighted, "--test", plain, "--output", tmp_path / "d.json")
+    for found in (tuned["test"], result("check", tmp_path / "d.json", plain)):
+        assert "no column 'sample_weight'" in found["warnings"][0]
+
+
 def test_a_wide_file_is_read_for_its_two_named_columns_alone(monkeypatch):
     features = pd.DataFrame(RANDOM.random((300, 40)).round(1)).add_prefix("x")
     table = tt.reading.open_source(

@@ -11,7 +11,7 @@ from threshold_tuner.reading.detect.evidence import separation
 from threshold_tuner.reading.detect.roles import Roles
 from threshold_tuner.reading.detect.survey import Survey
 from threshold_tuner.reading.problems import filter_text, quoted
-from threshold_tuner.reading.reader import with_amounts
+from threshold_tuner.reading.reader import lacking_weights, with_amounts
 from threshold_tuner.reading.recipe import compute_scores
 from threshold_tuner.reading.tables.labels import label_key, polarity
 from threshold_tuner.reading.tables.names import label_rank
@@ -149,8 +149,10 @@ def read_as_decided(decision: Decision, table: Table, options: Options, label: s
     """The table with the decision's weights, counts and costs, as far as it has them."""
     economics, roles = decision.economics, roles_of(decision)
     roles = replace(roles, target=replace(roles.target, label_column=label))
+    notes = [] if options.weight else lacking_weights(table, decision.weight_column)
     options = with_amounts(options, table, decision.weight_column, decision.count_column)
+    dataset = read_dataset(table, options, roles)
     return Study(
-        read_dataset(table, options, roles),
+        replace(dataset, notes=(*dataset.notes, *notes)),
         economics if economics.has_amounts_in(table) else economics.without_costs(),
     )

@@ -160,6 +160,13 @@ def read_dataset(table: Table, options: Options, roles: Roles | None = None) -> 
     return assemble(table, roles, options, rows, _pooled_models(table, rows))
 
 
+def lacking_weights(table: Table, weight: str | None) -> list[str]:
+    """A warning for a second file without the first one's weights."""
+    if weight is None or table.has(weight):
+        return []
+    return [f"{quoted(table.name)} has no column {quoted(weight)}, so its rows all weigh the same."]
+
+
 def with_amounts(options: Options, table: Table, weight: str | None, count: str | None) -> Options:
     """For a second file: the first one's weights and no others, and counts wherever it has them."""
     is_optional = weight is not None and is_weight_name(weight) and not table.has(weight)

@@ -13,7 +13,7 @@ from .detect.survey import Survey
 from .joining import positions_in
 from .options import Options
 from .problems import Ambiguous, listed, quoted, rows_text
-from .reader import read_dataset, with_amounts
+from .reader import lacking_weights, read_dataset, with_amounts
 from .tables.arrow import take
 from .tables.names import split_kind
 from .tables.table import Table
@@ -127,7 +127,8 @@ def read_like(dataset: Dataset, table: Table) -> Dataset:
             f"{quoted(table.name)} needs its labels in a column {quoted(label)}, as in the first "
             "file."
         )
-    return read_dataset(table, options, dataset.roles)
+    found = read_dataset(table, options, dataset.roles)
+    return replace(found, notes=(*found.notes, *lacking_weights(table, given.weight)))
 
 
 def divide(dataset: Dataset, test: Table | None = None, held_out: HeldOut | None = None) -> Split:
