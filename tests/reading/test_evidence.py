@@ -246,6 +246,20 @@ def test_a_strong_feature_is_not_taken_for_the_label():
     assert tt.read(table).target.label_column == "chd"
 
 
+def test_the_label_is_offered_first_among_very_many_flags():
+    random = np.random.default_rng(0)
+    titles = [first + second for first in "abcdef" for second in "abcdefghijklmnopqrstuvwxz"]
+    flags = pd.DataFrame(random.random((2000, 150)) < 0.3, columns=titles).astype(int)
+    logit = flags.to_numpy() @ random.normal(0, 0.3, 150)
+    chance = 1 / (1 + np.exp(logit.mean() - logit))
+    table = flags.assign(bought=(random.random(2000) < chance) * 1, gbm=chance)
+    try:
+        first = tt.read(table).target.label_column
+    except Ambiguous as asked:
+        first = asked.candidates[0]
+    assert first == "bought"
+
+
 def test_a_confidence_in_percent_is_not_taken_for_a_score():
     with pytest.raises(tt.InputError, match="93%"):
         tt.read({"label": Y, "predicted": ANSWER, "confidence": 100 * np.maximum(P, 1 - P)})

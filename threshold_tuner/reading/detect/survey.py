@@ -79,7 +79,11 @@ class Survey:
     @cached_property
     def score_candidates(self) -> list[str]:
         losses = [n for n in self._free if names.is_loss(n) and n in self.numeric]
-        return list(dict.fromkeys([*self.scores, *([] if self._among else losses)]))
+        found = list(dict.fromkeys([*self.scores, *([] if self._among else losses)]))
+        # Beside a real score, an unnamed yes-or-no column is a feature or the label.
+        flags = {name for name in self._sides if not names.score_rank(name)} - set(self.in_runs)
+        graded = [name for name in found if name not in flags]
+        return graded if any(name not in self._sides for name in graded) else found
 
     @property
     def likeliest_scores(self) -> list[str]:
