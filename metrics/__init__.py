@@ -1,11 +1,19 @@
-"""Counting and statistics on arrays. Nothing here knows about files, pages or charts."""
+"""Counting and statistics on arrays. Nothing here knows about files, pages, charts or words."""
 
-from .band import ACTIONS, Band, band_at, band_cost_parts, best_band, reviewed
-from .calibration import Calibration, calibration
-from .choice import Choice, choose, default_threshold
-from .classes import (
+from .choosing.band import best_band, costs_of_targets
+from .choosing.choice import Choice, best_threshold, default_threshold
+from .choosing.expectation import expected_counts
+from .choosing.goal import RATE_TARGETS, Goal
+from .choosing.menu import Menu, band_menu, threshold_menu
+from .choosing.replacing import matching_points
+from .choosing.search import Region, search
+from .choosing.sharing import Sharing
+from .choosing.shortfall import GoalNotMet
+from .counting.classes import (
+    ClassReport,
     abstention_curve,
     against_the_rest,
+    any_class,
     both_classes,
     classification_report,
     complement,
@@ -13,18 +21,10 @@ from .classes import (
     softmax,
     top_class,
 )
-from .comparison import (
-    auc_difference,
-    auc_interval,
-    cost_difference,
-    matching_points,
-    metric_difference,
-    placements,
-)
-from .costs import Costs, Ledger
-from .counts import CELLS, Amount, Array, Counts, divide, plain_number
-from .curve import Curve
-from .definitions import (
+from .counting.costs import Bill, Costs, Ledger
+from .counting.counts import CELLS, ROUNDING, Amount, Array, Counts, divide, plain_number
+from .counting.curve import Curve, check_production
+from .counting.definitions import (
     FALSE_POSITIVE_RATE,
     METRICS,
     SEARCHABLE,
@@ -32,69 +32,103 @@ from .definitions import (
     majority_accuracy,
     metric_named,
 )
-from .errors import GoalNotMet, InputError
-from .expectation import expected_counts
-from .fingerprint import fingerprint
-from .goal import RATE_TARGETS, Goal
-from .groups import GAP_METRICS, Group, by_gap, largest_gaps, split_into_groups, tune_each
-from .holdout import held_out_counts
-from .inputs import as_numbers, as_weights
-from .intervals import interval
-from .limits import Limit, check_limit, limit_text, rows_allowed
-from .point import Point, combine, describe, stack
-from .rows import disagreements, rows_in_cell
-from .search import Region, search
-from .thinning import quantiles, spread_cuts
-from .thresholds import checked_threshold, flag, shortest_between, threshold_in_gap
-from .usefulness import lift, treat_all_benefit
-from .verdict import Finding, flagged_shift, judge
+from .counting.fingerprint import fingerprint
+from .counting.inputs import as_numbers, as_weights
+from .counting.intervals import interval
+from .counting.limits import Limit, check_limit, rows_allowed
+from .counting.point import Point, beside, combine, describe, reviewed, stack
+from .counting.rows import disagreements, rows_in_cell
+from .counting.thinning import quantiles, spread_cuts
+from .counting.thresholds import checked_threshold, flag, shortest_between, threshold_in_gap
+from .counting.usefulness import lift, treat_all_benefit
+from .messages import Explained, InputError, Message, Remedy
+from .uncertainty.calibration import Calibration, calibration
+from .uncertainty.comparison import (
+    Difference,
+    auc_difference,
+    auc_interval,
+    cost_difference,
+    metric_difference,
+    placements,
+)
+from .uncertainty.gaps import GAP_METRICS, Gap, by_gap, is_too_small, largest_gaps
+from .uncertainty.holdout import held_out_counts, share_rows
+from .uncertainty.verdict import (
+    FALSE_ALARM_RISK,
+    SCORED,
+    Finding,
+    Scored,
+    Shift,
+    Status,
+    flagged_shift,
+    judge_drop,
+    judge_limit,
+    judge_scored,
+    judge_silence,
+    judge_target,
+)
 
 __all__ = [
-    "ACTIONS",
     "CELLS",
+    "FALSE_ALARM_RISK",
     "FALSE_POSITIVE_RATE",
     "GAP_METRICS",
     "METRICS",
     "RATE_TARGETS",
+    "ROUNDING",
+    "SCORED",
     "SEARCHABLE",
     "Amount",
     "Array",
-    "Band",
+    "Bill",
     "Calibration",
     "Choice",
+    "ClassReport",
     "Costs",
     "Counts",
     "Curve",
+    "Difference",
+    "Explained",
     "Finding",
+    "Gap",
     "Goal",
     "GoalNotMet",
-    "Group",
     "InputError",
     "Ledger",
     "Limit",
+    "Menu",
+    "Message",
     "Metric",
     "Point",
     "Region",
+    "Remedy",
+    "Scored",
+    "Sharing",
+    "Shift",
+    "Status",
     "abstention_curve",
     "against_the_rest",
+    "any_class",
     "as_numbers",
     "as_weights",
     "auc_difference",
     "auc_interval",
-    "band_at",
-    "band_cost_parts",
+    "band_menu",
+    "beside",
     "best_band",
+    "best_threshold",
     "both_classes",
     "by_gap",
     "calibration",
     "check_limit",
+    "check_production",
     "checked_threshold",
-    "choose",
     "classification_report",
     "combine",
     "complement",
     "confusion_matrix",
     "cost_difference",
+    "costs_of_targets",
     "default_threshold",
     "describe",
     "disagreements",
@@ -105,10 +139,14 @@ __all__ = [
     "flagged_shift",
     "held_out_counts",
     "interval",
-    "judge",
+    "is_too_small",
+    "judge_drop",
+    "judge_limit",
+    "judge_scored",
+    "judge_silence",
+    "judge_target",
     "largest_gaps",
     "lift",
-    "limit_text",
     "majority_accuracy",
     "matching_points",
     "metric_difference",
@@ -120,13 +158,13 @@ __all__ = [
     "rows_allowed",
     "rows_in_cell",
     "search",
+    "share_rows",
     "shortest_between",
     "softmax",
-    "split_into_groups",
     "spread_cuts",
     "stack",
     "threshold_in_gap",
+    "threshold_menu",
     "top_class",
     "treat_all_benefit",
-    "tune_each",
 ]

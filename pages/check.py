@@ -12,7 +12,7 @@ from threshold_tuner.dashboard.state import current
 from threshold_tuner.metrics import calibration, stack
 from threshold_tuner.reading.dataset import HeldOut
 from threshold_tuner.reading.dates import PERIODS
-from threshold_tuner.wording import account, grids, sentences
+from threshold_tuner.text import account, grids, sentences
 
 state = current()
 bench, request, threshold = state.plain, state.request, state.threshold

@@ -10,7 +10,7 @@ from threshold_tuner.dashboard.loading import Request
 from threshold_tuner.dashboard.state import current
 from threshold_tuner.examples import EXAMPLES
 from threshold_tuner.reading import Upload
-from threshold_tuner.wording import grids, sentences
+from threshold_tuner.text import grids, sentences
 
 state = current()
 dataset, request = state.loaded.dataset, state.request

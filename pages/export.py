@@ -13,7 +13,7 @@ from threshold_tuner.export.languages import DIALECTS
 from threshold_tuner.export.report import report_html
 from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.formats.writing import as_csv
-from threshold_tuner.wording import sentences
+from threshold_tuner.text import sentences
 
 state = current()
 study = state.bench.study

@@ -6,7 +6,7 @@ from threshold_tuner.dashboard import live, shortlist, show
 from threshold_tuner.dashboard.header import for_the_page
 from threshold_tuner.dashboard.state import current
 from threshold_tuner.examples import EXAMPLES
-from threshold_tuner.wording import grids, sentences
+from threshold_tuner.text import grids, sentences
 
 state = current()
 study, split = state.plain.study, state.loaded.split

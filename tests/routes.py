@@ -3,7 +3,7 @@
 import pandas as pd
 import pyarrow as pa
 
-from threshold_tuner.export import applying
+from threshold_tuner.jobs import applying
 from threshold_tuner.reading import open_source
 
 

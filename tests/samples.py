@@ -1,5 +1,7 @@
 """Seeded data, and slow but obvious counting to check against."""
 
+import io
+
 import numpy as np
 import pandas as pd
 
@@ -54,3 +56,9 @@ def class_predictions(size=300, seed=0, names=("bird", "cat", "dog")):
     logits = random.normal(size=(size, len(names))) + 2 * np.eye(len(names))[actual]
     chances = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
     return np.array(names)[actual], chances, logits
+
+
+def npy(array):
+    file = io.BytesIO()
+    np.save(file, array)
+    return file.getvalue()

@@ -44,7 +44,7 @@ class Visitor:
         field.fill(str(text))
         field.press("Enter")
 
-    def choose(self, label, option):
+    def best_threshold(self, label, option):
         self.page.get_by_role("combobox", name=label).first.click()
         self.page.get_by_role("option", name=option).first.click()
         self.rests()

@@ -11,12 +11,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import metrics
-from .analysis import checking, comparing, evaluating, tuning
-from .analysis.economics import PER_ROW, Economics, parse_limit
-from .analysis.study import Result, Study
 from .decision import Decision
-from .metrics import CELLS, Costs, Goal, InputError, Ledger, Limit, choose, fingerprint
+from .export.results_json import Json, as_json
+from .jobs import checking, comparing, deciding
+from .jobs.choosing import choose
+from .jobs.describing import look_at
+from .jobs.planning import make_plan
+from .jobs.results import Source
+from .metrics import CELLS, Costs, InputError, Limit
+from .model import ALL, PER_ROW, Plan, Sample
 from .reading import Dataset, Options, divide, open_source, read_dataset
+from .reading.tables.lines import Lines
 
 
 class Curve(metrics.Curve):
@@ -66,27 +71,26 @@ def read(
     )
 
 
-def _economics(costs: Costs | None, **figures: Any) -> Economics:
-    """Costs in the form that a decision keeps."""
-
-    def stated(price: Any) -> float | str:
-        return price if isinstance(price, str) else PER_ROW if np.ndim(price) else float(price)
-
+def plan_of(costs: Costs | None, **settings: Any) -> Plan:
+    """The plan for these keywords."""
     if not isinstance(costs, Costs | None):
         raise InputError("Give costs as tt.Costs(fp=..., fn=...).")
-    prices: dict[str, Any] = {cell: stated(getattr(costs, cell)) for cell in CELLS} if costs else {}
-    return Economics(**prices, review=(costs.review or None) if costs else None, **figures)
+    for cell in CELLS if costs else ():
+        price = getattr(costs, cell)
+        stated = price if isinstance(price, str) else PER_ROW if np.ndim(price) else float(price)
+        settings[f"cost_{cell}"] = stated
+    if costs and costs.review is not None:
+        settings["cost_review"] = float(costs.review)
+    # Costs of nothing but the review are no costs of errors.
+    if costs and costs.review is not None and not any(settings[f"cost_{c}"] for c in CELLS):
+        settings |= {f"cost_{cell}": None for cell in CELLS}
+    return make_plan(**settings)
 
 
-def _study(dataset: Dataset, economics: Economics) -> Study:
-    if PER_ROW in economics.columns:
-        raise InputError("With data from `read`, give a per-row cost as the name of its column.")
-    return Study(dataset, economics)
-
-
-def _plain(label: Any) -> Any:
-    value = label.item() if isinstance(label, np.generic) else label
-    return value if isinstance(value, bool | int | float | str) else str(value)
+def sample_of_arrays(curve: metrics.Curve, costs: Costs | None, plan: Plan) -> Sample:
+    if named := [price for price in plan.amounts.values() if price != PER_ROW]:
+        raise InputError(f"A Curve has no column {named[0]!r}. Give that cost as an array.")
+    return Sample({ALL: curve}, amounts={cell: getattr(costs, cell) for cell in plan.amounts})
 
 
 def tune(
@@ -116,43 +120,35 @@ def tune(
     >>> tune(Curve([0, 0, 1, 1, 0], [0.001, 0.002, 0.003, 0.004, 0.9])).point
     Point(threshold=0.0025, tn=2, fp=1, fn=0, tp=2)
     """
-    per_day = volume or getattr(data, "volume", None)
-    max_review = parse_limit(max_review, per_day)
-    goal = Goal(
-        maximize=maximize or ("fbeta" if beta != 1 else None),
+    if not isinstance(data, Dataset) and (by or not isinstance(data, metrics.Curve)):
+        raise InputError(
+            "Pass a Curve, or data from `read`. A threshold per group needs the latter."
+        )
+    if isinstance(data, metrics.Curve) and prevalence is None and volume is None:
+        prevalence, volume = data.prevalence, data.volume
+    plan = plan_of(
+        costs,
+        maximize=maximize,
         beta=beta,
         min_precision=min_precision,
         min_recall=min_recall,
         min_specificity=min_specificity,
-        max_flagged=parse_limit(max_flagged, per_day),
+        max_flagged=max_flagged,
         confidence=confidence,
         steady=steady,
+        prevalence=prevalence,
+        volume=volume,
+        max_review=max_review,
+        by=None if by is None else str(by),
     )
-    economics = _economics(costs, prevalence=prevalence, volume=volume, max_review=max_review)
     if isinstance(data, Dataset):
-        study = _study(divide(data).validation, economics)
-        return replace(tuning.tune_study(study, goal, by).decision, note=note)
-    if not isinstance(data, metrics.Curve) or by:
-        raise InputError(
-            "Pass a Curve, or data from `read`. A threshold per group needs the latter."
+        found = deciding.tune(divide(data).validation, deciding.for_dataset(plan, data))
+    else:
+        sample = sample_of_arrays(data, costs, plan)
+        found = deciding.decide(
+            choose(sample, plan), sample, plan, deciding.provenance_of_arrays(data)
         )
-    curve = data.in_production(prevalence, volume) if economics.is_production else data
-    ledger = Ledger(curve, costs) if costs else None
-    band = tuning.find_band(ledger, goal, max_review) if economics.wants_band else None
-    return Decision(
-        shared=curve.at(band.threshold)
-        if band
-        else choose(curve, goal, None if goal.maximize else ledger).point,
-        positive_label=_plain(curve.pos_label),
-        negative_label=_plain(curve.neg_label),
-        is_float32=curve.scores.dtype == np.float32,
-        has_both_signs=bool(curve.lowest < 0 < curve.highest),
-        goal=goal,
-        economics=replace(economics, prevalence=curve.prevalence, volume=curve.volume),
-        fingerprint=fingerprint(curve),
-        note=note,
-        review=curve.at(band.review_threshold) if band else None,
-    )
+    return Decision(**dict(vars(found), note=note))
 
 
 def evaluate(
@@ -164,12 +160,12 @@ def evaluate(
     costs: Costs | None = None,
     prevalence: float | None = None,
     volume: float | None = None,
-) -> Result:
+) -> Json:
     """What `threshold-tuner evaluate --json` prints, for data from `read`."""
     if not isinstance(data, Dataset):
         raise InputError("Pass data from `read`. For a Curve, use its `at` method.")
-    study = _study(data, _economics(costs, prevalence=prevalence, volume=volume))
-    return evaluating.evaluate(study, threshold, by, review_threshold)
+    plan = plan_of(costs, by_hand=True, by=by, prevalence=prevalence, volume=volume)
+    return as_json(look_at(data, plan, threshold, review_threshold))
 
 
 def compare(
@@ -183,25 +179,39 @@ def compare(
     prevalence: float | None = None,
     volume: float | None = None,
     **goal: Any,
-) -> Result:
+) -> Json:
     """What `threshold-tuner compare --json` prints. `goal` is as for `tune`."""
     if not hasattr(scores, "items"):
         raise InputError(
             "Give the scores by model, such as {'old': old_scores, 'new': new_scores}."
         )
+    plan = plan_of(
+        costs and replace(costs, review=None),
+        prevalence=prevalence,
+        volume=volume,
+        current=threshold,
+        **goal,
+    )
+    if not plan.is_one_threshold:
+        raise InputError("Models are compared at one threshold each, with no band or groups.")
     curves = {
-        name: Curve(y_true, values, pos_label, sample_weight).in_production(prevalence, volume)
-        for name, values in scores.items()
+        name: Curve(y_true, values, pos_label, sample_weight) for name, values in scores.items()
     }
-    ledgers = {name: Ledger(curve, costs) for name, curve in curves.items() if costs}
-    goal["max_flagged"] = parse_limit(goal.get("max_flagged"), volume)
-    return comparing.compare(curves, Goal(**goal), ledgers, threshold)
+    if not curves:
+        raise InputError("There are no scores to compare.")
+    first = next(iter(curves.values()))
+    names = str(first.neg_label), str(first.pos_label)
+    source = Source(
+        class_names=names, rows=first.rows, lines=Lines(used=len(first.scores)), split=()
+    )
+    samples = {name: sample_of_arrays(curve, costs, plan) for name, curve in curves.items()}
+    return as_json(comparing.compare(samples, plan, source))
 
 
-def check(decision: Decision | str | os.PathLike[str], source: Any, **options: Any) -> Result:
+def check(decision: Decision | str | os.PathLike[str], source: Any, **options: Any) -> Json:
     """What `threshold-tuner check --json` prints. `options` are as for `read`."""
     table = open_source(
         source, *(options.pop(key, None) for key in ("labels_file", "sheet", "encoding", "decimal"))
     )
     saved = decision if isinstance(decision, Decision) else Decision.load(decision)
-    return checking.check(saved, table, _options(**options))
+    return as_json(checking.check(saved, table, _options(**options)))

@@ -1,82 +1,64 @@
-"""A chosen threshold, with everything needed to apply it and to defend it."""
+"""The decision as Python users hold it."""
 
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .analysis.economics import Economics
-from .metrics import Array, Goal, InputError, Point, as_numbers, flag
-from .reading import Table, Target, open_source
-from .reading.dataset import HeldOut
-from .reading.grouping import Grouping
-from .reading.recipe import compute_scores
-from .reading.storage import Stored
-
-Label = bool | int | float | str
-ADDED_NAMES = ("flagged", "action")  # how the columns that a decision adds begin
+from . import model
+from .jobs.applying import undecided
+from .metrics import Array, Goal, InputError, Message, Point, as_numbers
+from .reading import open_source
+from .reading.rows import TableRows
 
 
 @dataclass(frozen=True)
 class ClassRule:
-    target: Target
+    target: model.Target | None
     point: Point
 
 
 @dataclass(frozen=True)
-class Flags:
-    """One rule's outcome on each row of a table."""
+class _Scores:
+    """An array as the rows of a rule that reads one column."""
 
-    flagged: Array
-    has_score: Array
-    reviewed: Array | None = None
+    values: Array
+
+    def numbers(self, columns: Sequence[str]) -> list[Array]:
+        return [self.values for _ in columns]
+
+    def answers(self, score: model.Score) -> Array:
+        raise _needs_frame()
+
+    def groups(self, grouping: model.Grouping, known: Iterable[str]) -> model.Membership:
+        raise _needs_frame()
 
 
-@dataclass(frozen=True, kw_only=True)
-class Decision:
+def _needs_frame() -> InputError:
+    return InputError("This decision reads several columns, so pass the whole data frame.")
+
+
+class Decision(model.Decision):
     """Flag a row when `score >= threshold`.
 
     With `groups`, each listed group has its own threshold and any other group gets the shared one.
     With `classes`, each class has its own threshold and there is no shared one.
     """
 
-    shared: Point | None
-    positive_label: Label | None = None
-    negative_label: Label | None = None
-    target: Target | None = None  # None when it was tuned on arrays
-    weight_column: str | None = None
-    count_column: str | None = None
-    filters: tuple[tuple[str, str], ...] = ()  # on the rows that it was chosen on
-    held_out: HeldOut | None = None
-    is_float32: bool = False
-    has_both_signs: bool = False  # the scores lay on both sides of zero, as a margin does
-    storage: dict[str, Stored] = field(default_factory=dict)  # of the columns that give the scores
-    taken_names: tuple[str, ...] = ()  # the data's own headings that an added column could repeat
-    goal: Goal | None = None
-    meets_goal: bool = True
-    economics: Economics = field(default_factory=Economics)
-    fingerprint: str = ""
-    note: str = ""
-    review: Point | None = None  # at the lower threshold of a review band
-    grouping: Grouping | None = None
-    groups: dict[str, Point] = field(default_factory=dict)
-    combined: Point | None = None  # all rows, each group at the threshold that it gets
-    classes: dict[str, ClassRule] = field(default_factory=dict)
-
     def __repr__(self) -> str:
-        return f"Decision({self.shared or f'{len(self.classes)} classes'})"
+        return f"Decision({f'{len(self.classes)} classes' if self.classes else self.point})"
 
     @property
     def point(self) -> Point:
-        """The counts and metrics on the data it was chosen on."""
-        if self.shared is None:
+        """The whole rule's counts and metrics, on the data that it was chosen on."""
+        if self.rule.is_per_class or not self.evaluation.total:
             raise InputError("This decision has a threshold per class: see its `classes`.")
-        return self.shared
+        return self.evaluation.total.point
 
     @property
     def threshold(self) -> float:
@@ -84,65 +66,51 @@ class Decision:
 
     @property
     def review_threshold(self) -> float | None:
-        return self.review.threshold if self.review else None
+        return self.rule.shared.review if self.rule.shared else None
 
-    def thresholds_of(self, names: list[str]) -> list[float]:
-        """The threshold that each of these groups gets."""
-        return [
-            self.groups[own].threshold if own else self.threshold for own in self.own_groups(names)
-        ]
+    @property
+    def groups(self) -> dict[str, Point]:
+        """Of those that have a threshold of their own."""
+        own = self.rule.own if self.rule.grouping else {}
+        return {name: self.evaluation.segments[name].point for name in own}
 
-    def own_groups(self, names: list[str]) -> list[str | None]:
-        """What the decision calls each of these groups, however it is spelled; None if unseen."""
-        return self.grouping.recognise(names, self.groups) if self.grouping else [None] * len(names)
+    @property
+    def classes(self) -> dict[str, ClassRule]:
+        questions = self.rule.questions if self.rule.is_per_class else {}
+        segments = self.evaluation.segments
+        return {name: ClassRule(q.target, segments[name].point) for name, q in questions.items()}
 
-    def check_scale(self, scores: Array) -> None:
-        outside = np.count_nonzero((scores < 0) | (scores > 1))
-        if self.shared and self.shared.is_probability and 2 * outside > max(len(scores), 20):
-            raise InputError(
-                "The threshold was chosen on scores from 0 to 1, but most of these lie outside "
-                "that. Are they on another scale?"
-            )
+    @property
+    def goal(self) -> Goal | None:
+        return None if self.plan.by_hand else self.plan.goal
 
-    def flags(self, table: Table) -> dict[str, Flags]:
-        """The outcome for every row, by class; under "" when there is one shared rule."""
-        if self.classes:
-            scores = compute_scores(table, [rule.target.score for rule in self.classes.values()])
-            return {
-                name: Flags(flag(values, rule.point.threshold), np.isfinite(values))
-                for (name, rule), values in zip(self.classes.items(), scores, strict=True)
-            }
-        if self.target is None:
-            raise InputError("This decision was made on arrays, so pass the scores, not a frame.")
-        (values,) = compute_scores(table, [self.target.score])
-        self.check_scale(values)
-        thresholds: Any = self.threshold
-        if self.grouping:
-            found = self.grouping.assign(table[self.grouping.column])
-            thresholds = np.array(self.thresholds_of(found.names))[found.codes]
-        flagged = flag(values, thresholds)
-        reviewed = (
-            None
-            if self.review_threshold is None
-            else flag(values, self.review_threshold) & ~flagged
-        )
-        return {"": Flags(flagged, np.isfinite(values), reviewed)}
+    @property
+    def positive_label(self) -> model.Label | None:
+        return self.provenance.positive_label
+
+    def _rows(self, given: ArrayLike) -> model.Rows:
+        questions = self.rule.questions.values()
+        if hasattr(given, "columns") or isinstance(given, dict):
+            if not all(question.target for question in questions):
+                raise InputError(
+                    "This decision was made on arrays, so pass the scores, not a frame."
+                )
+            return TableRows(open_source(given))
+        if self.rule.is_per_class or any(question.score.softmax_columns for question in questions):
+            raise _needs_frame()
+        return _Scores(as_numbers(np.atleast_1d(given), "scores"))
 
     def predict(self, scores: ArrayLike) -> Array:
         """True for each row to flag, from the score column's values or from a whole data frame.
 
-        With a threshold per class, the result has one column per class.
+        With a threshold per class, the result has one column per class. Raises `InputError` if
+        a score is missing, or far off the scale that the decision was made on.
         """
-        if hasattr(scores, "columns") or isinstance(scores, dict):
-            outcomes = list(self.flags(open_source(scores)).values())
-            if not all(outcome.has_score.all() for outcome in outcomes):
-                raise InputError("Some rows have no score, so they cannot be decided.")
-            flagged = np.column_stack([outcome.flagged for outcome in outcomes])
-            return flagged if self.classes else flagged[:, 0]
-        if self.classes or self.grouping or (self.target and len(self.target.score.columns) > 1):
-            raise InputError("This decision reads several columns, so pass the whole data frame.")
-        values = as_numbers(np.atleast_1d(scores), "scores")
-        return flag(-values if self.target and self.target.score.flip else values, self.threshold)
+        actions = self.rule.apply(self._rows(scores))
+        if not actions.decided.all():
+            raise InputError(Message("sentences", parts=list(undecided(actions, ~actions.decided))))
+        flagged = list(actions.flagged.values())
+        return np.column_stack(flagged) if self.rule.is_per_class else flagged[0]
 
     def snippet(self, language: str | None = None, dialect: str | None = None) -> str:
         """The rule as code: "pandas", "sql", "spark" or "sklearn". A `dialect` implies "sql".
@@ -160,18 +128,12 @@ class Decision:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the decision file. It replaces only another one, and only once it is complete."""
-        from .export.files import refuse_overwriting, replacing
+        from .export.decision_file import save
 
-        refuse_overwriting(Path(path), "decision")
-        with replacing(Path(path)) as file:
-            file.write(self.to_json().encode())
+        save(self, Path(path))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Decision:
-        from .export.decision_file import MAX_BYTES, parse
+        from .export.decision_file import load
 
-        try:
-            with Path(path).open("rb") as file:
-                return parse(Path(path).name, file.read(MAX_BYTES + 1))
-        except OSError as error:
-            raise InputError(f"Cannot open {os.fspath(path)!r}: {error.strerror}.") from error
+        return cls(**vars(load(path)))

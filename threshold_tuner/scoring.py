@@ -1,17 +1,22 @@
 """A scorer for scikit-learn's model selection that tunes the threshold for each candidate."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
-from .metrics import METRICS, Costs, Curve, Goal, GoalNotMet, Ledger, choose
+from .api import plan_of, sample_of_arrays
+from .jobs.evaluating import measure
+from .jobs.picking import pick
+from .metrics import Costs, Curve, GoalNotMet, InputError
+from .model import Plan
 
 
 @dataclass(frozen=True)
 class _GoalScore:
-    goal: Goal
-    costs: Costs | None
+    plan: Plan
 
     @property
     def __name__(self) -> str:
@@ -24,20 +29,45 @@ class _GoalScore:
         pos_label: Any = None,
         sample_weight: ArrayLike | None = None,
     ) -> float:
-        curve = Curve(y_true, y_score, pos_label, sample_weight)
-        ledger = Ledger(curve, self.costs) if self.costs else None
+        plan, metric = self.plan, self.plan.goal.metric
+        rows = sample_of_arrays(Curve(y_true, y_score, pos_label, sample_weight), None, plan).whole(
+            plan
+        )
         try:
-            point = choose(curve, self.goal, ledger, explain=False).point
+            outcome = measure(rows, pick(rows, plan, explain=False))
         except GoalNotMet:
-            if ledger:  # worse than any threshold could be
-                prices = sum(abs(float(price)) for price in vars(ledger.costs).values())
-                return -prices
-            return self.goal.metric.lowest if self.goal.metric else 0.0
-        if ledger:
-            return -float(ledger.total(point.threshold) / point.counts.total)
-        if self.goal.metric:
-            return float(self.goal.metric(point.counts))
-        return 1 - float(METRICS["flagged_rate"](point.counts))
+            if plan.minimises_cost:  # worse than any threshold could be
+                return -sum(abs(float(p or 0)) for p in (*plan.prices.values(), plan.cost_review))
+            return metric.lowest if metric else 0.0
+        point = outcome.point
+        if plan.minimises_cost and outcome.bill:
+            return float(-outcome.bill.total / point.counts.total)
+        return float(metric(point.counts)) if metric else 1 - point.flagged_rate
+
+
+class _OwnPredictions:
+    """A scorer that asks the model itself.
+
+    Beside other scorers, scikit-learn would hand them all the first one's predictions, whichever
+    class those are for.
+    """
+
+    def __init__(self, scorer: Any) -> None:
+        self._scorer = scorer
+
+    def __call__(self, estimator: Any, x: Any, y: Any, sample_weight: Any = None) -> float:
+        weights = {} if sample_weight is None else {"sample_weight": sample_weight}
+        return float(self._scorer(estimator, x, y, **weights))
+
+    def _accept_sample_weight(self) -> bool:  # which a search asks of each scorer
+        return True
+
+    def set_score_request(self, **requests: Any) -> Self:
+        self._scorer.set_score_request(**requests)
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        return self._scorer.get_metadata_routing()
 
 
 def scorer(
@@ -55,8 +85,13 @@ def scorer(
     """
     from sklearn.metrics import make_scorer
 
-    return make_scorer(
-        _GoalScore(Goal(confidence=confidence, **goal), costs),
-        response_method=("predict_proba", "decision_function"),
-        **({} if pos_label is None else {"pos_label": pos_label}),
+    plan = plan_of(costs, confidence=confidence, **goal)
+    if plan.amounts or plan.by:
+        raise InputError("A scorer sees only labels and scores, so give each cost as one number.")
+    return _OwnPredictions(
+        make_scorer(
+            _GoalScore(plan),
+            response_method=("predict_proba", "decision_function"),
+            **({} if pos_label is None else {"pos_label": pos_label}),
+        )
     )

@@ -62,7 +62,7 @@ def test_an_edited_file_is_read_anew_and_a_bad_one_loses_nothing(visit, server, 
         )
     )
     visitor.sees("Several columns hold scores")
-    visitor.choose("Score", "score_a")
+    visitor.best_threshold("Score", "score_a")
     visitor.sees("scores from 'score_a'")
 
 
@@ -71,7 +71,7 @@ def test_fraud_job_with_amounts_prevalence_and_capacity(visit, server, result, t
     visitor.fill("A false alarm costs", 8)
     visitor.has_in_address("cost_fp=8.0")
     visitor.click("Amounts and gains")
-    visitor.choose("A miss costs this column", "amount")
+    visitor.best_threshold("A miss costs this column", "amount")
     visitor.page.keyboard.press("Escape")
     visitor.click("Cheapest")
     visitor.has_in_address("aim=cost")

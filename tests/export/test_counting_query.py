@@ -7,7 +7,7 @@ from samples import cells, count, predictions
 from shapes import HOSTILE
 
 import threshold_tuner as tt
-from threshold_tuner.export.languages import DIALECTS
+from threshold_tuner.export.sql.dialects import DIALECTS
 
 GRID = np.arange(101) / 100
 NAMES = ("--label", "label", "--score", "score")

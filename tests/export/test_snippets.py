@@ -14,7 +14,8 @@ from routes import by_apply, by_pandas, by_sql
 from shapes import ANSWERS, BASE, CASES, EVERY_CASE, HOSTILE, by_group, case, tuned
 
 import threshold_tuner as tt
-from threshold_tuner.export.languages import DIALECTS
+from threshold_tuner.export.sql.dialects import DIALECTS
+from threshold_tuner.model import Thresholds
 
 ENGINES = ["duckdb", "sqlite", "postgres"]
 on_each_engine = pytest.mark.parametrize(
@@ -25,7 +26,7 @@ DUCKDB_ONLY = LISTS | {"nested"}
 
 
 def at(decision, threshold):
-    return replace(decision, shared=replace(decision.point, threshold=threshold))
+    return replace(decision, rule=replace(decision.rule, shared=Thresholds(threshold)))
 
 
 @pytest.mark.parametrize("name", EVERY_CASE)
@@ -109,7 +110,7 @@ RESPELLED = [
 def test_groups_respelled_in_a_new_table(groups, respelled, engine, dialect):
     decision, new = tuned(*by_group(groups)), by_group(respelled)[0].assign(score=BASE.score)
     applied = by_apply(decision, new)
-    assert applied != by_apply(replace(decision, groups={}), new)
+    assert applied != by_apply(replace(decision, rule=replace(decision.rule, own={})), new)
     assert by_pandas(decision, new) == applied
     assert by_sql(decision, new, engine, dialect) == applied
     assert by_sql(decision, new, engine, "standard") == applied
@@ -120,8 +121,8 @@ def test_a_group_that_kept_the_shared_threshold_does_not_borrow_a_lookalikes(gro
     frame = by_group(groups)[0]
     frame.loc[frame.g == groups[-1], "label"] = 0
     decision = tt.tune(tt.read(frame), by="g")
-    assert decision.groups and decision.own_groups([groups[-1]]) == [None]
-    assert decision.predict(frame).sum() == decision.combined.flagged
+    assert decision.groups and groups[-1] not in decision.groups
+    assert decision.predict(frame).sum() == decision.point.flagged
 
 
 @on_each_engine
@@ -151,8 +152,8 @@ def test_version_1_files_still_give_snippets(kind):
     decision = tt.Decision.load(Path(__file__).parents[1] / f"fixtures/decision-v1-{kind}.json")
     assert sqlglot.parse_one(decision.snippet(dialect="bigquery"), "bigquery").selects[1:]
     new = pd.DataFrame({"mean radius": BASE.index / 15, "logits": CASES["logits"][0].logits[:300]})
-    if decision.target:
-        new[decision.target.score.column] = BASE.score
+    if not decision.classes:
+        new[decision.rule.questions[""].score.column] = BASE.score
     applied = by_apply(decision, new)
     assert (
         by_pandas(decision, new)
@@ -220,7 +221,7 @@ def test_pandas_stops_at_a_number_that_it_cannot_read():
 @pytest.mark.parametrize("value", ["North", "a\nDROP TABLE t\r*/ \u2028 coding: rot13 Юг \\"])
 def test_a_filter_is_shown_in_a_comment_that_nothing_leads_out_of(value):
     plain = case("plain")[1]
-    filtered = replace(plain, filters=(("region", value),))
+    filtered = replace(plain, provenance=replace(plain.provenance, filters=(("region", value),)))
     for asked in [("pandas",), ("sklearn",), *(("sql", dialect) for dialect in DIALECTS)]:
         code, mark = plain.snippet(*asked), "-- " if asked[0] == "sql" else "# "
         note = filtered.snippet(*asked).removesuffix(code)

@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from samples import cells, class_predictions, count, predictions
+from samples import cells, class_predictions, count, npy, predictions
 from sklearn.metrics import roc_auc_score
-from test_formats import npy
 
 import threshold_tuner as tt
 from threshold_tuner.reading import Upload

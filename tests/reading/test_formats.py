@@ -12,7 +12,7 @@ import pandas as pd
 import polars as pl
 import pytest
 import xlsxwriter
-from samples import cells, count, predictions
+from samples import cells, count, npy, predictions
 
 import threshold_tuner as tt
 
@@ -42,12 +42,6 @@ def workbook(sheets):
             sheet = book.add_worksheet(name)
             for number, row in enumerate(rows):
                 sheet.write_row(number, 0, row)
-    return file.getvalue()
-
-
-def npy(array):
-    file = io.BytesIO()
-    np.save(file, array)
     return file.getvalue()
 
 

@@ -1,6 +1,6 @@
 """The charts of rates with their intervals: over time, by group and by score."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -94,9 +94,9 @@ def by_group(names: Sequence[str], counts: Counts, metric: Metric, overall: floa
     )
 
 
-def class_matrix(matrix: Mapping[str, list[object]]) -> Figure:
+def class_matrix(classes: Iterable[str], matrix: Sequence[Sequence[float]]) -> Figure:
     """Shaded by the share of each actual class, so that small classes can be read too."""
-    counts, names = np.array(matrix["counts"], float), [literal(str(n)) for n in matrix["classes"]]
+    counts, names = np.array(matrix, float), list(map(literal, classes))
     every = len(names) // 25 + 1
     ticks: Figure = {
         "tickvals": list(range(0, len(names), every)),

@@ -36,11 +36,12 @@ BARS = 40
 
 
 def _steps(counts: Counts) -> tuple[Array, Array, Array]:
-    """Recall, precision and which cuts they come from. The first step reaches back to recall 0."""
+    """Recall, precision and which cuts they come from. The first step reaches back to the top."""
     recall, precision = METRICS["recall"](counts), METRICS["precision"](counts)
     defined = np.flatnonzero(np.isfinite(recall + precision))
     used = np.concatenate([defined[:1], defined])
-    return np.where(np.arange(len(used)) > 0, recall[used], 0), precision[used], used
+    start = recall[0] if len(used) else 0  # above 0 when other groups catch some already
+    return np.where(np.arange(len(used)) > 0, recall[used], start), precision[used], used
 
 
 def _f1_contours() -> tuple[list[Figure], list[Figure]]:

@@ -9,13 +9,18 @@ from .style import SERIES, Figure, axis, figure, guide, line, padded, share_axis
 
 
 def cost_curve(
-    positions: Array, cost: Array, cheapest: tuple[float, float], scale: Scale, unit: str
+    positions: Array,
+    cost: Array,
+    cheapest: tuple[float, float],
+    extremes: Array,
+    scale: Scale,
+    unit: str,
 ) -> Figure:
-    """`cost` runs from flagging nothing to flagging everything."""
-    nothing, everything = float(cost[0]), float(cost[-1])
+    """`extremes` are the costs of flagging nothing and of flagging everything."""
+    nothing, everything = extremes.tolist()
     # One extreme is often far dearer than the other, and would flatten the part that matters.
     rise = max(min(nothing, everything) - cheapest[1], np.ptp(cost) / 20, 1.2 * abs(cheapest[1]))
-    ceiling = min(cost.max(), cheapest[1] + 2.2 * rise)
+    ceiling = min(max(cost.max(), nothing), cheapest[1] + 2.2 * rise)
     diamond: Figure = {
         "mode": "markers",
         "marker": {"size": 11, "symbol": "diamond", "color": SERIES[2]},

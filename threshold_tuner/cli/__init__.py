@@ -10,25 +10,26 @@ import click
 from pyarrow import ArrowException
 
 from threshold_tuner.metrics import GoalNotMet, InputError
+from threshold_tuner.text.messages import paragraph, words
 
 from . import exports  # noqa: F401  (adds its commands)
 from .commands import command_line
 from .terminal import complain, write_in_utf8
 
 
-def _run(words: list[str]) -> int:
+def _run(arguments: list[str]) -> int:
     # Click's own `main` would turn a closed pipe into exit status 1.
     try:
-        with command_line.make_context("threshold-tuner", words) as context:
+        with command_line.make_context("threshold-tuner", arguments) as context:
             return int(command_line.invoke(context) or 0)
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.ClickException as error:
         complain("Error", f"{error.format_message()} See --help.")
     except InputError as error:
-        complain("Error", str(error))
+        complain("Error", words(error.message))
     except GoalNotMet as error:
-        complain("Goal not met", str(error))
+        complain("Goal not met", paragraph(error.reasons))
         return 1
     except MemoryError:
         complain("Error", "The data does not fit in memory. See `threshold-tuner sql --help`.")
@@ -41,16 +42,16 @@ def _run(words: list[str]) -> int:
 
 def main(arguments: list[str] | None = None) -> int:
     """Exit status: 0 done, 1 goal not met or check failed, 2 any other failure."""
-    words = sys.argv[1:] if arguments is None else list(arguments)
-    if not words or words[0] not in (*command_line.commands, "--help", "-h", "--version"):
-        words = ["serve", *words]
+    given = sys.argv[1:] if arguments is None else list(arguments)
+    if not given or given[0] not in (*command_line.commands, "--help", "-h", "--version"):
+        given = ["serve", *given]
     write_in_utf8()
-    if arguments is None and words[0] != "serve":
+    if arguments is None and given[0] != "serve":
         # A short run makes many cells and few cycles, so looking for cycles only takes time.
         gc.freeze()
         gc.disable()
     try:
-        status = _run(words)
+        status = _run(given)
         sys.stdout.flush()
         return status
     except OSError as error:

@@ -1,19 +1,17 @@
 """The commands that count and choose. Heavy imports wait for the command that needs them."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 from click import argument, option
 
-from threshold_tuner.analysis import checking, comparing, evaluating
-from threshold_tuner.analysis.study import Study
-from threshold_tuner.decision import Decision
 from threshold_tuner.export.files import refuse_overwriting
-from threshold_tuner.reading import divide
+from threshold_tuner.jobs import checking, comparing
+from threshold_tuner.jobs.describing import look_at
+from threshold_tuner.jobs.results import Result, Source
+from threshold_tuner.reading import divide, sample_of
 from threshold_tuner.reading.models import join_models, read_models
-from threshold_tuner.reading.splits import mention_splits
 from threshold_tuner.reading.tables.numbers import typed_number
 
 from .options import (
@@ -25,7 +23,7 @@ from .options import (
     json_option,
     tuning_options,
 )
-from .steps import divided, read_file, tuned_or_explained
+from .steps import read_file, tuned
 from .terminal import complain, show
 
 
@@ -74,12 +72,8 @@ def evaluate(
 ) -> None:
     """Count every row of FILE at one threshold."""
     given = Given(values)
-    dataset = read_file(file, given)
-    result = evaluating.evaluate(
-        Study(dataset, given.economics), threshold, values["by"], review_threshold
-    )
-    result["warnings"] += mention_splits(dataset)
-    show(result, as_json)
+    plan = given.plan(by_hand=True)
+    show(look_at(read_file(file, given), plan, threshold, review_threshold), as_json)
 
 
 @command_line.command()
@@ -90,17 +84,20 @@ def evaluate(
 @data_options
 @cost_options
 @json_option
-def tune(file: str, output: Path | None, as_json: bool, **values: Any) -> None:
-    """Choose the threshold that meets a goal."""
+def tune(file: str, output: Path | None, as_json: bool, **values: Any) -> int:
+    """Choose the threshold that meets a goal. Exit 1 if none does, or if test rows break it."""
     given = Given(values)
     refuse_overwriting(output, "decision", [file, *given.other_files])
-    split = divided(read_file(file, given), given)
-    tuned = tuned_or_explained(Study(split.validation, given.economics), given, as_json)
-    result = checking.confirmed(tuned, split)
+    decision, _, result = tuned(file, given, as_json)
     if output:
-        replace(tuned.decision, note=values["note"]).save(output)
-        result["output"] = str(output)
-    show(result, as_json)
+        from threshold_tuner.export.decision_file import save
+
+        save(decision, output)
+    show(result, as_json, output)
+    if result.test and result.test.breaks_a_target:
+        complain("Goal not met", "the test rows show that a target does not hold.")
+        return 1
+    return 0
 
 
 @command_line.command()
@@ -116,11 +113,10 @@ def compare(files: tuple[str, ...], threshold: float | None, as_json: bool, **va
     dataset = read_models(given.open(files[0]), given.options)
     if files[1:]:
         dataset = join_models(dataset, list(map(given.open_another, files[1:])))
-    split = divide(dataset)
-    result = comparing.compare_study(
-        Study(split.validation, given.economics), given.goal, threshold
-    )
-    show(result | {"split": split.story}, as_json)
+    split, plan = divide(dataset), given.plan(cost_review=None, current=threshold)
+    models = comparing.model_datasets(split.validation)
+    samples = {name: sample_of(rows, plan) for name, rows in models.items()}
+    show(comparing.compare(samples, plan, Source.of(split.validation, split.story)), as_json)
 
 
 @command_line.command()
@@ -130,9 +126,12 @@ def compare(files: tuple[str, ...], threshold: float | None, as_json: bool, **va
 @json_option
 def check(decision_file: str, file: str, as_json: bool, **values: Any) -> int:
     """Exit 1 if a saved decision no longer holds on FILE."""
+    from threshold_tuner.export.decision_file import load
+
     given = Given(values)
-    result = checking.check(Decision.load(decision_file), given.open(file), given.options)
+    result = checking.check(load(decision_file), given.open(file), given.options)
     show(result, as_json)
-    if not result["passed"]:
+    if isinstance(result, Result) and not result.evaluation.passed:
         complain("Check failed", "the decision does not hold on this data.")
-    return 0 if result["passed"] else 1
+        return 1
+    return 0

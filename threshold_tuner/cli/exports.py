@@ -8,14 +8,18 @@ from typing import Any
 import click
 from click import argument, option
 
-from threshold_tuner.analysis import checking, evaluating, matching, tuning
-from threshold_tuner.analysis.study import Result, Study
-from threshold_tuner.decision import Decision
 from threshold_tuner.export.files import CODE_MARK, refuse_overwriting, replacing
-from threshold_tuner.export.languages import DIALECTS, LANGUAGES
-from threshold_tuner.metrics import CELLS, Curve, Goal, InputError
-from threshold_tuner.reading import Ambiguous, divide
+from threshold_tuner.export.languages import LANGUAGES
+from threshold_tuner.export.languages import snippet as code_for
+from threshold_tuner.export.sql.dialects import DIALECTS
+from threshold_tuner.jobs import applying, deciding, matching
+from threshold_tuner.jobs.outcomes import outcome_rows
+from threshold_tuner.jobs.results import Result, Source
+from threshold_tuner.metrics import CELLS, Goal, InputError
+from threshold_tuner.model import Decision, Message, Plan, Sample, Thresholds
+from threshold_tuner.reading import Ambiguous, Dataset, Split, divide, sample_for, sample_of
 from threshold_tuner.reading.formats.writing import check_format, write_table
+from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.numbers import typed_number
 
 from .commands import command_line
@@ -29,7 +33,7 @@ from .options import (
     production_options,
     tuning_options,
 )
-from .steps import as_saved, divided, read_file, tuned_or_explained
+from .steps import as_saved, divided, read_file, tuned
 from .terminal import show
 
 _table_output = option(
@@ -49,10 +53,29 @@ def _save_code(code: str, output: Path) -> None:
         stream.write(code.encode())
 
 
-def _one_curve(study: Study) -> Curve:
-    if not study.dataset.roles.is_focused:
-        raise Ambiguous("Which class is this for?", "positive", list(study.dataset.roles.classes))
-    return study.curve
+def _load(path: str) -> Decision:
+    from threshold_tuner.export.decision_file import load
+
+    return load(path)
+
+
+def _one_class(dataset: Dataset, plan: Plan) -> Sample:
+    if not dataset.roles.is_focused:
+        raise Ambiguous(
+            Message("Which class is this for?"), "positive", list(dataset.roles.classes)
+        )
+    return sample_of(dataset, plan)
+
+
+def _by_hand(file: str, given: Given, thresholds: Thresholds) -> tuple[Decision, Split, Result]:
+    dataset, plan = read_file(file, given), given.plan(by_hand=True)
+    split = divided(dataset, given, plan)
+    sample, provenance = (
+        _one_class(split.validation, plan),
+        deciding.provenance_of(split.validation, False),
+    )
+    decision = deciding.decide(sample.rule(thresholds), sample, plan, provenance)
+    return replace(decision, note=given.values["note"]), split, deciding.report(decision, split)
 
 
 @command_line.command()
@@ -63,17 +86,15 @@ def _one_curve(study: Study) -> Curve:
 @json_option
 def apply(decision_file: str, file: str, output: Path, as_json: bool, **values: Any) -> None:
     """Copy FILE with a column "flagged" added."""
-    from threshold_tuner.export import applying
-
     given = Given(values)
     suffix = check_format(output.name)
     refuse_overwriting(output, "table", [decision_file, file, *given.other_files])
-    decision, table = Decision.load(decision_file), given.open(file)
+    decision, table = _load(decision_file), given.open(file)
     decision = matching.with_columns(decision, table, given.options)
     flagged, result = applying.apply(decision, table, given.options.where)
     with replacing(output) as stream:
-        result["warnings"] += write_table(flagged, stream, suffix, table.delimiter, table.wants_bom)
-    show(result | {"output": str(output)}, as_json)
+        notes = write_table(flagged, stream, suffix, table.delimiter, table.wants_bom)
+    show(replace(result, warnings=[*result.warnings, *notes]), as_json, output)
 
 
 @command_line.command()
@@ -105,24 +126,22 @@ def report(
         raise InputError(
             "The report is an HTML file, so end its name in .html. A browser prints it."
         )
-    if (threshold is not None) + (given.goal != Goal()) + bool(decision_file) > 1:
+    if (threshold is not None) + (
+        given.plan(cost_review=None, max_review=None).goal != Goal()
+    ) + bool(decision_file) > 1:
         raise InputError("Give only one of --threshold, --decision and a goal.")
     if decision_file:
-        study, split, tuned = as_saved(Decision.load(decision_file), file, given)
+        decision, split, result = as_saved(_load(decision_file), file, given)
+    elif threshold is None:
+        decision, split, result = tuned(file, given, as_json)
     else:
-        split = divided(read_file(file, given), given)
-        study = Study(split.validation, given.economics)
-        if threshold is None:
-            tuned = tuned_or_explained(study, given, as_json)
-        else:
-            decision = tuning.decide(study, _one_curve(study).at(threshold), None, review_threshold)
-            found = evaluating.evaluate(study, threshold, values["by"], review_threshold)
-            tuned = tuning.Tuned(decision, found)
-    result = checking.confirmed(tuned, split)
+        decision, split, result = _by_hand(file, given, Thresholds(threshold, review_threshold))
+    sample = sample_for(
+        split.validation, decision.rule, decision.plan, decision.evaluation.segments
+    )
     with replacing(output) as stream:
-        noted = replace(tuned.decision, note=values["note"] or tuned.decision.note)
-        stream.write(report_html(study, noted, result).encode())
-    show(result | {"output": str(output)}, as_json)
+        stream.write(report_html(decision, sample, result).encode())
+    show(result, as_json, output)
 
 
 @command_line.command()
@@ -132,21 +151,25 @@ def report(
 @_code_output
 def snippet(decision_file: str, language: str | None, dialect: str | None, output: Path) -> None:
     """Print a saved decision as code."""
-    _save_code(Decision.load(decision_file).snippet(language, dialect), output)
+    _save_code(code_for(_load(decision_file), language, dialect), output)
 
 
 def _save_table(
-    file: str, given: Given, output: Path, as_json: bool, table_of: Callable[[Study, Curve], Any]
+    file: str,
+    given: Given,
+    output: Path,
+    as_json: bool,
+    table_of: Callable[[Dataset, Sample, Plan], Contents],
 ) -> None:
     """For a table about the rows that the dashboard would show."""
     suffix = check_format(output.name)
     refuse_overwriting(output, "table", [file, *given.other_files])
-    split = divide(read_file(file, given))
-    study = Study(split.validation, given.economics)
-    result: Result = study.dataset.describe() | {"split": split.story, "output": str(output)}
+    split, plan = divide(read_file(file, given)), given.plan()
+    dataset = split.validation
+    source = Source.of(dataset, split.story)
     with replacing(output) as stream:
-        result["warnings"] += write_table(table_of(study, _one_curve(study)), stream, suffix)
-    show(result, as_json)
+        notes = write_table(table_of(dataset, _one_class(dataset, plan), plan), stream, suffix)
+    show(replace(source, warnings=[*source.warnings, *notes]), as_json, output)
 
 
 @command_line.command()
@@ -159,7 +182,13 @@ def thresholds(file: str, output: Path, as_json: bool, **values: Any) -> None:
     """Write the counts and metrics at every threshold."""
     from threshold_tuner.export.tables import threshold_table
 
-    _save_table(file, Given(values), output, as_json, lambda _, curve: threshold_table(curve))
+    _save_table(
+        file,
+        Given(values),
+        output,
+        as_json,
+        lambda _, sample, plan: threshold_table(sample.curve(plan)),
+    )
 
 
 @command_line.command()
@@ -174,8 +203,9 @@ def rows(
 ) -> None:
     """Write the rows in one cell of the matrix, closest to the threshold first."""
 
-    def in_cell(study: Study, curve: Curve) -> Any:
-        return study.dataset.table.rows(study.cell_rows(curve.at(threshold).threshold, cell))
+    def in_cell(dataset: Dataset, sample: Sample, plan: Plan) -> Contents:
+        rule = sample.rule(Thresholds(sample.curve(plan).at(threshold).threshold))
+        return dataset.table.rows(outcome_rows(rule, dataset, cell))
 
     _save_table(file, Given(values), output, as_json, in_cell)
 

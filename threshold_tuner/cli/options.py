@@ -1,7 +1,6 @@
 """The options that commands share, and the objects that they stand for."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,8 +8,9 @@ from typing import Any, TypeVar
 import click
 from click import option
 
-from threshold_tuner.analysis.economics import Economics, parse_limit, parse_price
-from threshold_tuner.metrics import SEARCHABLE, Goal, InputError
+from threshold_tuner.jobs.planning import SETTINGS, make_plan, typed_price, typed_rows
+from threshold_tuner.metrics import SEARCHABLE, InputError
+from threshold_tuner.model import Plan
 from threshold_tuner.reading import Ambiguous, Options, Table, open_source
 from threshold_tuner.reading.tables.numbers import typed_number
 
@@ -25,10 +25,6 @@ def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
         return command
 
     return decorate
-
-
-def _price(text: str) -> float | str:
-    return typed_number(text) if re.fullmatch(r"[-+]?[\d., ]+", text) else parse_price(text)
 
 
 def _filter(text: str) -> tuple[str, str]:
@@ -88,28 +84,25 @@ production_options = _all_of(
         metavar="RATE",
         help="The share of positives in production.",
     ),
-    option("--volume", type=typed_number, metavar="N", help="Rows a day in production."),
+    option("--volume", type=typed_rows, metavar="N", help="Rows a day in production."),
 )
 cost_options = _all_of(
     option(
         "--cost-fp",
-        "fp",
-        type=_price,
+        type=typed_price,
         metavar="COST",
         help="A false alarm: a number or a column.",
     ),
-    option("--cost-fn", "fn", type=_price, metavar="COST", help="A miss."),
+    option("--cost-fn", type=typed_price, metavar="COST", help="A miss."),
     option(
         "--cost-tp",
-        "tp",
-        type=_price,
+        type=typed_price,
         metavar="COST",
         help="A catch. A gain is negative: -5 or -amount.",
     ),
-    option("--cost-tn", "tn", type=_price, metavar="COST", help="A right pass."),
+    option("--cost-tn", type=typed_price, metavar="COST", help="A right pass."),
     option(
         "--cost-review",
-        "review",
         type=typed_number,
         metavar="COST",
         help="One review, for a review band.",
@@ -137,15 +130,13 @@ class Given:
 
     values: dict[str, Any]
 
-    def _for(self, kind: Any) -> dict[str, Any]:
-        known = (field.name for field in fields(kind))
-        given = {name: self.values[name] for name in known if self.values.get(name) is not None}
-        limits = {"max_flagged", "max_review"} & set(given)
-        return given | {name: parse_limit(given[name], self.values["volume"]) for name in limits}
+    def _given(self, names: Iterable[str]) -> dict[str, Any]:
+        return {name: self.values[name] for name in names if self.values.get(name) is not None}
 
-    def open(self, file: str) -> Table:
+    def open(self, file: str, usual_sheet: str | None = None) -> Table:
+        labels, sheet = self.values["labels_file"], self.values["sheet"]
         return open_source(
-            file, *map(self.values.get, ("labels_file", "sheet", "encoding", "decimal"))
+            file, labels, sheet, self.values["encoding"], self.values["decimal"], usual_sheet
         )
 
     def open_another(self, file: str, labels: str | None = None, sheet: str | None = None) -> Table:
@@ -158,7 +149,7 @@ class Given:
                 values["test"], values["test_labels_file"], values["test_sheet"]
             )
         except Ambiguous as error:
-            option = "test-sheet" if error.option == "sheet" else error.option
+            option = "test_sheet" if error.option == "sheet" else error.option
             raise Ambiguous(error.question, option, error.candidates) from error
 
     @property
@@ -167,20 +158,14 @@ class Given:
 
     @property
     def options(self) -> Options:
-        also = (*self.economics.columns, *filter(None, [self.values.get("by")]))
-        return Options(**self._for(Options), also=also)
+        also = self.plan(cost_review=None, max_review=None).columns
+        return Options(**self._given(field.name for field in fields(Options)), also=also)
 
-    @property
-    def economics(self) -> Economics:
-        return Economics(**self._for(Economics))
-
-    @property
-    def goal(self) -> Goal:
-        given = self._for(Goal)
-        if self.values["observed"]:
+    def plan(self, **settled: Any) -> Plan:
+        """`settled` is what the command itself decides."""
+        given = self._given(SETTINGS)
+        if self.values.get("observed"):
             if "confidence" in given:
                 raise InputError("Give --observed or --confidence, not both.")
             given["confidence"] = None
-        if "beta" in given:
-            given.setdefault("maximize", "fbeta")
-        return Goal(**given)
+        return make_plan(**given | settled)

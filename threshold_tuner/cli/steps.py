@@ -1,16 +1,20 @@
 """The steps that several commands take."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 
-from threshold_tuner.analysis import checking, matching, tuning
-from threshold_tuner.analysis.study import Study
-from threshold_tuner.decision import Decision
+from threshold_tuner.export.results_json import unmet_as_json
+from threshold_tuner.jobs import deciding, matching
+from threshold_tuner.jobs.checking import on_scale
+from threshold_tuner.jobs.describing import with_warnings
+from threshold_tuner.jobs.results import Result, Source
 from threshold_tuner.metrics import GoalNotMet, InputError
+from threshold_tuner.model import Decision, Message, Plan, Remedy
 from threshold_tuner.reading import Dataset, Split, divide, read_dataset
-from threshold_tuner.reading.dataset import HeldOut
 
 from .options import Given
-from .terminal import show
+from .terminal import print_json
 
 
 def read_file(file: str, given: Given) -> Dataset:
@@ -19,47 +23,43 @@ def read_file(file: str, given: Given) -> Dataset:
     return read_dataset(given.open(file), given.options)
 
 
-def divided(dataset: Dataset, given: Given, usual: HeldOut | None = None) -> Split:
-    values = given.values
-    test = given.open_test() if values["test"] else None
-    share = values["test_share"]
-    return divide(dataset, test, usual if share is None else HeldOut(share, values["seed"]))
+def divided(dataset: Dataset, given: Given, plan: Plan) -> Split:
+    test = given.open_test() if given.values["test"] else None
+    return divide(dataset, test, plan.test_share, plan.seed)
 
 
-def tuned_or_explained(study: Study, given: Given, as_json: bool) -> tuning.Tuned:
+def tuned(file: str, given: Given, as_json: bool) -> tuple[Decision, Split, Result]:
+    plan = given.plan(**({"test_share": None} if given.values["test"] else {}))
+    dataset = read_file(file, given)
+    plan = deciding.for_dataset(plan if plan.test_share else replace(plan, seed=0), dataset)
+    split = divided(dataset, given, plan)
     try:
-        return tuning.tune_study(study, given.goal, given.values["by"])
+        decision = replace(deciding.tune(split.validation, plan), note=given.values["note"])
     except GoalNotMet as error:
         if error.observed:
-            error.reasons.append(
-                f"With --observed, the threshold is {error.observed.threshold}, with no promise."
-            )
+            drop, threshold = Remedy("confidence", None), error.observed.threshold
+            error.reasons.append(Message("observed answer", drop=drop, threshold=threshold))
         if as_json:
-            details = {"closest": error.closest, "more_positives": error.more_positives}
-            observed = error.observed and error.observed.to_dict()
-            show(
-                study.dataset.describe()
-                | details
-                | {"goal_met": False, "reasons": error.reasons, "observed": observed},
-                True,
-            )
+            print_json(unmet_as_json(Source.of(split.validation), error))
         raise
+    return decision, split, deciding.report(decision, split, is_answer=True)
 
 
-def as_saved(decision: Decision, file: str, given: Given) -> tuple[Study, Split, tuning.Tuned]:
-    """A saved decision on a file, with the same filter and the same test rows set aside."""
-    table = given.open(file)
-    decision = matching.with_columns(decision, table, given.options)
-    label = matching.label_column(decision, table, given.options)
+def as_saved(decision: Decision, file: str, given: Given) -> tuple[Decision, Split, Result]:
+    """A saved decision on a file: the same sheet, filter and split, and the same rows set aside."""
+    table = given.open(file, decision.provenance.sheet)
+    decision = matching.with_columns(decision, table, options := given.options)
+    label = matching.label_column(decision, table, options)
     if label is None:
         raise InputError("The file has no labels. Name their column with --label.")
-    saved = tuple(pair for pair in decision.filters if table.has(pair[0]))
-    options = replace(given.options, where=given.options.where or saved)
-    whole = matching.read_as_decided(decision, table, options, label)
-    split = divided(whole.dataset, given, decision.held_out)
-    study = replace(whole, dataset=split.validation)
-    result = checking.assess(decision, study)
-    del result["passed"], result["findings"]  # only test rows can confirm it
-    if study.dataset.fingerprint != decision.fingerprint:
-        result["warnings"].append("These rows differ from those that the decision was made on.")
-    return study, split, tuning.Tuned(decision, result)
+    options = replace(
+        options,
+        where=options.where or matching.saved_filters(decision, table),
+        split=options.split or matching.saved_split(decision, table),
+    )
+    dataset = on_scale(decision, matching.read_as_decided(decision, table, options, label))
+    split = divided(dataset, given, given.plan() if given.values["test_share"] else decision.plan)
+    result = deciding.report(decision, split)
+    if not matching.is_same_data(decision, split.validation):
+        result = with_warnings(result, Message("other data"))
+    return replace(decision, note=given.values["note"] or decision.note), split, result

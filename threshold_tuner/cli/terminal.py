@@ -4,10 +4,13 @@ import io
 import json
 import re
 import sys
+from pathlib import Path
 
 import click
 
-from threshold_tuner.analysis.study import Result
+from threshold_tuner.export.results_json import Json, as_json
+from threshold_tuner.jobs.results import Finished, Flagging, Result, Source
+from threshold_tuner.text.messages import words
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -29,18 +32,18 @@ def complain(kind: str, message: str) -> None:
     print(f"{kind}: {_inert(message)}", file=sys.stderr)
 
 
-def _print_readably(result: Result) -> None:
+def _print_readably(found: Finished, output: Path | None) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
-    from threshold_tuner.wording.account import account
+    from threshold_tuner.text.account import account
 
     # Rich would exit with status 1 on a closed pipe, so it prints to a string.
     is_terminal, printed = sys.stdout.isatty(), io.StringIO()
     console = Console(file=printed, force_terminal=is_terminal, width=None if is_terminal else 200)
-    for block in account(result):
+    for block in (*account(found), *([f"Wrote {output}."] if output else [])):
         if isinstance(block, str):
             console.print(Text(_inert(block)), soft_wrap=True)
             continue
@@ -57,15 +60,18 @@ def _print_readably(result: Result) -> None:
     click.echo(printed.getvalue(), nl=False)
 
 
-def show(result: Result, as_json: bool) -> None:
-    is_piped = result.get("output") == "-"  # standard output holds the file
-    if as_json and not is_piped:
-        print(json.dumps(result, allow_nan=False, indent=None if "groups" in result else 2))
+def print_json(found: Json) -> None:
+    print(json.dumps(found, allow_nan=False, indent=None if "groups" in found else 2))
+
+
+def show(found: Finished, wants_json: bool, output: Path | None = None) -> None:
+    is_piped = str(output) == "-"  # standard output holds the file
+    if wants_json and not is_piped:
+        print_json(as_json(found) | ({"output": str(output)} if output else {}))
         return
-    for warning in [
-        *result.get("warnings", ()),
-        *(f"Test rows: {w}" for w in result.get("test", {}).get("warnings", ())),
-    ]:
-        complain("Warning", warning)
+    for warning in (found if isinstance(found, Flagging | Source) else found.source).warnings:
+        complain("Warning", words(warning))
+    for warning in found.test.source.warnings if isinstance(found, Result) and found.test else ():
+        complain("Warning", f"Test rows: {words(warning)}")
     if not is_piped:
-        _print_readably(result)
+        _print_readably(found, output)

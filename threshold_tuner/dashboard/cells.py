@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from threshold_tuner.wording.figures import threshold_text
-from threshold_tuner.wording.sentences import OUTCOMES
+from threshold_tuner.text.figures import threshold_text
+from threshold_tuner.text.sentences import OUTCOMES
 
 from . import show
 from .state import State

@@ -9,8 +9,8 @@ from threshold_tuner.charts import checks
 from threshold_tuner.metrics import abstention_curve, checked_threshold
 from threshold_tuner.panel import Panel
 from threshold_tuner.reading import Dataset
-from threshold_tuner.wording import grids
-from threshold_tuner.wording.figures import percent, threshold_text
+from threshold_tuner.text import grids
+from threshold_tuner.text.figures import percent, threshold_text
 
 from . import live, show, widgets
 from .deciding import current_decision

@@ -6,8 +6,8 @@ from threshold_tuner.analysis.evaluating import describe_groups
 from threshold_tuner.charts import checks
 from threshold_tuner.metrics import GAP_METRICS, stack
 from threshold_tuner.reading.grouping import group_columns, grouping_for
-from threshold_tuner.wording import account, grids, sentences
-from threshold_tuner.wording.figures import threshold_text
+from threshold_tuner.text import account, grids, sentences
+from threshold_tuner.text.figures import threshold_text
 
 from . import show, widgets
 from .deciding import current_decision

@@ -12,7 +12,7 @@ from threshold_tuner.reading import Upload, divide, open_source, read_dataset
 from threshold_tuner.reading.models import join_models, likely_rivals
 from threshold_tuner.reading.problems import MAX_MODELS
 from threshold_tuner.reading.recipe import Score
-from threshold_tuner.wording import account, grids, sentences
+from threshold_tuner.text import account, grids, sentences
 
 from . import show, widgets
 from .bench import Bench

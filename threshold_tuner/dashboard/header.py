@@ -10,7 +10,7 @@ from threshold_tuner.metrics import InputError
 from threshold_tuner.panel import asset
 from threshold_tuner.reading import Ambiguous
 from threshold_tuner.reading.problems import filter_text
-from threshold_tuner.wording import sentences
+from threshold_tuner.text import sentences
 
 from . import address, show, widgets
 from .loading import ENCODINGS, SERVED, offered

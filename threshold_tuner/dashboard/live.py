@@ -9,7 +9,7 @@ import streamlit as st
 from threshold_tuner.metrics import CELLS, GoalNotMet, InputError, Region, checked_threshold
 from threshold_tuner.panel import Panel, asset
 from threshold_tuner.panel.scripts import panel_script
-from threshold_tuner.wording.figures import count
+from threshold_tuner.text.figures import count
 
 from . import cells
 from .server import PLOTLY_URL

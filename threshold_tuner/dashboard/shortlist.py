@@ -3,8 +3,8 @@
 import streamlit as st
 
 from threshold_tuner.metrics import disagreements
-from threshold_tuner.wording import grids
-from threshold_tuner.wording.figures import count, threshold_text
+from threshold_tuner.text import grids
+from threshold_tuner.text.figures import count, threshold_text
 
 from . import show, widgets
 from .state import State

@@ -10,7 +10,7 @@ from threshold_tuner.metrics import Array
 from threshold_tuner.panel import templates
 from threshold_tuner.reading import Table
 from threshold_tuner.reading.formats.writing import as_csv
-from threshold_tuner.wording.account import Block
+from threshold_tuner.text.account import Block
 
 ROWS_SHOWN = 200
 LONGEST_PLAIN_TABLE = 40

@@ -7,8 +7,8 @@ import streamlit as st
 
 from threshold_tuner.examples import EXAMPLES
 from threshold_tuner.metrics import RATE_TARGETS, SEARCHABLE, Choice, GoalNotMet
-from threshold_tuner.wording import sentences
-from threshold_tuner.wording.figures import TITLES, threshold_text
+from threshold_tuner.text import sentences
+from threshold_tuner.text.figures import TITLES, threshold_text
 
 from . import show, widgets
 from .loading import Request, offered

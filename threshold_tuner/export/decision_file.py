@@ -1,176 +1,149 @@
-"""The decision file: small, strict, versioned JSON."""
+"""A decision to and from its file: small, strict, versioned JSON."""
 
 from __future__ import annotations
 
 import json
-from typing import Literal, Self
+import os
+from pathlib import Path
+from typing import Any, Literal
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    NonNegativeFloat,
-    NonNegativeInt,
-    ValidationError,
-    model_validator,
+from pydantic import ValidationError
+
+from threshold_tuner.metrics import CELLS, InputError, Point
+from threshold_tuner.model import (
+    ALL,
+    Decision,
+    Evaluation,
+    Outcome,
+    Plan,
+    Provenance,
+    Question,
+    Rule,
 )
+from threshold_tuner.text.phrases import quoted
 
-from threshold_tuner.analysis.economics import Economics
-from threshold_tuner.decision import ClassRule, Decision, Label
-from threshold_tuner.metrics import CELLS, Goal, InputError, Point
-from threshold_tuner.reading import Target
-from threshold_tuner.reading.dataset import HeldOut
-from threshold_tuner.reading.grouping import Grouping
-from threshold_tuner.reading.problems import quoted
-from threshold_tuner.reading.storage import Stored
+from .decision_format import (
+    ClassPart,
+    Economics,
+    Evidence,
+    File,
+    Groups,
+    HeldOut,
+    Part,
+    from_version_1,
+)
+from .files import refuse_overwriting, replacing
 
-FORMAT = "threshold-tuner decision"
+FORMAT: Literal["threshold-tuner decision"] = "threshold-tuner decision"
 VERSION: Literal[2] = 2
 MAX_BYTES = 1 << 30
-Size = NonNegativeInt | NonNegativeFloat
+
+# The file's keys, and the fields that they hold.
+_ECONOMICS = {name: name for name in Economics.model_fields} | {
+    name: f"cost_{name}" for name in (*CELLS, "review")
+}
+_PROVENANCE = {
+    "float32_scores" if name == "is_float32" else name: name
+    for name in Provenance.__dataclass_fields__
+}
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+def _part(outcome: Outcome | None, evidence: dict[Point, Evidence]) -> dict[str, Any]:
+    if outcome is None:
+        return dict.fromkeys(Part.model_fields)
+    return {
+        "threshold": outcome.point.threshold,
+        "evidence": evidence[outcome.point],
+        "review_threshold": outcome.thresholds.review,
+        "review_evidence": evidence[outcome.lower] if outcome.lower else None,
+        "cost": outcome.bill,
+    }
 
 
-class _Evidence(_Strict):
-    """The counts at a threshold. The metrics and intervals beside them are for readers."""
+def _file_of(decision: Decision) -> File:
+    rule, plan, evaluation = decision.rule, decision.plan, decision.evaluation
+    total, segments, one = evaluation.total, evaluation.segments, decision.one_threshold
+    outcomes = filter(None, (total, one, *segments.values()))
+    evidence = Evidence.of_each([p for each in outcomes for p in (each.point, each.lower) if p])
+    question, groups, classes = rule.questions.get(ALL, Question()), None, None
+    if rule.is_per_class:
+        classes = {
+            name: ClassPart(**_part(segments[name], evidence), columns=q.target, scale=q.scale)
+            for name, q in rule.questions.items()
+            if q.target
+        }
+    elif rule.grouping and total:
+        parts = {name: Part(**_part(outcome, evidence)) for name, outcome in segments.items()}
+        groups = Groups(
+            by=rule.grouping,
+            unseen="shared threshold",
+            thresholds={name: parts[name] for name in rule.own},
+            evidence=evidence[total.point],
+            sharing={name: part for name, part in parts.items() if name not in rule.own},
+            one_threshold=Part(**_part(one, evidence)) if one else None,
+        )
+    return File(
+        format=FORMAT,
+        version=VERSION,
+        operator=">=",
+        note=decision.note,
+        columns=question.target,
+        scale=question.scale,
+        held_out=HeldOut(share=plan.test_share, seed=plan.seed) if plan.test_share else None,
+        goal=None if plan.by_hand else plan.goal,
+        meets_goal=decision.meets_goal,
+        economics=Economics(**{key: getattr(plan, name) for key, name in _ECONOMICS.items()}),
+        current=plan.current,
+        named_thresholds=dict(decision.named_thresholds),
+        scored=None if evaluation.scored is None else dict(evaluation.scored),
+        groups=groups,
+        classes=classes,
+        any_class=evidence[total.point] if classes and total else None,
+        **_part(None if classes else total, evidence),
+        **{key: getattr(decision.provenance, name) for key, name in _PROVENANCE.items()},
+    )
 
-    tn: Size
-    fp: Size
-    fn: Size
-    tp: Size
-    row_weight: tuple[float, float, float, float]
-    fixed_prevalence: bool
-    is_probability: bool
-    metrics: dict[str, float]
-    undefined: list[str]
-    intervals: dict[str, list[float]]
 
-    @classmethod
-    def of(cls, point: Point) -> Self:
-        described = point.to_dict() | vars(point)
-        return cls(**{name: described[name] for name in cls.model_fields})
-
-    @model_validator(mode="after")
-    def _has_rows(self) -> Self:
-        if not any(getattr(self, cell) for cell in CELLS):
-            raise ValueError("all four counts are zero")
-        return self
-
-    def at(self, threshold: float) -> Point:
-        return Point(threshold, **self.model_dump(exclude={"metrics", "undefined", "intervals"}))
+def _plan_in(file: File) -> Plan:
+    return Plan(
+        by_hand=file.goal is None,
+        **(vars(file.goal) if file.goal else {}),
+        **{name: getattr(file.economics, key) for key, name in _ECONOMICS.items()},
+        by=file.groups.by.column if file.groups else None,
+        per_class=bool(file.classes),
+        test_share=file.held_out.share if file.held_out else None,
+        seed=file.held_out.seed if file.held_out else 0,
+        current=file.current,
+    )
 
 
-class _Rule(_Strict):
-    threshold: float
-    evidence: _Evidence
-
-
-class _ClassRule(_Rule):
-    columns: Target
-
-
-class _Groups(_Strict):
-    by: Grouping
-    unseen: Literal["shared threshold"]
-    thresholds: dict[str, _Rule]
-    evidence: _Evidence
-
-
-class _File(_Strict):
-    format: Literal["threshold-tuner decision"]
-    version: Literal[1, 2]  # version 2 only adds to version 1
-    threshold: float | None
-    operator: Literal[">="]
-    review_threshold: float | None
-    positive_label: Label | None
-    negative_label: Label | None
-    note: str
-    columns: Target | None
-    weight_column: str | None
-    count_column: str | None
-    filters: tuple[tuple[str, str], ...]
-    held_out: HeldOut | None
-    float32_scores: bool
-    scores_of_both_signs: bool = False
-    storage: dict[str, Stored] = {}
-    taken_names: tuple[str, ...] = ()
-    goal: Goal | None
-    meets_goal: bool
-    economics: Economics
-    fingerprint: str
-    evidence: _Evidence | None
-    review_evidence: _Evidence | None
-    groups: _Groups | None
-    classes: dict[str, _ClassRule] | None
-
-    @model_validator(mode="after")
-    def _is_one_kind(self) -> Self:
-        if not (self.threshold is None) == (self.evidence is None) == bool(self.classes):
-            raise ValueError("it needs either a threshold with its evidence, or classes")
-        if (self.review_threshold is None) != (self.review_evidence is None):
-            raise ValueError("a review threshold and its evidence go together")
-        if self.held_out and self.held_out.seed < 0:
-            raise ValueError("the seed is negative")
-        if sum((bool(self.classes), bool(self.groups), self.review_threshold is not None)) > 1:
-            raise ValueError("classes, groups and a review band cannot be combined")
-        if self.review_threshold is not None and self.review_threshold > (self.threshold or 0):
-            raise ValueError("the review threshold is above the threshold")
-        if self.groups and list(self.groups.by.edges) != sorted(self.groups.by.edges):
-            raise ValueError("the edges of the groups are not in order")
-        return self
+def _decision_in(file: File) -> Decision:
+    groups, classes, whole = file.groups, file.classes or {}, file.whole
+    own = {n: part.outcome for n, part in (groups.thresholds if groups else classes).items()}
+    sharing = {name: part.outcome for name, part in groups.sharing.items()} if groups else {}
+    questions = {name: Question(part.columns, part.scale) for name, part in classes.items()}
+    any_class = Outcome(file.any_class.at(0.0)) if file.any_class else None
+    return Decision(
+        rule=Rule(
+            questions=questions or {ALL: Question(file.columns, file.scale)},
+            shared=whole.outcome.thresholds if whole else None,
+            own={name: outcome.thresholds for name, outcome in own.items()},
+            grouping=groups.by if groups else None,
+        ),
+        plan=_plan_in(file),
+        evaluation=Evaluation(
+            total=whole.outcome if whole else any_class, segments=own | sharing, scored=file.scored
+        ),
+        provenance=Provenance(**{name: getattr(file, key) for key, name in _PROVENANCE.items()}),
+        meets_goal=file.meets_goal,
+        one_threshold=groups.one_threshold.outcome if groups and groups.one_threshold else None,
+        named_thresholds=tuple(file.named_thresholds.items()),
+        note=file.note,
+    )
 
 
 def dump(decision: Decision) -> str:
-    shared = decision.shared
-    groups = (
-        None
-        if decision.grouping is None
-        else _Groups(
-            by=decision.grouping,
-            unseen="shared threshold",
-            evidence=_Evidence.of(decision.combined or decision.point),
-            thresholds={
-                name: _Rule(threshold=point.threshold, evidence=_Evidence.of(point))
-                for name, point in decision.groups.items()
-            },
-        )
-    )
-    classes = {
-        name: _ClassRule(
-            threshold=rule.point.threshold, evidence=_Evidence.of(rule.point), columns=rule.target
-        )
-        for name, rule in decision.classes.items()
-    }
-    file = _File(
-        format="threshold-tuner decision",
-        version=VERSION,
-        threshold=shared.threshold if shared else None,
-        operator=">=",
-        review_threshold=decision.review_threshold,
-        positive_label=decision.positive_label,
-        negative_label=decision.negative_label,
-        note=decision.note,
-        columns=decision.target,
-        weight_column=decision.weight_column,
-        count_column=decision.count_column,
-        filters=decision.filters,
-        held_out=decision.held_out,
-        float32_scores=decision.is_float32,
-        scores_of_both_signs=decision.has_both_signs,
-        storage=decision.storage,
-        taken_names=decision.taken_names,
-        goal=decision.goal,
-        meets_goal=decision.meets_goal,
-        economics=decision.economics,
-        fingerprint=decision.fingerprint,
-        evidence=_Evidence.of(shared) if shared else None,
-        review_evidence=_Evidence.of(decision.review) if decision.review else None,
-        groups=groups,
-        classes=classes or None,
-    )
-    document = file.model_dump()
+    document = _file_of(decision).model_dump()
     text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False, default=float) + "\n"
     content = text.encode(errors="replace")
     parse("The decision", content)  # whatever saves must load
@@ -196,36 +169,26 @@ def parse(name: str, content: bytes) -> Decision:
             f"read ({VERSION}). Upgrade Threshold Tuner."
         )
     try:
-        file = _File.model_validate_json(json.dumps(document))
+        file = File.model_validate_json(json.dumps(document))
+        return _decision_in(from_version_1(file) if file.version == 1 else file)
     except ValidationError as error:
         first = error.errors()[0]
         place = f" at {quoted('.'.join(map(str, first['loc'])))}" if first["loc"] else ""
         raise InputError(f"{quoted(name)} is damaged{place}: {first['msg']}.") from error
-    own, review = file.groups.thresholds if file.groups else {}, file.review_evidence
-    return Decision(
-        shared=file.evidence.at(file.threshold or 0.0) if file.evidence else None,
-        positive_label=file.positive_label,
-        negative_label=file.negative_label,
-        target=file.columns,
-        weight_column=file.weight_column,
-        count_column=file.count_column,
-        filters=file.filters,
-        held_out=file.held_out,
-        is_float32=file.float32_scores,
-        has_both_signs=file.scores_of_both_signs,
-        storage=file.storage,
-        taken_names=file.taken_names,
-        goal=file.goal,
-        meets_goal=file.meets_goal,
-        economics=file.economics,
-        fingerprint=file.fingerprint,
-        note=file.note,
-        review=review.at(file.review_threshold or 0.0) if review else None,
-        grouping=file.groups.by if file.groups else None,
-        groups={group: rule.evidence.at(rule.threshold) for group, rule in own.items()},
-        combined=file.groups.evidence.at(file.threshold or 0.0) if file.groups else None,
-        classes={
-            label: ClassRule(rule.columns, rule.evidence.at(rule.threshold))
-            for label, rule in (file.classes or {}).items()
-        },
-    )
+    except InputError as error:
+        raise InputError(f"{quoted(name)} is damaged: {error}") from error
+
+
+def save(decision: Decision, path: Path) -> None:
+    """It replaces only another decision file, and only once it is complete."""
+    refuse_overwriting(path, "decision")
+    with replacing(path) as file:
+        file.write(dump(decision).encode())
+
+
+def load(path: str | os.PathLike[str]) -> Decision:
+    try:
+        with Path(path).open("rb") as file:
+            return parse(Path(path).name, file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise InputError(f"Cannot open {os.fspath(path)!r}: {error.strerror}.") from error

@@ -1,21 +1,12 @@
 """Every language that a decision can be written in. Each is imported when it is asked for."""
 
-from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import listed
+from threshold_tuner.model import Decision
+from threshold_tuner.text.phrases import listed
+
+from .sql.dialects import DIALECTS
 
 LANGUAGES = ("pandas", "sql", "spark", "sklearn")
-DIALECTS = {
-    "standard": "Standard SQL",
-    "duckdb": "DuckDB",
-    "postgres": "PostgreSQL",
-    "sqlite": "SQLite",
-    "spark": "Spark SQL",
-    "bigquery": "BigQuery",
-    "snowflake": "Snowflake",
-    "mysql": "MySQL",
-    "tsql": "SQL Server",
-}
 
 
 def snippet(decision: Decision, language: str | None, dialect: str | None) -> str:

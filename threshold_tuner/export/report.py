@@ -1,17 +1,22 @@
 """One HTML file with the live panel. It holds scores and counts, and nothing else from the rows."""
 
+from __future__ import annotations
+
 import html
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from threshold_tuner.analysis.study import Result, Study
-from threshold_tuner.decision import Decision
-from threshold_tuner.metrics import Curve, default_threshold, search
-from threshold_tuner.panel import Panel, asset, templates
+from threshold_tuner.jobs.choosing import region
+from threshold_tuner.jobs.results import Result
+from threshold_tuner.metrics import Curve, default_threshold
+from threshold_tuner.model import Decision, Sample
+from threshold_tuner.panel import Panel, Subject, asset, templates
+from threshold_tuner.panel.rules import movable, subject_of
 from threshold_tuner.panel.scripts import panel_script, plotly_path
-from threshold_tuner.reading.problems import filter_text
-from threshold_tuner.wording import account, grids, sentences
-from threshold_tuner.wording.account import Block
+from threshold_tuner.text import account, grids, sentences, verdicts
+from threshold_tuner.text.account import Block
+from threshold_tuner.text.messages import paragraph, words
+from threshold_tuner.text.phrases import filter_text
 
 MOST_ROWS_IN_A_TABLE = 200
 
@@ -39,36 +44,27 @@ def _page(
     )
 
 
-def _lead(decision: Decision, result: Result) -> list[tuple[str, str]]:
-    economics, lead = decision.economics, []
-    if decision.filters:
-        lead.append((filter_text(decision.filters), "info"))
-    if decision.goal:
-        goal = sentences.goal_text(
-            decision.goal, bool(economics.prices) and not decision.goal.maximize
-        )
-        lead.append((f"Goal: {goal}", "plain"))
+def _lead(decision: Decision, result: Result, segment: str) -> Iterator[tuple[str, str]]:
+    plan, rule = decision.plan, decision.rule
+    if filters := decision.provenance.filters:
+        yield filter_text(filters), "info"
+    if not plan.by_hand:
+        yield f"Goal: {sentences.goal_text(plan)}", "plain"
     if not decision.meets_goal:
-        lead.append((sentences.unmet_text(decision), "warning"))
-    if decision.grouping:
-        lead.append((sentences.outcome(result | result["combined"]), "lead"))
-        lead.append(
-            ("Those are the totals. The slider shows one threshold for everybody.", "plain")
-        )
+        yield sentences.unmet_text(decision), "warning"
     if decision.note:
-        lead.append((f"Why: {decision.note}", "info"))
-    if test := result.get("test"):
-        lead.append(
-            (
-                sentences.verdict_text(test, "the test rows"),
-                sentences.verdict_tone(test),
-            )
-        )
-    if economics.is_production:
-        lead.append((sentences.production_text(economics.prevalence, economics.volume), "quiet"))
-    if economics.prices:
-        lead.append((sentences.costs_text(economics), "quiet"))
-    return lead
+        yield f"Why: {decision.note}", "info"
+    if result.test:
+        yield verdicts.verdict(result.test, "the test rows")
+    if plan.is_production:
+        yield sentences.production_text(plan), "quiet"
+    if plan.prices:
+        yield sentences.costs_text(plan), "quiet"
+    if rule.is_per_class:
+        yield f"The slider shows the first class, {segment}. All of them are listed below.", "quiet"
+    elif rule.own:
+        moved = segment or "the groups that share a threshold"
+        yield f"The figures are for all groups together. The slider moves only {moved}.", "quiet"
 
 
 def _shortened(block: Block) -> Block:
@@ -78,56 +74,56 @@ def _shortened(block: Block) -> Block:
     return grids.Grid(title, block.header, block.rows[:MOST_ROWS_IN_A_TABLE])
 
 
-def report_html(study: Study, decision: Decision, result: Result) -> str:
-    """`result` is what `tune` or `evaluate` found, with `test` if there were test rows."""
-    lead = _lead(decision, result)
-    if decision.classes:
-        name, rule = next(iter(decision.classes.items()))
-        study, threshold = study.about(rule.target), rule.point.threshold
-        lead.append(
-            (f"The slider shows the first class, {name}. All of them are listed below.", "quiet")
-        )
-    else:
-        threshold = decision.threshold
-    is_band = decision.review_threshold is not None
-    panel = Panel(study.curve, "band" if is_band else "tune", study.ledger, study.dataset.names)
-    goal = decision.goal
-    can_shade = goal and goal.targets and (study.curve.is_uniform or not goal.is_confident)
-    region = search(study.curve, goal)[1] if goal and can_shade else None
-    thresholds = {
-        "threshold": threshold,
-        "goal": None if is_band else threshold,
-        "lower": decision.review_threshold,
-    }
+def _about_the_data(decision: Decision, result: Result) -> list[str]:
+    source = result.source
     # A warning about rows that were left out can quote one of their cells.
-    left_out = [f"{result['dropped_rows']:,} rows were left out."] if result["dropped_rows"] else []
-    warnings = result["warnings"][len(study.dataset.left_out) :]
+    warnings = [words(warning) for warning in source.warnings if warning.kind != "left out"]
+    return [
+        f"{source.name}: {source.rows:,} rows. {paragraph(source.story)}",
+        sentences.lines_text(source.lines),
+        *filter(None, [paragraph(source.split or ())]),
+        *([f"{source.dropped_rows:,} rows were left out."] if source.dropped_rows else []),
+        *warnings,
+        f"Fingerprint: {decision.provenance.fingerprint}",
+    ]
+
+
+def report_html(decision: Decision, sample: Sample, result: Result) -> str:
+    """`result` is the decision on `sample`."""
+    rule, plan, evaluation, test = decision.rule, decision.plan, result.evaluation, result.test
+    segment = movable(rule, evaluation)[0]
+    subject, thresholds = (
+        subject_of(rule, sample, plan, evaluation, segment),
+        rule.thresholds(segment),
+    )
+    names = None if rule.is_per_class else result.source.class_names
+    panel = Panel(subject, "band" if rule.is_band else "tune", names)
+    can_shade = plan.goal.targets and (subject.curve.is_uniform or not plan.goal.is_confident)
+    spans = (
+        region(sample, sample.whole(plan), plan.goal)
+        if can_shade and plan.is_one_threshold
+        else None
+    )
+    marks = {
+        "threshold": thresholds.flag,
+        "goal": None if rule.is_band else thresholds.flag,
+        "lower": thresholds.review,
+    }
+    bill = evaluation.total.bill if evaluation.total else None
     sections: dict[str, Sequence[Block]] = {
         "About this choice": list(account.advice(result)),
-        "Test result": list(account.confirmation(result, result["test"]))
-        if "test" in result
-        else [],
-        "Costs": [grids.costs(result)] if "cost_by_cell" in result and not is_band else [],
-        "Classes" if "classes" in result else "Groups": list(
-            map(_shortened, account.parts(result))
-        ),
-        "The data": [
-            f"{study.dataset.table.name}: {result['rows']:,} rows. {result['reading']}",
-            sentences.lines_text(result["lines"]),
-            *filter(None, [result.get("split")]),
-            *left_out,
-            *warnings,
-            f"Fingerprint: {decision.fingerprint}",
-        ],
+        "Test result": list(map(_shortened, account.beside_the_test(result, test))) if test else [],
+        "Costs": [grids.costs(bill, result.extremes)] if bill and result.extremes else [],
+        "Classes" if result.classes else "Groups": list(map(_shortened, account.segments(result))),
+        "The data": _about_the_data(decision, result),
     }
-    return _page(
-        panel, panel.state(thresholds, region), sentences.rule_text(decision), lead, sections
-    )
+    lead = list(_lead(decision, result, segment))
+    return _page(panel, panel.state(marks, spans), sentences.rule_text(rule), lead, sections)
 
 
 def notebook_html(curve: Curve) -> str:
     """The panel in a frame of its own, so that its styles and the notebook's stay apart."""
-    panel = Panel(curve)
+    panel = Panel(Subject(curve))
     page = _page(panel, panel.state({"threshold": default_threshold(curve)[0]}), "Threshold Tuner")
     return (
         '<iframe title="Threshold Tuner" sandbox="allow-scripts" '

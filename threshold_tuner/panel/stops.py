@@ -13,15 +13,16 @@ from threshold_tuner.metrics import (
     METRICS,
     Array,
     Curve,
-    Ledger,
-    band_cost_parts,
+    beside,
     interval,
     lift,
     majority_accuracy,
     spread_cuts,
     threshold_in_gap,
 )
-from threshold_tuner.wording.figures import rounded
+from threshold_tuner.text.figures import rounded
+
+from .subject import Subject
 
 EVERY_CUT = 3000
 WHEN_THINNED = 1600
@@ -47,32 +48,39 @@ def neighbours(curve: Curve, threshold: float) -> list[float]:
     return curve.shorten(cuts[max(middle - NEIGHBOURS, 0) : middle + NEIGHBOURS])
 
 
-def columns_at(
-    curve: Curve, ledger: Ledger | None, scale: Scale, thresholds: Array
-) -> dict[str, Array]:
-    counts = curve.counts(thresholds)
+def columns_at(subject: Subject, scale: Scale, thresholds: Array) -> dict[str, Array]:
+    curve, ledger, counts = subject.curve, subject.ledger, subject.counts(thresholds)
     columns = dict(zip(CELLS, counts.cells, strict=True))
     columns |= dict(zip(("below", "above"), curve.gaps(thresholds), strict=True))
     columns |= {"threshold": thresholds, "flagged": counts.flagged}
     columns |= {"position": scale.position(thresholds).astype(np.float32)}
+    # What a band's lower edge sees: the other groups' reviews come on top of their flags.
+    lower = counts
+    if subject.rest and subject.rest.lower:
+        lower = beside(curve.counts(thresholds), subject.rest.lower)
+    columns |= {f"wide_{name}": getattr(lower, name) for name in (*CELLS, "flagged")}
     shown = {"false_positive_rate": FALSE_POSITIVE_RATE(counts), "lift": lift(counts)}
-    lead = METRICS["accuracy"](counts) - majority_accuracy(curve.counts(np.inf))
+    lead = METRICS["accuracy"](counts) - majority_accuracy(subject.counts(np.inf))
     shown["lead_over_guessing"] = np.where(lead > 1e-12, lead, np.nan)
     for name, metric in METRICS.items():
         low, high = interval(metric, counts)
         shown |= {name: metric(counts), f"{name}_low": low, f"{name}_high": high}
     if ledger:
-        cuts = curve.locate(thresholds)
-        money = ledger.money(cuts)
-        columns |= {f"cost_{cell}": cost for cell, cost in zip(CELLS, money.cells, strict=True)}
-        columns |= dict(
-            zip(("lower_part", "upper_part"), band_cost_parts(ledger, cuts), strict=True)
+        money, rest, (nothing, everything) = (
+            subject.money(thresholds),
+            subject.rest_bill,
+            subject.extremes,
         )
+        by_lower, by_upper = ledger.band_parts(curve.locate(thresholds))
+        columns |= {f"cost_{cell}": cost for cell, cost in zip(CELLS, money.cells, strict=True)}
         columns |= {
             "cost": money.total,
-            "cost_reviews": ledger.costs.review * counts.flagged,
-            "saved_on_nothing": ledger.total(np.inf) - money.total,
-            "saved_on_everything": ledger.total(-np.inf) - money.total,
+            "lower_part": by_lower + rest.total,
+            "upper_part": by_upper,
+            "cost_wide_reviews": ledger.review * lower.flagged,
+            "cost_reviews": ledger.review * counts.flagged,
+            "saved_on_nothing": nothing - money.total,
+            "saved_on_everything": everything - money.total,
         }
         if ratios := ledger.ratio_range(thresholds):
             low, high, is_best = ratios

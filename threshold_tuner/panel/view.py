@@ -19,16 +19,15 @@ from threshold_tuner.charts.style import COLOURS, Figure
 from threshold_tuner.metrics import (
     METRICS,
     Array,
-    Curve,
     Goal,
-    Ledger,
     Region,
-    choose,
+    best_threshold,
     majority_accuracy,
 )
-from threshold_tuner.wording import figures, sentences
+from threshold_tuner.text import figures, sentences
 
 from .stops import choose_stops, columns_at, neighbours, packed
+from .subject import Subject
 
 Kind = Literal["tune", "costs", "band", "abstain"]
 _FOLDER = Path(__file__).parent
@@ -61,18 +60,18 @@ def _chart(figure: Figure, *markers: tuple[str, str | None]) -> dict[str, Any]:
 class Panel:
     def __init__(
         self,
-        curve: Curve,
+        subject: Subject,
         kind: Kind = "tune",
-        ledger: Ledger | None = None,
         names: tuple[object, object] | None = None,
     ) -> None:
-        self.curve, self.kind, self.ledger = curve, kind, ledger
+        curve, ledger = subject.curve, subject.ledger
+        self.subject, self.curve, self.kind, self.ledger = subject, curve, kind, ledger
         self.names = sentences.nouns(*(names or (curve.neg_label, curve.pos_label)))
         self.scale = Scale(curve)
         self.id = secrets.token_hex(8)
         self.best: float | None = None
-        if curve.has_both_classes and kind != "abstain":
-            self.best = choose(curve, Goal(), None if kind == "tune" else ledger).point.threshold
+        if curve.has_both_classes and kind in ("tune", "costs"):
+            self.best = best_threshold(curve, Goal(), None if kind == "tune" else ledger).threshold
         self.stops = np.union1d(
             choose_stops(curve, self.scale), [] if self.best is None else [self.best]
         )
@@ -90,7 +89,7 @@ class Panel:
 
     def charts(self) -> dict[str, dict[str, Any]]:
         drawn, scale = self._drawn(), self.scale
-        counts, positions = self.curve.counts(drawn), scale.position(drawn)
+        counts, positions = self.subject.counts(drawn), scale.position(drawn)
         line = ("position", None)
         if self.kind == "abstain":
             return {
@@ -106,18 +105,20 @@ class Panel:
                 "metrics": _chart(curves.against_threshold(counts, positions, scale), line),
                 "roc": _chart(curves.roc(counts), ("false_positive_rate", "recall")),
             }
-        cost = self.ledger.total(drawn)
+        cost = self.subject.money(drawn).total
         cheapest = float(positions[cost.argmin()]), float(cost.min())
         charts = {
             "main": _chart(
-                value.cost_curve(positions, cost, cheapest, scale, self.unit),
+                value.cost_curve(
+                    positions, cost, cheapest, self.subject.extremes, scale, self.unit
+                ),
                 line,
                 ("position", "cost"),
             ),
             "gain": _chart(value.gain(counts), ("flagged_rate", "recall")),
             "lift": _chart(value.lift_curve(counts), ("flagged_rate", "lift")),
         }
-        if self.curve.is_probability:
+        if self.curve.is_probability and not self.subject.rest:
             charts["benefit"] = _chart(
                 value.decision_curve(counts, positions, scale), line, ("position", "net_benefit")
             )
@@ -128,7 +129,7 @@ class Panel:
         return " a day" if self.curve.volume else ""
 
     def _markup(self, columns: Iterable[str]) -> str:
-        counts = self.curve.counts(np.inf)
+        counts = self.subject.counts(np.inf)
         return (
             templates()
             .get_template(f"{self.kind}.html")
@@ -146,7 +147,7 @@ class Panel:
 
     @cached_property
     def _table(self) -> tuple[str, list[str]]:
-        columns = columns_at(self.curve, self.ledger, self.scale, self.stops)
+        columns = columns_at(self.subject, self.scale, self.stops)
         markup, charts = self._markup(columns), self.charts()
         words = set(
             re.findall(r"\w+", markup + str([chart["markers"] for chart in charts.values()]))
@@ -187,9 +188,7 @@ class Panel:
             if name in given
             for t in neighbours(self.curve, given[name])
         ]
-        columns = columns_at(
-            self.curve, self.ledger, self.scale, np.unique([*given.values(), *near])
-        )
+        columns = columns_at(self.subject, self.scale, np.unique([*given.values(), *near]))
         return {
             "id": self.id,
             **given,

@@ -5,7 +5,7 @@ from .formats.opening import Upload
 from .options import Options
 from .problems import Ambiguous
 from .reader import open_source, read_dataset
-from .recipe import Score, Target
+from .sampling import sample_for, sample_of
 from .splits import Split, divide
 from .tables.table import Table
 
@@ -13,12 +13,12 @@ __all__ = [
     "Ambiguous",
     "Dataset",
     "Options",
-    "Score",
     "Split",
     "Table",
-    "Target",
     "Upload",
     "divide",
     "open_source",
     "read_dataset",
+    "sample_for",
+    "sample_of",
 ]

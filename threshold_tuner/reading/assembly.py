@@ -2,60 +2,53 @@
 
 import numpy as np
 
-from threshold_tuner.metrics import Array, InputError
+from threshold_tuner.metrics import Array, InputError, Message, Remedy
 
 from .dataset import Dataset
 from .detect.roles import Roles
 from .options import Options
-from .problems import listed, quoted
 from .tables.arrow import take
 from .tables.labels import MAYBE_MISSING, MISSING, find_strays, label_key
 from .tables.table import Table
 
 
-def _unusable(table: Table, roles: Roles, options: Options) -> list[tuple[str, Array]]:
+def _unusable(table: Table, roles: Roles, options: Options) -> list[tuple[Message, Array]]:
     """Each reason for leaving rows out, with the rows that it applies to."""
     targets = [roles.target, *roles.classes.values()]
     scores = [*(target.score for target in targets), *roles.rivals]
     reasons = []
     for name in dict.fromkeys(target.label_column for target in targets):
         classes = table[name].classes
-        reasons.append((f"no label in {quoted(name)}", classes.codes < 0))
+        reasons.append((Message("no label", column=name), classes.codes < 0))
         if len(classes.names) > 2 and roles.kind != "multiclass":
             for stray, what in find_strays(classes.names, classes.sizes.tolist()).items():
-                why = f"the label {quoted(stray)} {what}"
+                why = Message("stray label", label=stray, what=what)
                 reasons.append((why, classes.codes == classes.names.index(stray)))
     for name in dict.fromkeys(filter(None, (score.predicted_column for score in scores))):
-        reasons.append((f"no predicted class in {quoted(name)}", table[name].classes.codes < 0))
-    numeric = [score.column for score in scores]
-    for name in dict.fromkeys(
-        [
-            *numeric,
-            *roles.target.score.softmax_columns,
-            *filter(None, (options.weight, options.count)),
-        ]
-    ):
+        reasons.append((Message("no predicted class", column=name), table[name].classes.codes < 0))
+    numeric = [*(score.column for score in scores), *roles.target.score.softmax_columns]
+    for name in dict.fromkeys([*numeric, *filter(None, (options.weight, options.count))]):
         column = table[name]
         if (bad := ~np.isfinite(column.numbers)).any():
             cells = take(column.cells, np.flatnonzero(bad)[:1000]).to_pylist()
             odd = [
                 c for c in cells if c is not None and label_key(c) not in MISSING | MAYBE_MISSING
             ]
-            example = f", such as {quoted(odd[0])}" if odd else ""
-            reasons.append((f"no finite number in {quoted(name)}{example}", bad))
+            example = Message("such as", cell=odd[0]) if odd else None
+            if name in numeric:
+                reasons.append((Message("no score", column=name, example=example), bad))
+            else:
+                reasons.append((Message("no weight", column=name, example=example), bad))
     return reasons
 
 
-def _check_classes(table: Table, roles: Roles, rows: Array | None) -> list[str]:
+def _check_classes(table: Table, roles: Roles, rows: Array | None) -> list[Message]:
     """Refuses labels that the roles do not expect, and says when several count as negative."""
     target = roles.target
-    column = f"Column {quoted(target.label_column)} of {quoted(table.name)}"
+    place = {"column": target.label_column, "table": table.name}
     classes = table[target.label_column].classes
     if len(classes.names) == 1 and len(classes.codes) - classes.sizes[0] > max(classes.sizes[0], 9):
-        raise InputError(
-            f"{column} holds only {listed(classes.names)} and blanks. If a blank means the other "
-            "class, fill that in."
-        )
+        raise InputError("one label and blanks", **place, found=classes.names)
     present = classes.take(rows)
     known = [target.negative_label] if target.negative_label else list(roles.classes)
     known = list(dict.fromkeys([target.positive_label, *known]))
@@ -63,14 +56,16 @@ def _check_classes(table: Table, roles: Roles, rows: Array | None) -> list[str]:
     strange = [name for index, name in enumerate(present.names) if index not in expected]
     is_absent = classes.find(target.positive_label) is None and strange == present.names
     if strange and (len(known) > 1 or is_absent):
-        raise InputError(f"{column} holds {listed(strange)}, where {listed(known)} were expected.")
+        raise InputError("strange labels", **place, found=strange, known=known)
     if len(strange) < 2:
         return []
-    return [f"All of {listed(strange)} count as {target.negative_name}. --where leaves rows out."]
+    return [
+        Message("several negatives", found=strange, name=target.negative_name, keep=Remedy("where"))
+    ]
 
 
 def assemble(
-    table: Table, roles: Roles, options: Options, rows: Array | None, notes: list[str]
+    table: Table, roles: Roles, options: Options, rows: Array | None, notes: list[Message]
 ) -> Dataset:
     """Keep those of `rows` that have a label and a score."""
     keep, left_out = None, {}
@@ -82,7 +77,7 @@ def assemble(
             left_out[why] = np.flatnonzero(bad)
             keep = ~bad if keep is None else keep & ~bad
     if keep is not None and not keep.any():
-        raise InputError(f"No row of {quoted(table.name)} can be used: {'; '.join(left_out)}.")
+        raise InputError("no usable row", table=table.name, reasons=list(left_out))
     rows = None if keep is None else np.flatnonzero(keep)
     notes = [*notes, *_check_classes(table, roles, rows)]
     return Dataset(table, roles, options, rows, left_out, (*table.notes, *notes))

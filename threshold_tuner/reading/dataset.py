@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from threshold_tuner.metrics import Array, Curve, InputError, as_weights, fingerprint
+from threshold_tuner.model import Memo, Message, Remedy, Score, Target
+from threshold_tuner.model.scale import AROUND_PROBABILITIES
 
 from .detect.roles import Roles
 from .options import Options
-from .problems import quoted, rows_text
-from .recipe import Score, Target, compute_scores
+from .rows import scores_in
 from .tables.column import Categories
 from .tables.lines import Lines
 from .tables.table import Table
@@ -21,17 +22,10 @@ from .tables.table import Table
 STEP_COLUMN = "score_step"  # written by the query of `threshold-tuner sql`
 
 
-@dataclass(frozen=True)
-class HeldOut:
-    """A random draw of test rows, which can be repeated."""
-
-    share: float
-    seed: int = 0
-
-
 def _strays(curve: Curve) -> int:
     """A few scores that stand well apart from probabilities, as -999 does."""
-    above = curve.flagged_rows(curve.locate([-0.99, 0, 1.0001, 5]))
+    low, high = AROUND_PROBABILITIES
+    above = curve.flagged_rows(curve.locate([low, 0, 1.0001, high]))
     outside = int(curve.rows - (above[1] - above[2]))
     is_apart = above[0] == above[1] and above[2] == above[3]
     return outside if is_apart and 10 * outside <= curve.rows else 0
@@ -45,10 +39,14 @@ class Dataset:
     roles: Roles
     options: Options
     rows: Array | None  # the table rows in use; None for all of them
-    left_out: dict[str, Array] = field(default_factory=dict)  # reason -> table rows
-    notes: tuple[str, ...] = ()
+    left_out: dict[Message, Array] = field(default_factory=dict)  # reason -> table rows
+    notes: tuple[Message, ...] = ()
     split_counts: Array | None = None  # when counted rows were divided between two sets
-    held_out: HeldOut | None = None  # the draw that took test rows away from these
+
+    @cached_property
+    def memo(self) -> Memo:
+        """For the samples that are made of these rows."""
+        return Memo(12)
 
     def take(self, values: Array) -> Array:
         """A whole-table array, for the rows in use."""
@@ -85,7 +83,7 @@ class Dataset:
         return (
             None
             if name is None
-            else as_weights(values := self.numbers(name), f"Column {quoted(name)}", len(values))
+            else as_weights(values := self.numbers(name), Message("column", name=name), len(values))
         )
 
     @cached_property
@@ -94,7 +92,7 @@ class Dataset:
         if name is None or self.split_counts is not None:
             return self.split_counts
         values = self.numbers(name)
-        return as_weights(values, f"Column {quoted(name)}", len(values), whole=True)
+        return as_weights(values, Message("column", name=name), len(values), whole=True)
 
     def is_positive(self, target: Target) -> Array:
         classes = self.table[target.label_column].classes
@@ -103,7 +101,7 @@ class Dataset:
         return np.zeros(len(codes), bool) if index is None else np.asarray(codes == index)
 
     def scores(self, scores: list[Score]) -> list[Array]:
-        return [self.take(values) for values in compute_scores(self.table, scores)]
+        return [self.take(values) for values in scores_in(self.table, scores)]
 
     def curves(self, targets: list[Target]) -> list[Curve]:
         step = (
@@ -114,9 +112,7 @@ class Dataset:
         curves = []
         for target, scores in zip(targets, self.scores([t.score for t in targets]), strict=True):
             if step and (target.score.flip or not step > 0):
-                raise InputError(
-                    f"Scores rounded to a {STEP_COLUMN} cannot be flipped. Flip them in the query."
-                )
+                raise InputError("flipped steps", column=STEP_COLUMN)
             curve = Curve(
                 self.is_positive(target), scores, None, self.weights, counts=self.counts, step=step
             )
@@ -129,11 +125,17 @@ class Dataset:
         return self.curves([self.target])[0]
 
     @cached_property
+    def class_curves(self) -> dict[str, Curve]:
+        """Each class against the rest."""
+        classes = self.roles.classes
+        return dict(zip(classes, self.curves(list(classes.values())), strict=True))
+
+    @cached_property
     def fingerprint(self) -> str:
         return fingerprint(self.curve)
 
     def subset(
-        self, keep: Array, counts: Array | None = None, left_out: dict[str, Array] | None = None
+        self, keep: Array, counts: Array | None = None, left_out: dict[Message, Array] | None = None
     ) -> Dataset:
         """Some of the rows in use, by position."""
         if counts is None and self.split_counts is not None:
@@ -141,6 +143,16 @@ class Dataset:
         return replace(
             self, rows=self.table_rows(keep), split_counts=counts, left_out=left_out or {}
         )
+
+    def without(self, unusable: Mapping[Message, Array]) -> Dataset:
+        """With more rows left out: for each reason, a mask over the rows in use."""
+        keep, left_out = np.ones(len(self.curve.scores), bool), dict(self.left_out)
+        for why, mask in unusable.items():
+            if (bad := mask & keep).any():
+                left_out[why], keep = self.table_rows(np.flatnonzero(bad)), keep & ~bad
+        if not keep.any():
+            raise InputError("no usable row", table=self.table.name, reasons=list(left_out))
+        return self if keep.all() else self.subset(np.flatnonzero(keep), left_out=left_out)
 
     def focused(self, target: Target) -> Dataset:
         return replace(self, roles=replace(self.roles, target=target, is_focused=True))
@@ -157,79 +169,50 @@ class Dataset:
             "": self.curve.rows
         }
 
-    def size_of(self, table_rows: Array) -> int:
-        """How many observations some table rows stand for."""
+    def sizes(self, table_rows: Array) -> Array:
+        """How many observations each of some table rows stands for."""
         if self.options.count is None:
-            return len(table_rows)
-        return int(
-            np.nan_to_num(
-                self.table[self.options.count].numbers[table_rows], nan=1, posinf=1, neginf=1
-            ).sum()
-        )
+            return np.ones(len(table_rows))
+        counts = self.table[self.options.count].numbers[table_rows]
+        return np.asarray(np.nan_to_num(counts, nan=1, posinf=1, neginf=1))
 
     @property
     def dropped_rows(self) -> int:
-        return sum(map(self.size_of, self.left_out.values()))
+        return sum(int(self.sizes(rows).sum()) for rows in self.left_out.values())
 
     @property
     def lines(self) -> Lines:
         used = len(self.table if self.rows is None else self.rows)
         return self.table.lines(used, sum(map(len, self.left_out.values())))
 
+    @property
+    def story(self) -> list[Message]:
+        """What was chosen and why, and where the rows come from."""
+        return [self.roles.story, *filter(None, [self.table.origin])]
+
     @cached_property
-    def warnings(self) -> list[str]:
+    def warnings(self) -> list[Message]:
         """What the user should know before trusting the numbers."""
         found = [
-            f"{rows_text(self.size_of(rows))} left out: {why}."
+            Message("left out", rows=self.sizes(rows).sum(), why=why)
             for why, rows in self.left_out.items()
         ]
         return [*found, *self.notes, *(self._ranking_warnings() if self.roles.is_focused else [])]
 
-    def _ranking_warnings(self) -> list[str]:
+    def _ranking_warnings(self) -> list[Message]:
         curve, score = self.curve, self.target.score
         if not curve.has_both_classes:
-            return ["Every row is of one class, so some metrics are undefined."]
+            return [Message("only one class")]
         found = []
-        ends = curve.gaps([curve.highest])[0][0], curve.highest
+        low, high = curve.gaps([curve.highest])[0][0], curve.highest
         if curve.lowest == curve.highest:
-            found.append("Every row has the same score, so no threshold can tell them apart.")
-        elif ends[0] == curve.lowest and all(float(end).is_integer() for end in ends):
-            found.append(
-                f"Column {quoted(score.column)} holds only {ends[0]:g} and {ends[1]:g}: hard "
-                "predictions, with no threshold left to tune. Use the model's probabilities."
-            )
-        elif (
-            curve.lowest >= 0.5
-            and curve.highest <= 1
-            and curve.rows >= 20
-            and not score.predicted_column
-        ):
-            found.append(
-                "No score is below 0.5. If it is the confidence in the predicted class, add that "
-                "class as a column named prediction_label, and it will be converted."
-            )
+            found.append(Message("one score"))
+        elif low == curve.lowest and float(low).is_integer() and high.is_integer():
+            found.append(Message("hard predictions", column=score.column, low=low, high=high))
+        elif curve.lowest >= 0.5 and high <= 1 and curve.rows >= 20 and not score.predicted_column:
+            found.append(Message("perhaps a confidence"))
         if strays := _strays(curve):
-            found.append(
-                f"Column {quoted(score.column)} lies from 0 to 1, but for {rows_text(strays)} far "
-                "outside. They were counted; remove them if they are totals or codes for missing."
-            )
+            found.append(Message("stray scores", column=score.column, rows=strays))
         if curve.roc_auc < 0.5:
-            found.append(
-                f"The ranking is worse than chance (ROC AUC {curve.roc_auc:.3f}). Check the "
-                "positive class, or flip the scores (--flip) if lower means positive."
-            )
+            found.append(Message("worse than chance", auc=curve.roc_auc, flip=Remedy("flip", True)))
         return found
-
-    def describe(self) -> dict[str, Any]:
-        """How the file was read, under the public JSON keys."""
-        return {
-            "label_column": self.target.label_column,
-            "score_column": self.target.score.column,
-            "positive_label": self.target.positive_label,
-            "rows": self.curve.rows,
-            "dropped_rows": self.dropped_rows,
-            "filters": [list(pair) for pair in self.options.where],
-            "lines": self.lines.to_dict(),
-            "warnings": list(self.warnings),
-            "reading": f"{self.roles.story} {self.table.origin}".strip(),
-        }

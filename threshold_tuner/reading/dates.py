@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from threshold_tuner.metrics import Array, InputError
+from threshold_tuner.model import MISSING_GROUP
 
 from .dataset import Dataset
-from .grouping import MISSING_GROUP
 from .problems import quoted
 from .tables.arrow import as_text, matches
 from .tables.column import Categories, Column

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from threshold_tuner.metrics import Amount, InputError
+from threshold_tuner.metrics import Amount, InputError, Message, Remedy
 
 MAX_UNPACKED_BYTES = 4 << 30
 MAX_PACKING = 50
@@ -28,19 +28,6 @@ def rows_text(count: Amount) -> str:
     return f"{count:,.0f} row{'' if count == 1 else 's'}"
 
 
-def filter_text(filters: Iterable[tuple[str, str]]) -> str:
-    """Which rows a decision was chosen on; empty when it had no filter.
-
-    >>> filter_text([("region", "North"), ("split", "val"), ("region", "South")])
-    'Chosen on the rows where region is North or South and split is val.'
-    """
-    wanted: dict[str, list[str]] = {}
-    for column, value in filters:
-        wanted.setdefault(column, []).append(value.strip() or "empty")
-    tests = " and ".join(f"{column} is {' or '.join(values)}" for column, values in wanted.items())
-    return f"Chosen on the rows where {tests}." if tests else ""
-
-
 def check_width(columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}.")
@@ -61,11 +48,9 @@ class Ambiguous(InputError):
     """The file can be read in several ways. `option` settles it, with one of `candidates`."""
 
     def __init__(
-        self, question: str, option: str, likely: Sequence[str], unlikely: Sequence[str] = ()
+        self, question: Message, option: str, likely: Sequence[str], unlikely: Sequence[str] = ()
     ) -> None:
-        super().__init__(question, option, likely, unlikely)
         self.question, self.option, self.likely = question, option, list(likely)
         self.candidates = list(dict.fromkeys([*likely, *unlikely]))
-
-    def __str__(self) -> str:
-        return f"{self.question} Choose with --{self.option}: {listed(self.candidates, 50)}."
+        super().__init__("choose", question=question, by=Remedy(option), among=self.candidates)
+        self.args = (question, option, likely, unlikely)

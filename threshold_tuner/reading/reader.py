@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from threshold_tuner.metrics import Array, InputError
+from threshold_tuner.metrics import Array, InputError, Message, Remedy
 
 from .assembly import assemble
 from .dataset import Dataset
@@ -21,22 +21,29 @@ from .detect.survey import Survey
 from .formats.opening import open_tables
 from .joining import JoinedTable
 from .options import Options
-from .problems import MAX_MODELS, Ambiguous, listed, quoted
+from .problems import MAX_MODELS, Ambiguous
 from .tables.labels import label_key
 from .tables.names import words
 from .tables.table import Table
 
 
-def _open_table(source: Any, sheet: str | None, encoding: str | None, decimal: str | None) -> Table:
-    """Of several sheets, the one that looks most like predictions."""
+def _open_table(
+    source: Any,
+    sheet: str | None,
+    encoding: str | None,
+    decimal: str | None,
+    usual: str | None = None,
+) -> Table:
+    """Of several sheets, the `usual` one, or else the one that looks most like predictions."""
     tables = (
         [source] if isinstance(source, Table) else open_tables(source, sheet, encoding, decimal)
     )
+    tables = [table for table in tables if usual and table.sheet == usual] or tables
     promises = [Survey(table).promise if tables[1:] else 0 for table in tables]
     best = [table for table, each in zip(tables, promises, strict=True) if each == max(promises)]
     if best[1:]:
         sheets = [str(table.sheet) for table in best]
-        raise Ambiguous("Several sheets could hold the predictions.", "sheet", sheets)
+        raise Ambiguous(Message("several sheets"), "sheet", sheets)
     return best[0]
 
 
@@ -46,9 +53,10 @@ def open_source(
     sheet: str | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
+    usual_sheet: str | None = None,
 ) -> Table:
     """Open the predictions, and join the labels to them if they come separately."""
-    table = _open_table(source, sheet, encoding, decimal)
+    table = _open_table(source, sheet, encoding, decimal, usual_sheet)
     if labels_file is None:
         return table
     return JoinedTable(table, _open_table(labels_file, None, encoding, decimal))
@@ -96,14 +104,12 @@ def filtered_rows(table: Table, where: tuple[tuple[str, str], ...]) -> Array | N
         found = table[name].categories
         codes = [found.find(value) if label_key(value) else -1 for value in values]
         if None in codes:
-            raise InputError(
-                f"Column {quoted(name)} never has the value {quoted(values[codes.index(None)])}. "
-                f"It has {listed(found.names)}."
-            )
+            value = values[codes.index(None)]
+            raise InputError("value never there", column=name, value=value, found=found.names)
         passes = np.isin(found.codes, np.array(codes))
         keep = passes if keep is None else keep & passes
     if keep is not None and not keep.any():
-        raise InputError("No row passes all the filters.")
+        raise InputError("filters leave nothing")
     return None if keep is None else np.flatnonzero(keep)
 
 
@@ -116,21 +122,18 @@ def filter_mask(table: Table, where: tuple[tuple[str, str], ...]) -> Array:
     return passes
 
 
-def _amounts_story(given: Options, found: Options) -> str:
+def _amounts_story(given: Options, found: Options) -> Iterator[Message]:
     """Says which columns were taken unasked."""
-    effects = {"count": "Each row stands for {} rows", "weight": "Rows are weighted by {}"}
-    return "".join(
-        f" {effect.format(quoted(name))}; --{option} none turns that off."
-        for option, effect in effects.items()
-        if (name := getattr(found, option)) and not getattr(given, option)
-    )
+    if found.count and not given.count:
+        yield Message("counted by", column=found.count, undo=Remedy("count", "none"))
+    if found.weight and not given.weight:
+        yield Message("weighted by", column=found.weight, undo=Remedy("weight", "none"))
 
 
-def _pooled_models(table: Table, rows: Array | None) -> list[str]:
+def _pooled_models(table: Table, rows: Array | None) -> list[Message]:
     """A long table has each case once per model."""
     return [
-        f"Column {quoted(name)} holds {listed(found.names)}, and all are counted together. If "
-        "they are different classifiers, choose one with --where."
+        Message("pooled models", column=name, found=found.names, choose=Remedy("where"))
         for name, column in table.sample.items()
         if " ".join(words(name)) in ("model", "model name", "model version", "classifier")
         and column.is_text
@@ -156,15 +159,17 @@ def read_dataset(table: Table, options: Options, roles: Roles | None = None) -> 
     table.load([*needed, *reserved, *filters, *options.also])
     rows = filtered_rows(table, options.where)
     roles = roles or find_roles(search, Evidence(table, rows, options.count))
-    roles = replace(roles, story=roles.story + _amounts_story(given, options))
+    roles = replace(
+        roles, story=Message("sentences", parts=[roles.story, *_amounts_story(given, options)])
+    )
     return assemble(table, roles, options, rows, _pooled_models(table, rows))
 
 
-def lacking_weights(table: Table, weight: str | None) -> list[str]:
+def lacking_weights(table: Table, weight: str | None) -> list[Message]:
     """A warning for a second file without the first one's weights."""
     if weight is None or table.has(weight):
         return []
-    return [f"{quoted(table.name)} has no column {quoted(weight)}, so its rows all weigh the same."]
+    return [Message("lacks weights", table=table.name, column=weight)]
 
 
 def with_amounts(options: Options, table: Table, weight: str | None, count: str | None) -> Options:

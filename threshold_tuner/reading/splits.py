@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from threshold_tuner.metrics import Array, InputError, held_out_counts
+from threshold_tuner.metrics import Array, InputError, Message, Remedy, held_out_counts, share_rows
 
-from .dataset import Dataset, HeldOut
+from .dataset import Dataset
 from .detect.survey import Survey
 from .joining import positions_in
 from .options import Options
-from .problems import Ambiguous, listed, quoted, rows_text
+from .problems import Ambiguous
 from .reader import lacking_weights, read_dataset, with_amounts
 from .tables.arrow import take
 from .tables.names import split_kind
@@ -23,8 +24,9 @@ from .tables.table import Table
 class Split:
     validation: Dataset
     test: Dataset | None = None
-    story: str = ""
-    warnings: list[str] = field(default_factory=list)
+    story: Sequence[Message] = ()
+    warnings: Sequence[Message] = ()
+    reuses_rows: bool = False  # the test rows helped to choose, so they confirm nothing
 
 
 def split_column(dataset: Dataset) -> str | None:
@@ -34,15 +36,12 @@ def split_column(dataset: Dataset) -> str | None:
     return None if name in (None, "none") or is_filtered else name
 
 
-def mention_splits(dataset: Dataset) -> list[str]:
+def mention_splits(dataset: Dataset) -> list[Message]:
     """For a command that counts every row."""
     name = split_column(dataset)
     if not name or len(values := dataset.categories(name).names) < 2:
         return []
-    return [
-        f"Column {quoted(name)} splits the rows into {listed(values)}, and all are counted. "
-        "Use --where to count one."
-    ]
+    return [Message("splits all counted", column=name, found=values, choose=Remedy("where"))]
 
 
 def _part(dataset: Dataset, in_part: Array) -> Dataset | None:
@@ -64,41 +63,44 @@ def _by_column(dataset: Dataset) -> Split:
         _part(dataset, (kinds == kind)[found.codes]) for kind in ("validation", "test")
     )
     if validation is None:
-        raise Ambiguous(
-            f"Column {quoted(name)} splits the rows, and none are validation rows. Which should "
-            "choose the threshold? (--split none uses them all.)",
-            "where",
-            [f"{name}={value}" for value in present],
-        )
-    story = f"Tuning on the {validation.curve.rows:,} validation rows of {quoted(name)}"
+        question = Message("no validation rows", column=name, use_all=Remedy("split", "none"))
+        raise Ambiguous(question, "where", [f"{name}={value}" for value in present])
+    told = Message("its test rows", rows=test.curve.rows) if test else None
     return Split(
         validation,
         test,
-        story + (f"; its {test.curve.rows:,} test rows only confirm." if test else "."),
+        [Message("validation rows", rows=validation.curve.rows, column=name, test=told)],
     )
 
 
-def _at_random(dataset: Dataset, draw: HeldOut) -> Split:
-    share, seed = draw.share, draw.seed
+def _together(first: Dataset, second: Dataset) -> Dataset:
+    assert first.rows is not None and second.rows is not None
+    counts = None if first.counts is None else np.append(first.counts, np.asarray(second.counts))
+    return replace(first, rows=np.append(first.rows, second.rows), split_counts=counts)
+
+
+def _at_random(split: Split, share: float, seed: int) -> Split:
+    """Draws from the validation rows. A split column's own test rows confirm as well."""
+    dataset = split.validation
     strata = dataset.take(dataset.table[dataset.target.label_column].classes.codes)
     held = held_out_counts(strata, dataset.counts, share, seed)
     kept = (1 if dataset.counts is None else dataset.counts) - held
     if not held.any() or not kept.any():
-        raise InputError(f"There are too few rows to set {share:.0%} of them aside.")
+        raise InputError("too few to set aside", share=share)
     validation, test = (
         dataset.subset(
             np.flatnonzero(part), None if dataset.counts is None else part[part > 0], left_out
         )
         for part, left_out in ((kept, dataset.left_out), (held, None))
     )
-    story = (
-        f"{rows_text(test.curve.rows)} ({share:.0%} of each class, seed {seed}) are set aside to "
-        "confirm."
-    )
-    return Split(replace(validation, held_out=draw), test, story)
+    story = [Message("set aside", rows=test.curve.rows, share=share, seed=seed)]
+    if split.test:
+        story.append(Message("own test rows too", rows=split.test.curve.rows))
+        test = _together(split.test, test)
+    return Split(validation, test, story)
 
 
-def _shared_ids(validation: Dataset, test: Dataset) -> list[str]:
+def _shared_ids(validation: Dataset, test: Dataset) -> list[Message]:
     for name in Survey(validation.table).ids:
         if name in test.table.stored_names:
             whole = validation.table.text(name)
@@ -110,10 +112,7 @@ def _shared_ids(validation: Dataset, test: Dataset) -> list[str]:
                 )
             )
             if shared := np.count_nonzero(positions_in(theirs, ours) >= 0):
-                return [
-                    f"{rows_text(shared)} of the test set have a {quoted(name)} that is also in "
-                    "the validation set, so the test may look better than new data will."
-                ]
+                return [Message("shared ids", rows=shared, column=name)]
     return []
 
 
@@ -123,25 +122,30 @@ def read_like(dataset: Dataset, table: Table) -> Dataset:
     where = tuple((name, value) for name, value in given.where if name != given.split)
     options = with_amounts(Options(where=where, split="none"), table, given.weight, given.count)
     if not table.has(label := dataset.target.label_column):
-        raise InputError(
-            f"{quoted(table.name)} needs its labels in a column {quoted(label)}, as in the first "
-            "file."
-        )
+        raise InputError("test lacks labels", table=table.name, column=label)
     found = read_dataset(table, options, dataset.roles)
     return replace(found, notes=(*found.notes, *lacking_weights(table, given.weight)))
 
 
-def divide(dataset: Dataset, test: Table | None = None, held_out: HeldOut | None = None) -> Split:
+def _by_file(dataset: Dataset, split: Split, table: Table) -> Split:
+    validation, test = split.validation, read_like(dataset, table)
+    story = [Message("test file", rows=validation.curve.rows, table=table.name)]
+    story += [Message("own test rows unused", rows=split.test.curve.rows)] if split.test else []
+    is_same = test.curve.rows in (validation.curve.rows, dataset.curve.rows) and (
+        test.fingerprint in (validation.fingerprint, dataset.fingerprint)
+    )
+    reuses_rows = is_same or share_rows(validation.curve, test.curve)
+    warnings = [Message("test reuses rows", table=table.name)] if reuses_rows else []
+    return Split(validation, test, story, [*_shared_ids(validation, test), *warnings], reuses_rows)
+
+
+def divide(
+    dataset: Dataset, test: Table | None = None, share: float | None = None, seed: int = 0
+) -> Split:
     """Use the split column if there is one, then a test file or a random share if given."""
     split = _by_column(dataset)
     if test is not None:
-        story = (
-            f"Tuning on {rows_text(split.validation.curve.rows)}; {quoted(test.name)} only "
-            "confirms."
-        )
-        split = Split(split.validation, read_like(dataset, test), story)
-    elif held_out:
-        return _at_random(split.validation, held_out)
-    if split.test:
-        return replace(split, warnings=_shared_ids(split.validation, split.test))
-    return split
+        return _by_file(dataset, split, test)
+    if share is not None:
+        return _at_random(split, share, seed)
+    return replace(split, warnings=_shared_ids(split.validation, split.test) if split.test else ())

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from threshold_tuner.model.columns import Container, Kind, Score, Stored
 
 from .spelling import DECIMAL, is_unusual
 from .tables.arrow import Cells, as_text, from_numpy, from_strings, is_list, is_text, matches
@@ -18,35 +19,8 @@ from .tables.contents import numbered_repeats
 from .tables.labels import tidy
 from .tables.table import Table
 
-# "text" may hold percent signs and words; "formatted" has currency or thousands marks, or the like;
-# "exotic" is a type, such as a duration, that every program writes in its own way.
-Kind = Literal["number", "float32", "text", "decimal commas", "formatted", "exotic"]
-# "keyed" is a cell in which each score stands beside the name of its class.
-Container = Literal["list", "text list", "vector", "keyed"]
 _COMMON_TYPES = r"u?int\d|double|halffloat|decimal|bool|null|date|timestamp|(large_)?string"
 _SPARK_VECTOR = ("type", "size", "indices", "values")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Stored:
-    path: tuple[str, ...]  # the heading as written, then the keys into a record
-    kind: Kind = "number"
-    container: Container | None = None
-    position: int = 0
-    length: int | None = None
-    alias: str | None = None  # what pandas calls it, where its heading is blank or repeated
-    spellings: tuple[str, ...] = ()  # of groups or classes
-
-    def __post_init__(self) -> None:
-        if not self.path or self.position < 0:
-            raise ValueError("a column needs a heading, and a position of 0 or more")
-
-    @classmethod
-    def named(cls, name: str, kind: Kind) -> Stored:
-        """What a name alone tells: `probs[1]` is in a list."""
-        if part := re.fullmatch(r"(.+)\[(\d+)\]", name):
-            return cls(path=(part[1],), kind=kind, container="list", position=int(part[2]))
-        return cls(path=(name,), kind=kind)
 
 
 def _alias(table: Table, name: str) -> str | None:
@@ -122,3 +96,14 @@ def stored_names(table: Table, name: str, always: tuple[str, ...] = ()) -> Store
         kind="text" if column.is_text and has_words else _kind_of_type(column),
         spellings=tuple(dict.fromkeys([*always, *unusual])),
     )
+
+
+def storage_of(table: Table, scores: list[Score]) -> dict[str, Stored]:
+    """How each column that these scores are made from is stored."""
+    predicted = {score.predicted_column for score in scores}
+    return {
+        name: stored_names(table, name, tuple(table[name].classes.names))
+        if name in predicted
+        else stored_numbers(table, name)
+        for name in dict.fromkeys(name for score in scores for name in score.columns)
+    }

@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from threshold_tuner.decision import Decision
-from threshold_tuner.reading import Score
-from threshold_tuner.reading.grouping import MISSING_GROUP
-from threshold_tuner.reading.storage import Stored
+from threshold_tuner.model import MISSING_GROUP, Decision, Score
+from threshold_tuner.model.columns import Stored
 from threshold_tuner.reading.tables.labels import is_whole_number
 
 from .lookup import NO_ANSWER, POSITIVE, Lookup, answer_lookup, group_lookup
 from .python_helpers import program
 from .rule import (
-    Question,
+    Added,
+    Edge,
+    added_columns,
     confidence_cut,
     filter_comment,
-    questions,
     stored_groups,
     stored_score,
+    thresholds_of,
 )
 
 
@@ -84,20 +84,22 @@ def _looked_up(name: str, lookup: Lookup) -> Iterator[str]:
     yield f"{name} = look_up(cells, values, {defaults}{as_written})"
 
 
-def _group_threshold(decision: Decision) -> Iterator[str]:
-    assert decision.grouping
-    if edges := list(decision.grouping.edges):
-        *own, missing = decision.thresholds_of([*decision.grouping.range_names, MISSING_GROUP])
+def _group_threshold(decision: Decision, edge: Edge) -> Iterator[str]:
+    grouping = decision.rule.grouping
+    assert grouping
+    if edges := list(grouping.edges):
+        *own, missing = thresholds_of(decision.rule, [*grouping.range_names, MISSING_GROUP], edge)
         yield f"measure = {_numbers(stored_groups(decision))}"
         yield f"ranges = np.searchsorted({edges}, measure, side='right')"
         yield f"threshold = pd.Series(np.take({own}, ranges), df.index)"
         yield f"threshold = threshold.mask(measure.isna(), {missing})"
     else:
-        yield from _looked_up("threshold", group_lookup(decision))
+        yield from _looked_up("threshold", group_lookup(decision, edge))
 
 
-def _scored(decision: Decision, score: Score, previous: Score | None) -> Iterator[str]:
+def _scored(decision: Decision, added: Added, previous: Score | None) -> Iterator[str]:
     """Lines that set `score` and `decided`, and for a confidence `answer`."""
+    score = added.score
     if score.softmax_columns:
         if not previous or previous.softmax_columns != score.softmax_columns:
             logits = (_numbers(stored_score(decision, name)) for name in score.softmax_columns)
@@ -106,6 +108,9 @@ def _scored(decision: Decision, score: Score, previous: Score | None) -> Iterato
     else:
         yield f"score = {_numbers(stored_score(decision, score.column))}"
     test = "np.isfinite(score)"
+    if scale := added.scale:
+        test = "score.between({}, {}, inclusive='neither')".format(*scale.bounds)
+        test += f" & ~score.isin({scale.codes})" if scale.codes else ""
     if score.predicted_column:
         yield from _looked_up("answer", answer_lookup(decision, score))
         test += f" & (answer != {NO_ANSWER})"
@@ -135,31 +140,36 @@ def _added(column: str, test: str) -> str:
     return f"add({column!a}, {test}.astype('boolean').where(decided))"
 
 
-def _per_class(decision: Decision, asked: list[Question]) -> Iterator[str]:
+def _per_class(decision: Decision, asked: list[Added]) -> Iterator[str]:
     yield "flags = {}"
     for previous, question in zip([None, *asked], asked, strict=False):
-        yield from _scored(decision, question.score, previous.score if previous else None)
+        yield from _scored(decision, question, previous.score if previous else None)
         yield f"flags[{question.column!a}] = {_reaches(question.score, question.threshold, [])}"
     yield _added("flagged", "pd.DataFrame(flags).any(axis=1)")
     yield "for name, flagged in flags.items():"
     yield "    add(name, flagged.astype('boolean').where(decided))"
 
 
-def _single(decision: Decision, score: Score) -> Iterator[str]:
-    yield from _scored(decision, score, None)
-    own = [point.threshold for point in decision.groups.values()]
+def _tested(name: str, decision: Decision, score: Score, edge: Edge) -> Iterator[str]:
+    own = [getattr(thresholds, edge) for thresholds in decision.rule.own.values()]
     if own:
-        yield from _group_threshold(decision)
-    yield f"flagged = {_reaches(score, decision.threshold, own)}"
+        yield from _group_threshold(decision, edge)
+    yield f"{name} = {_reaches(score, getattr(decision.rule.shared, edge), own)}"
+
+
+def _single(decision: Decision, added: Added) -> Iterator[str]:
+    yield from _scored(decision, added, None)
+    yield from _tested("flagged", decision, added.score, "flag")
+    if decision.rule.is_band:
+        yield from _tested("reviewed", decision, added.score, "review")
     yield _added("flagged", "flagged")
-    if decision.review_threshold is not None:
-        yield f"reviewed = {_reaches(score, decision.review_threshold, [])}"
+    if decision.rule.is_band:
         yield "action = np.select([flagged, reviewed], ['block', 'review'], 'pass')"
         yield "add('action', pd.Series(action, df.index).where(decided))"
 
 
 def pandas_snippet(decision: Decision) -> str:
     """Adds the same columns as `apply` to a frame named `df`."""
-    asked = questions(decision)
-    lines = _per_class(decision, asked) if decision.classes else _single(decision, asked[0].score)
+    asked, is_per_class = added_columns(decision.rule), decision.rule.is_per_class
+    lines = _per_class(decision, asked) if is_per_class else _single(decision, asked[0])
     return filter_comment(decision, "#") + program(list(lines))

@@ -1,18 +1,18 @@
 """The decision as a scikit-learn classifier around a fitted `model`."""
 
-from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import InputError
+from threshold_tuner.model import ALL, Decision, ScoreRange
 from threshold_tuner.reading.spelling import value_key
 from threshold_tuner.reading.tables.labels import polarity
 
 from .python_helpers import program
-from .rule import filter_comment, questions
+from .rule import filter_comment
 
 
-def _response_method(decision: Decision) -> str:
-    if decision.point.is_probability:
+def _response_method(scale: ScoreRange | None) -> str:
+    if scale and scale.is_probability:
         return "predict_proba"
-    if decision.has_both_signs:
+    if scale and scale.lowest < 0 < scale.highest:
         return "decision_function"
     raise InputError(
         "The scores are not probabilities from 0 to 1, and are not known to be margins on both "
@@ -29,13 +29,13 @@ def _positive_spellings(label: str) -> list[str | float]:
 
 
 def sklearn_snippet(decision: Decision) -> str:
-    is_one_of_many = decision.target is not None and decision.target.negative_label is None
-    has_more_cuts = decision.classes or decision.grouping or decision.review
-    if has_more_cuts or is_one_of_many or questions(decision)[0].score.flip:
+    rule, question = decision.rule, decision.rule.questions.get(ALL)
+    is_one_of_many = question and question.target and question.target.negative_label is None
+    if not question or rule.grouping or rule.is_band or is_one_of_many or question.score.flip:
         raise InputError(
             "FixedThresholdClassifier takes one threshold on a two-class model's own score."
         )
-    label = str(decision.positive_label)
+    label = str(decision.provenance.positive_label)
     problem = f"The model must have two classes, and one of them must be {label}."
     lines = [
         f"spellings = {_positive_spellings(label)!a}",
@@ -45,9 +45,9 @@ def sklearn_snippet(decision: Decision) -> str:
         f"    raise ValueError({problem!a})",
         "classifier = FixedThresholdClassifier(",
         "    FrozenEstimator(model),",
-        f"    threshold={decision.threshold},",
+        f"    threshold={rule.thresholds().flag},",
         "    pos_label=np.array(positive).item(),",
-        f"    response_method={_response_method(decision)!a},",
+        f"    response_method={_response_method(question.scale)!a},",
         ")",
     ]
     return filter_comment(decision, "#") + program(lines)

@@ -4,12 +4,11 @@ import operator
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial, reduce
+from functools import cache, cached_property, partial, reduce
 
 import numpy as np
 from sqlglot import exp
 
-from threshold_tuner.decision import Decision
 from threshold_tuner.export.sql.cells import number_in
 from threshold_tuner.export.sql.engines import (
     ENGINES,
@@ -23,19 +22,21 @@ from threshold_tuner.export.sql.engines import (
     quotient,
 )
 from threshold_tuner.metrics import InputError
-from threshold_tuner.reading import Score
-from threshold_tuner.reading.grouping import MISSING_GROUP
+from threshold_tuner.model import MISSING_GROUP, Decision, Score
 from threshold_tuner.reading.tables.contents import numbered_repeats
 
 from .lookup import NO_ANSWER, POSITIVE, Lookup, answer_lookup, group_lookup
 from .rule import (
     USE_APPLY,
+    Added,
+    Edge,
+    added_columns,
     comment,
     confidence_cut,
     filter_comment,
-    questions,
     stored_groups,
     stored_score,
+    thresholds_of,
 )
 from .sql_lookup import looked_up
 
@@ -61,8 +62,8 @@ class _Writer:
     engine: Engine
 
     @cached_property
-    def _groups(self) -> Lookup:
-        return group_lookup(self.decision)
+    def _groups(self) -> Callable[[Edge], Lookup]:
+        return cache(partial(group_lookup, self.decision))
 
     def _number(self, name: str) -> Sql:
         return number_in(self.engine, stored_score(self.decision, name))
@@ -81,24 +82,24 @@ class _Writer:
         chance = quotient(number(1.0), exp.paren(total))
         return case((own < number(-LARGEST), number(0)), otherwise=chance)
 
-    def _cut(self, threshold: float, change: Callable[[float], float]) -> Sql:
+    def _cut(self, threshold: float, edge: Edge, change: Callable[[float], float]) -> Sql:
         """`change` of the threshold, or of the one that the row's group has."""
-        grouping = self.decision.grouping
-        if not grouping or not self.decision.groups:
+        grouping = self.decision.rule.grouping
+        if not grouping or not self.decision.rule.own:
             return number(change(threshold))
         if not grouping.edges:
-            return looked_up(self.engine, self._groups, change)
+            return looked_up(self.engine, self._groups(edge), change)
         value = number_in(self.engine, stored_groups(self.decision))
         # Negated, the last test fails for NaN, which most engines sort above every number.
         tests = [
             *(value < number(e) for e in grouping.edges),
             -value <= number(-grouping.edges[-1]),
         ]
-        thresholds = self.decision.thresholds_of([*grouping.range_names, MISSING_GROUP])
+        thresholds = thresholds_of(self.decision.rule, [*grouping.range_names, MISSING_GROUP], edge)
         *own, missing = (number(change(each)) for each in thresholds)
         return case(*zip(tests, own, strict=True), otherwise=missing)
 
-    def reaches(self, score: Score, threshold: float) -> Sql:
+    def reaches(self, score: Score, threshold: float, edge: Edge = "flag") -> Sql:
         if score.softmax_columns and 0 < abs(threshold) < 1e-290:
             raise InputError(f"SQL cannot work out a softmax as small as {threshold}. {USE_APPLY}")
         value = self._softmax(score) if score.softmax_columns else self._number(score.column)
@@ -111,7 +112,7 @@ class _Writer:
                 return _for_float32(cut, min if is_floor else max) if is_narrow else cut
 
             test: Sql = (operator.ge if is_floor else operator.le)(
-                value, self._cut(threshold, change)
+                value, self._cut(threshold, edge, change)
             )
             return test
 
@@ -124,9 +125,18 @@ class _Writer:
         chosen = case(*sides, of=self._answer(score))
         return chosen if self.engine.has_booleans else chosen.eq(1)
 
-    def is_decided(self, scores: list[Score]) -> Sql:
+    def _is_on_scale(self, added: Added) -> Sql:
+        value = self._number(added.score.column)
+        if not (scale := added.scale):
+            return is_finite(value)
+        tests: list[Sql] = [value > number(scale.bounds[0]), value < number(scale.bounds[1])]
+        tests += [value.isin(*map(number, scale.codes)).not_()] if scale.codes else []
+        return exp.paren(_joined(exp.and_, tests))
+
+    def is_decided(self, asked: list[Added]) -> Sql:
         """Whether the row has every one of these scores."""
-        tests = [is_finite(self._number(s.column)) for s in scores if not s.softmax_columns]
+        scores = [added.score for added in asked]
+        tests = [self._is_on_scale(added) for added in asked if not added.score.softmax_columns]
         for names in dict.fromkeys(s.softmax_columns for s in scores if s.softmax_columns):
             # A logit of minus infinity is a probability of 0, unless they all are.
             logits = list(map(self._number, names))
@@ -142,7 +152,7 @@ class _Writer:
 
 def _added_values(writer: _Writer) -> dict[str, Sql]:
     """Each added column, for a row that has its scores."""
-    decision, asked = writer.decision, questions(writer.decision)
+    decision, asked = writer.decision, added_columns(writer.decision.rule)
     if len(asked) > MOST_CLASSES or any(len(q.score.softmax_columns) > MOST_LOGITS for q in asked):
         raise InputError(
             f"A query for more than {MOST_CLASSES} classes, or for a softmax of more than "
@@ -151,9 +161,9 @@ def _added_values(writer: _Writer) -> dict[str, Sql]:
     tests = {q.column: writer.reaches(q.score, q.threshold) for q in asked}
     tests = {"flagged": _joined(exp.or_, tests.values())} | tests
     values = {name: writer.truth(test) for name, test in tests.items()}
-    if decision.review_threshold is not None:
+    if decision.rule.is_band:
         text = writer.engine.text
-        reviewed = writer.reaches(asked[0].score, decision.review_threshold)
+        reviewed = writer.reaches(asked[0].score, decision.rule.thresholds().lowest, "review")
         actions = (tests["flagged"], text("block")), (reviewed, text("review"))
         values["action"] = case(*actions, otherwise=text("pass"))
     return values
@@ -161,14 +171,14 @@ def _added_values(writer: _Writer) -> dict[str, Sql]:
 
 def _query(writer: _Writer) -> Sql:
     decision, engine, values = writer.decision, writer.engine, _added_values(writer)
-    names = _free_names(engine, decision.taken_names, list(values))
+    names = _free_names(engine, decision.provenance.taken_names, list(values))
     columns = list(zip(map(engine.identifier, names), values.values(), strict=True))
 
     def select(where: Sql, added: list[tuple[exp.Identifier, Sql]]) -> exp.Select:
         return exp.select("*", *(exp.alias_(case((where, value)), name) for name, value in added))
 
-    is_decided = writer.is_decided([question.score for question in questions(decision)])
-    if not decision.classes:
+    is_decided = writer.is_decided(added_columns(decision.rule))
+    if not decision.rule.is_per_class:
         return select(is_decided, columns).from_("predictions")
     # The test of every class's score is made once, and not again for each class.
     overall = select(is_decided, columns[:1]).from_("predictions").subquery("predictions")
@@ -185,9 +195,9 @@ def _free_names(engine: Engine, taken: Iterable[str], wanted: list[str]) -> list
 
 def _reads_inside_cells(decision: Decision) -> bool:
     """Engines have no common way into a list or a record."""
-    names = [name for question in questions(decision) for name in question.score.columns]
+    names = [name for added in added_columns(decision.rule) for name in added.score.columns]
     columns = [stored_score(decision, name) for name in names]
-    columns += [stored_groups(decision)] if decision.grouping else []
+    columns += [stored_groups(decision)] if decision.rule.grouping else []
     return any(column.container or column.path[1:] for column in columns)
 
 
@@ -198,11 +208,11 @@ def sql_snippet(decision: Decision, dialect: str) -> str:
     notes = filter_comment(decision, "--")
     if engine.is_standard and _reads_inside_cells(decision):
         notes += comment("--", "This is DuckDB's way to read these columns. Others need a dialect.")
-    groups = stored_groups(decision) if decision.grouping else None
+    groups = stored_groups(decision) if decision.rule.grouping else None
     if (
         groups
         and groups.kind == "text"
-        and any(re.fullmatch(r"[\d\W]+", g) for g in decision.groups)
+        and any(re.fullmatch(r"[\d\W]+", g) for g in decision.rule.own)
     ):
         notes += comment("--", "Load the groups' column as text, not as dates or numbers.")
     return f"{notes}{query}\n"

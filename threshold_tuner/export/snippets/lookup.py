@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threshold_tuner.decision import Decision
-from threshold_tuner.reading import Score
+from threshold_tuner.model import Decision, Score
+from threshold_tuner.model.columns import Stored
+from threshold_tuner.reading.rows import answers_in, assign
 from threshold_tuner.reading.spelling import LOST_BY_PANDAS, Key, value_key
-from threshold_tuner.reading.storage import Stored
 from threshold_tuner.reading.tables.arrow import from_strings
 from threshold_tuner.reading.tables.column import Column
 from threshold_tuner.reading.tables.labels import MAYBE_MISSING, MISSING, YES_OR_NO
 
-from .rule import stored_groups, stored_score
+from .rule import Edge, stored_groups, stored_score, thresholds_of
 
 POSITIVE, NEGATIVE, NO_ANSWER = 1, 0, -1
 _WORDS = sorted({*YES_OR_NO, *MISSING, *MAYBE_MISSING, *LOST_BY_PANDAS})
@@ -55,31 +55,34 @@ def _lookup(
     return Lookup(stored, spellings, as_written, values[""], other, lost)
 
 
-def group_lookup(decision: Decision) -> Lookup:
+def group_lookup(decision: Decision, edge: Edge) -> Lookup:
     """Each group's threshold."""
-    grouping = decision.grouping
+    rule, grouping = decision.rule, decision.rule.grouping
     assert grouping
 
     def thresholds(texts: list[str]) -> list[float]:
         # One at a time, because a column may hold only so many groups.
-        found = (grouping.assign(Column("", from_strings([text]))) for text in texts)
-        return decision.thresholds_of([each.names[each.codes[0]] for each in found])
+        found = (assign(grouping, Column("", from_strings([text]))) for text in texts)
+        return thresholds_of(rule, [each.names[each.codes[0]] for each in found], edge)
 
-    names = [*decision.groups, *grouping.lookalikes]
-    return _lookup(stored_groups(decision), names, thresholds, decision.threshold)
+    names = [*rule.own, *grouping.lookalikes]
+    return _lookup(stored_groups(decision), names, thresholds, getattr(rule.shared, edge))
 
 
 def answer_lookup(decision: Decision, score: Score) -> Lookup:
     """Whether the predicted class is `POSITIVE`, `NEGATIVE` or `NO_ANSWER`."""
     stored = stored_score(decision, str(score.predicted_column))
-    known = stored.spellings or (str(score.predicted_positive), str(decision.negative_label))
+    known = stored.spellings or (
+        str(score.predicted_positive),
+        str(decision.provenance.negative_label),
+    )
 
     def side(text: str) -> float:
         """What a word means depends on the classes beside it."""
         column = Column("", from_strings([text, *known]))
         if column.classes.find(score.predicted_positive) is None:
             column = Column("", from_strings([text, *known, score.predicted_positive]))
-        return int(score.predicted_sides(column)[0])
+        return int(answers_in(column, score)[0])
 
     names = [*known, str(score.predicted_positive)]
     return _lookup(stored, names, lambda texts: list(map(side, texts)), NEGATIVE)

@@ -2,36 +2,54 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import InputError, complement, flag
-from threshold_tuner.reading import Score
-from threshold_tuner.reading.problems import filter_text, quoted
-from threshold_tuner.reading.storage import Kind, Stored
+from threshold_tuner.model import ALL, Decision, Question, Rule, Score, ScoreRange
+from threshold_tuner.model.columns import Kind, Stored
+from threshold_tuner.reading.rows import recognise
+from threshold_tuner.text.phrases import filter_text, quoted
 
 USE_APPLY = "Use `threshold-tuner apply` or `Decision.predict`."
 
 
+Edge = Literal["flag", "review"]
+
+
 @dataclass(frozen=True)
-class Question:
-    """One added column: does `score` reach `threshold`, or its group's own?"""
+class Added:
+    """One added column: does the question's score reach `threshold`, or its group's own?"""
 
     column: str
-    score: Score
+    question: Question
     threshold: float
 
+    @property
+    def score(self) -> Score:
+        return self.question.score
 
-def questions(decision: Decision) -> list[Question]:
-    if decision.classes:
-        return [
-            Question(f"flagged_{name}", rule.target.score, rule.point.threshold)
-            for name, rule in decision.classes.items()
-        ]
-    score = decision.target.score if decision.target else Score(column="score")
-    return [Question("flagged", score, decision.threshold)]
+    @property
+    def scale(self) -> ScoreRange | None:
+        """On which the score's column must lie. A softmax takes any logits."""
+        return None if self.score.softmax_columns else self.question.scale
+
+
+def added_columns(rule: Rule) -> list[Added]:
+    return [
+        Added(f"flagged_{name}" if name else "flagged", question, rule.thresholds(name).flag)
+        for name, question in rule.questions.items()
+    ]
+
+
+def thresholds_of(rule: Rule, names: Sequence[str], edge: Edge) -> list[float]:
+    """The threshold that each of these groups gets, however it is spelled."""
+    assert rule.grouping
+    known = recognise(rule.grouping, names, rule.own)
+    return [getattr(rule.thresholds(name or ALL), edge) for name in known]
 
 
 def _readable(name: str, stored: Stored) -> Stored:
@@ -54,15 +72,15 @@ def _readable(name: str, stored: Stored) -> Stored:
 
 
 def stored_score(decision: Decision, name: str) -> Stored:
-    kind: Kind = "float32" if decision.is_float32 else "number"
-    return _readable(name, decision.storage.get(name) or Stored.named(name, kind))
+    kind: Kind = "float32" if decision.provenance.is_float32 else "number"
+    return _readable(name, decision.provenance.storage.get(name) or Stored.named(name, kind))
 
 
 def stored_groups(decision: Decision) -> Stored:
-    assert decision.grouping
-    name = decision.grouping.column
-    kind: Kind = "number" if decision.grouping.edges else "text"
-    return _readable(name, decision.grouping.stored or Stored.named(name, kind))
+    assert decision.rule.grouping
+    name = decision.rule.grouping.column
+    kind: Kind = "number" if decision.rule.grouping.edges else "text"
+    return _readable(name, decision.rule.grouping.stored or Stored.named(name, kind))
 
 
 def confidence_cut(threshold: float, flip: bool, dtype: type[np.floating]) -> float:
@@ -93,7 +111,7 @@ def comment(mark: str, text: str) -> str:
 
 
 def filter_comment(decision: Decision, mark: str) -> str:
-    if not decision.filters:
+    if not decision.provenance.filters:
         return ""
     caveat = "Like `apply` without --where, this flags every row that it is given."
-    return comment(mark, filter_text(decision.filters)) + comment(mark, caveat)
+    return comment(mark, filter_text(decision.provenance.filters)) + comment(mark, caveat)

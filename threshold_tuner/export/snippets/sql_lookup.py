@@ -11,9 +11,9 @@ from threshold_tuner.export.sql.cells import cell, number_in, number_or_null
 from threshold_tuner.export.sql.engines import Engine, Sql, call, case, number
 from threshold_tuner.export.sql.folding import folded, folding
 from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import quoted
 from threshold_tuner.reading.spelling import DATE, value_key
 from threshold_tuner.reading.tables.labels import label_key
+from threshold_tuner.text.phrases import quoted
 
 from .lookup import Lookup
 

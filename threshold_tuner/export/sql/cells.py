@@ -3,8 +3,8 @@
 from sqlglot import exp
 
 from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import quoted
-from threshold_tuner.reading.storage import Stored
+from threshold_tuner.model.columns import Stored
+from threshold_tuner.text.phrases import quoted
 
 from .engines import Engine, Sql, call, case, number
 

@@ -3,8 +3,8 @@
 from sqlglot import exp
 
 from threshold_tuner.metrics import InputError
+from threshold_tuner.model.columns import Stored
 from threshold_tuner.reading.dataset import STEP_COLUMN
-from threshold_tuner.reading.storage import Stored
 
 from .cells import number_in
 from .engines import ENGINES, Engine, Sql, call, case, is_finite, number, quotient

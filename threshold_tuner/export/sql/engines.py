@@ -9,9 +9,9 @@ from sqlglot import exp
 from sqlglot.errors import ErrorLevel
 from sqlglot.generator import Generator
 
-from threshold_tuner.export.languages import DIALECTS
+from threshold_tuner.export.sql.dialects import DIALECTS
 from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import quoted
+from threshold_tuner.text.phrases import quoted
 
 Sql = exp.Expr
 LARGEST = sys.float_info.max

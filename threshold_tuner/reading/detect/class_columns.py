@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threshold_tuner.reading.recipe import Score
+from threshold_tuner.model import Score
 from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import conventional_positive, is_whole_number
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from threshold_tuner.reading.recipe import Score, Target
+from threshold_tuner.model import Score, Target
 from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import conventional_positive
 

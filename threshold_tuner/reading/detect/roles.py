@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 
 from threshold_tuner.metrics import InputError
+from threshold_tuner.model import Score, Target
 from threshold_tuner.reading.options import Options
 from threshold_tuner.reading.problems import listed, quoted
-from threshold_tuner.reading.recipe import Score, Target
 from threshold_tuner.reading.tables.labels import label_key, polarity
 from threshold_tuner.reading.tables.names import class_in
 from threshold_tuner.reading.tables.table import Table

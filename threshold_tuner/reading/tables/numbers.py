@@ -102,10 +102,10 @@ def parse_numbers(texts: Cells, name: str = "", decimal: str | None = None) -> A
     return numbers
 
 
-def typed_number(text: str) -> float:
+def typed_number(text: str, decimal: str | None = None) -> float:
     """One number that a person typed, such as 0.9, 0,9 or 90%."""
     try:
-        (value,) = parse_numbers(from_strings([text])).tolist()
+        (value,) = parse_numbers(from_strings([text]), decimal=decimal).tolist()
     except Ambiguous as error:
         raise InputError(
             f"{text!r} could have a decimal mark or a thousands mark. Write it with no thousands "

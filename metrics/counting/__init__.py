@@ -1,0 +1,1 @@
+"""Exact counts at any threshold, and what follows from the counts alone."""

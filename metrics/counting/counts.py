@@ -1,0 +1,62 @@
+"""The four cells of the confusion matrix, at one threshold or at many."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Amount = Any  # a number, or an array with one number per threshold
+CELLS = ("tn", "fp", "fn", "tp")
+ROUNDING = 1e-12  # sums of weights are not exact
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Cell totals, with what an interval needs to know about the rows behind them."""
+
+    tn: Amount
+    fp: Amount
+    fn: Amount
+    tp: Amount
+    # Sum of squared weights over sum of weights, per cell: 1 for plain rows.
+    row_weight: tuple[Amount, Amount, Amount, Amount] = (1.0, 1.0, 1.0, 1.0)
+    # True when the class balance was set by the user, so it has no sampling error.
+    fixed_prevalence: bool = False
+    # The threshold as a probability; NaN when the scores are not probabilities.
+    risk: Amount = np.nan
+
+    @property
+    def cells(self) -> tuple[Amount, Amount, Amount, Amount]:
+        return self.tn, self.fp, self.fn, self.tp
+
+    @property
+    def positives(self) -> Amount:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> Amount:
+        return self.tn + self.fp
+
+    @property
+    def flagged(self) -> Amount:
+        return self.tp + self.fp
+
+    @property
+    def total(self) -> Amount:
+        return self.positives + self.negatives
+
+
+def divide(top: Amount, bottom: Amount) -> Array:
+    """`top / bottom`, and NaN where `bottom` is zero."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(bottom != 0, np.true_divide(top, bottom), np.nan)
+
+
+def plain_number(value: Amount) -> float:
+    """A Python number, and an int when it is whole, so that counts print as counts."""
+    number = float(value)
+    return int(number) if number.is_integer() else number

@@ -1,0 +1,360 @@
+"""Exact counts at any threshold."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..messages import InputError
+from .counts import CELLS, Amount, Array, Counts
+from .definitions import METRICS
+from .inputs import as_classes, as_numbers, as_weights
+from .point import Point
+from .ranked import CHUNK, RankedClass
+from .thresholds import checked_threshold, in_precision_of, threshold_in_gap
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Cuts(NamedTuple):
+    """Ways to split the rows: the lowest value flagged, and each class's position there."""
+
+    scores: Array
+    positive: Array
+    negative: Array
+
+    def take(self, index: Any) -> Cuts:
+        return Cuts(self.scores[index], self.positive[index], self.negative[index])
+
+    @staticmethod
+    def joined(parts: Iterable[Cuts]) -> Cuts:
+        return Cuts(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _run_starts(ordered: Array) -> Array:
+    is_start = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_start[1:])
+    return np.flatnonzero(is_start)
+
+
+def check_production(prevalence: float | None, volume: float | None) -> None:
+    if prevalence is not None and not 0 < prevalence < 1:
+        raise InputError("bad prevalence", value=prevalence)
+    if volume is not None and not 0 < volume < math.inf:
+        raise InputError("bad volume", value=volume)
+
+
+class Curve:
+    """Labels and scores, ready to be counted at any threshold.
+
+    A row is flagged when `score >= threshold`, so tied scores move together.
+    `sample_weight` says how much each row matters. `counts` says how many identical rows each one
+    stands for, which, unlike a weight, also narrows the intervals. `step` declares that the scores
+    were rounded down to its multiples, so that only multiples are offered as thresholds.
+
+    >>> curve = Curve([0, 1, 0, 1], [0.1, 0.4, 0.6, 0.9])
+    >>> curve.at(0.3)
+    Point(threshold=0.3, tn=1, fp=1, fn=0, tp=2)
+    >>> curve.roc_auc
+    0.75
+    """
+
+    def __init__(
+        self,
+        y_true: ArrayLike,
+        y_score: ArrayLike,
+        pos_label: Any = None,
+        sample_weight: ArrayLike | None = None,
+        *,
+        counts: ArrayLike | None = None,
+        step: float | None = None,
+    ) -> None:
+        self.is_positive, self.pos_label, self.neg_label = as_classes(y_true, pos_label)
+        size = len(self.is_positive)
+        scores = as_numbers(y_score, "y_score", size)
+        # Rows are looked up again later, so the caller must not be able to change them.
+        self.scores = scores.copy() if scores.flags.writeable else scores
+        self.weights = self.row_counts = None
+        if sample_weight is not None:
+            self.weights = as_weights(sample_weight, "sample_weight", size)
+        if counts is not None:
+            self.row_counts = as_weights(counts, "counts", size, whole=True)
+        members = [self.is_positive, ~self.is_positive]
+        for amounts in (self.weights, self.row_counts):
+            if amounts is not None and not amounts.all():
+                members = [member & (amounts > 0) for member in members]
+        rank = partial(RankedClass, self.scores, weights=self.weights, counts=self.row_counts)
+        if size > 8 * CHUNK:  # NumPy sorts without the interpreter's lock
+            with ThreadPoolExecutor(2) as pool:
+                self.positive, self.negative = pool.map(rank, members)
+        else:
+            self.positive, self.negative = map(rank, members)
+        present = [side.scores for side in (self.positive, self.negative) if len(side)]
+        if not present:
+            raise InputError("all weights zero")
+        self.lowest = float(min(side[0] for side in present))
+        self.highest = float(max(side[-1] for side in present))
+        self.step = step
+        self.scale = (1.0, 1.0)  # what a positive and a negative row count for in production
+        self.prevalence: float | None = None
+        self.volume: float | None = None
+
+    def __repr__(self) -> str:
+        return f"Curve({self.positive.rows(0):,.0f} positive rows of {self.rows:,})"
+
+    @property
+    def rows(self) -> int:
+        return int(self.positive.rows(0) + self.negative.rows(0))
+
+    @property
+    def positives(self) -> float:
+        return float(self.positive.mass(0) * self.scale[0])
+
+    @property
+    def negatives(self) -> float:
+        return float(self.negative.mass(0) * self.scale[1])
+
+    @property
+    def has_both_classes(self) -> bool:
+        return bool(len(self.positive) and len(self.negative))
+
+    @property
+    def is_probability(self) -> bool:
+        return self.lowest >= 0 and self.highest <= 1
+
+    @property
+    def is_uniform(self) -> bool:
+        """Whether rows of one class all weigh the same, which binomial tests need."""
+        return self.positive.is_uniform and self.negative.is_uniform
+
+    def in_production(self, prevalence: float | None = None, volume: float | None = None) -> Self:
+        """This curve with the classes rebalanced to `prevalence` and scaled to `volume` rows."""
+        check_production(prevalence, volume)
+        positives, negatives = float(self.positive.mass(0)), float(self.negative.mass(0))
+        total = volume or positives + negatives
+        if prevalence is None:
+            scale = (total / (positives + negatives),) * 2
+        elif self.has_both_classes:
+            scale = (total * prevalence / positives, total * (1 - prevalence) / negatives)
+        else:
+            raise InputError("prevalence of one class")
+        return self._scaled(scale, prevalence, volume)
+
+    def _scaled(
+        self, scale: tuple[float, float], prevalence: float | None, volume: float | None
+    ) -> Self:
+        scaled = copy.copy(self)
+        scaled.scale, scaled.prevalence, scaled.volume = scale, prevalence, volume
+        if scale != self.scale:
+            vars(scaled).pop("_areas", None)
+        return scaled
+
+    def subset(self, rows: Array) -> Curve:
+        """The curve of some rows, each still counting for what it does here."""
+        part = Curve(
+            self.is_positive[rows],
+            self.scores[rows],
+            sample_weight=None if self.weights is None else self.weights[rows],
+            counts=None if self.row_counts is None else self.row_counts[rows],
+            step=self.step,
+        )
+        part.pos_label, part.neg_label = self.pos_label, self.neg_label
+        return part.scaled_like(self)
+
+    def scaled_like(self, whole: Curve) -> Self:
+        """This curve as a part of `whole`, in its production units."""
+        return self._scaled(whole.scale, whole.prevalence, whole.volume)
+
+    def split(self, codes: Array, size: int) -> dict[int, tuple[Array, Curve]]:
+        """The rows and the curve of each code below `size` that has any, from a single sort."""
+        order = np.argsort(codes.astype(np.min_scalar_type(size)), kind="stable")
+        members = np.split(order, np.bincount(codes, minlength=size).cumsum()[:-1])
+        present = np.flatnonzero(np.bincount(codes, self.row_mass(), size)).tolist()
+        return {code: (members[code], self.subset(members[code])) for code in present}
+
+    def row_mass(self) -> Array:
+        """What each input row adds to its cell."""
+        mass = np.where(self.is_positive, *self.scale)
+        for factor in (self.weights, self.row_counts):
+            if factor is not None:
+                mass *= factor
+        return mass
+
+    def locate(self, thresholds: ArrayLike) -> Cuts:
+        rounded = in_precision_of(self.scores, thresholds)
+        return Cuts(
+            np.asarray(thresholds, float),
+            self.positive.scores.searchsorted(rounded),
+            self.negative.scores.searchsorted(rounded),
+        )
+
+    def flagged_rows(self, cuts: Cuts) -> Array:
+        """How many real observations each cut flags, whatever their weights."""
+        return np.asarray(self.positive.rows(cuts.positive) + self.negative.rows(cuts.negative))
+
+    def tally(self, cuts: Cuts) -> Counts:
+        """The four cells alone: all that a search needs."""
+        tp = self.positive.mass(cuts.positive) * self.scale[0]
+        fp = self.negative.mass(cuts.negative) * self.scale[1]
+        return Counts(self.negatives - fp, fp, self.positives - tp, tp)
+
+    def counts(self, thresholds: ArrayLike) -> Counts:
+        """The cells at each threshold, with what intervals and net benefit need."""
+        cuts = self.locate(thresholds)
+        fn, tp = (w * self.scale[0] for w in self.positive.typical_weights(cuts.positive))
+        tn, fp = (w * self.scale[1] for w in self.negative.typical_weights(cuts.negative))
+        return replace(
+            self.tally(cuts),
+            row_weight=(tn, fp, fn, tp),
+            fixed_prevalence=self.prevalence is not None,
+            risk=cuts.scores if self.is_probability else np.nan,
+        )
+
+    def at(self, threshold: float) -> Point:
+        """The operating point that flags `score >= threshold`."""
+        threshold = checked_threshold(threshold)
+        if self.step and self.on_grid(threshold) != threshold:
+            nearest = self.on_grid(threshold)
+            raise InputError("off the grid", step=self.step, threshold=threshold, nearest=nearest)
+        return Point.of(threshold, self.counts(threshold))
+
+    def on_grid(self, threshold: float) -> float:
+        """The lowest threshold from this one up at which the counts are exact."""
+        if not self.step:
+            return threshold
+        return round(math.ceil(round(threshold / self.step, 6)) * self.step, 12)
+
+    def sweep(self, positives_only: bool = False) -> Iterator[Cuts]:
+        """Every cut, from flagging nothing to flagging everything, a chunk at a time.
+
+        With `positives_only`, a cut that adds only negatives to the one before is skipped.
+        """
+        chunks = self._chunks_of_cuts(positives_only)
+        top = self.locate([np.inf, self.highest] if positives_only else [np.inf])
+        yield Cuts.joined([top, *islice(chunks, 1)])
+        yield from chunks
+
+    def _chunks_of_cuts(self, positives_only: bool) -> Iterator[Cuts]:
+        positive, negative = self.positive.scores, self.negative.scores
+        pivots = [positive[::CHUNK]] if positives_only else [positive[::CHUNK], negative[::CHUNK]]
+        edges = self.locate(np.unique(np.concatenate([*pivots, [np.inf]], dtype=float)))
+        for index in reversed(range(len(edges.scores) - 1)):
+            first, first_negative = edges.positive[index], edges.negative[index]
+            ours = positive[first : edges.positive[index + 1]]
+            theirs = negative[first_negative : edges.negative[index + 1]]
+            if positives_only:
+                below = _run_starts(ours)
+                scores = ours[below]
+                below_negative = np.searchsorted(theirs, scores)
+            else:
+                both = np.concatenate([ours, theirs])
+                order = np.argsort(both, kind="stable")  # merges the two sorted runs
+                merged = both[order]
+                starts = _run_starts(merged)
+                is_ours = order < len(ours)
+                scores, below = merged[starts], (np.cumsum(is_ours) - is_ours)[starts]
+                below_negative = starts - below
+            cuts = Cuts(scores.astype(float), first + below, first_negative + below_negative)
+            yield cuts.take(slice(None, None, -1))
+
+    def every_cut(self, positives_only: bool = False) -> Cuts:
+        return Cuts.joined(self.sweep(positives_only))
+
+    def gaps(self, thresholds: ArrayLike) -> tuple[Array, Array]:
+        """The highest score left unflagged and the lowest flagged; infinite where there is none."""
+        cuts = self.locate(thresholds)
+        lower: Amount = -np.inf
+        upper: Amount = np.inf
+        for side, position in ((self.positive, cuts.positive), (self.negative, cuts.negative)):
+            if len(side):
+                below = side.scores.take(position - 1, mode="clip").astype(float)
+                above = side.scores.take(position, mode="clip").astype(float)
+                lower = np.maximum(lower, np.where(position > 0, below, -np.inf))
+                upper = np.minimum(upper, np.where(position < len(side), above, np.inf))
+        return lower, upper
+
+    def shorten(self, cuts: ArrayLike) -> list[float]:
+        """For each cut, the short and robust threshold that flags the same rows."""
+        margin = (self.highest / 10 - self.lowest / 10) or max(abs(self.highest), 1.0) / 10
+        margin = max(margin, 1e-5 * max(abs(self.lowest), abs(self.highest)))
+        floor = 0.0 if self.is_probability and self.lowest > 1e-30 else self.lowest - margin
+        ceiling = 1.0 if self.is_probability and self.highest < 0.9999 else self.highest + margin
+        lower, upper = (end.tolist() for end in self.gaps(np.atleast_1d(cuts)))
+        return [
+            self._between(max(low, floor), min(high, ceiling))
+            for low, high in zip(lower, upper, strict=True)
+        ]
+
+    def _between(self, lower: float, upper: float) -> float:
+        return self.on_grid(threshold_in_gap(lower, upper, self.scores.dtype))
+
+    def at_cut(self, cut: float) -> Point:
+        return self.at(self.shorten(cut)[0])
+
+    @cached_property
+    def _areas(self) -> tuple[float, float]:
+        """ROC AUC and average precision. Only cuts that catch more add to either."""
+        roc = precision = caught = 0.0
+        negative = self.negative.scores
+        for cuts in self.sweep(positives_only=True):
+            counts = self.tally(cuts)
+            gain = np.diff(counts.tp, prepend=caught)
+            caught = counts.tp[-1]
+            after_ties = cuts.negative.copy()
+            if len(negative):
+                tied = negative.take(after_ties, mode="clip") == cuts.scores
+                after_ties[tied] = np.searchsorted(
+                    negative, cuts.scores[tied].astype(negative.dtype), side="right"
+                )
+            outscored_by = self.negative.mass(after_ties) * self.scale[1]
+            roc += np.sum(gain * (self.negatives - (counts.fp + outscored_by) / 2))
+            precision += np.nansum(gain * METRICS["precision"](counts))
+        return (
+            float(roc / self.positives / self.negatives) if self.has_both_classes else 0.0,
+            float(precision / self.positives) if len(self.positive) else 0.0,
+        )
+
+    @property
+    def roc_auc(self) -> float:
+        """The chance that a positive outscores a negative, a tie counting half."""
+        return self._areas[0]
+
+    @property
+    def average_precision(self) -> float:
+        """The area under the precision-recall curve drawn as steps."""
+        return self._areas[1]
+
+    @property
+    def undefined(self) -> list[str]:
+        needs = {"roc_auc": self.has_both_classes, "average_precision": len(self.positive) > 0}
+        return [name for name, defined in needs.items() if not defined]
+
+    def table(self, cuts: Cuts | None = None) -> dict[str, Array]:
+        """Counts and metrics with each distinct score as the threshold, highest first."""
+        scores = (cuts or self.every_cut()).scores[1:]
+        counts = self.counts(scores)
+        cells = dict(zip(CELLS, counts.cells, strict=True))
+        if all((cell == np.floor(cell)).all() for cell in cells.values()):
+            cells = {name: cell.astype(np.int64) for name, cell in cells.items()}
+        values = {name: metric(counts) for name, metric in METRICS.items()}
+        undefined = np.full(len(scores), "", object)
+        for name, value in values.items():
+            undefined[np.isnan(value)] += name + " "
+        defined = {name: np.nan_to_num(value) for name, value in values.items()}
+        return {"threshold": scores, **cells, **defined, "undefined": undefined}
+
+    def to_frame(self) -> pd.DataFrame:
+        """`table()` as a pandas frame."""
+        import pandas as pd
+
+        return pd.DataFrame(self.table())

@@ -1,0 +1,178 @@
+"""Every metric, defined once. The search, the intervals and each interface read this table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..messages import InputError
+from .counts import CELLS, Amount, Array, Counts, divide
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A ratio of counts.
+
+    `meaning` and `formula` are templates: {tp} and the like stand for counts, {positive} and
+    {negative} for class names. The search assumes that a `searchable` metric never rises when a
+    false alarm is added to the same catches.
+    """
+
+    name: str
+    title: str
+    meaning: str
+    formula: str
+    ratio: Callable[[Counts], tuple[Amount, Amount]]
+    # For a plain proportion: the cells that count as hits, and those that count against.
+    share: tuple[tuple[str, ...], tuple[str, ...]] | None = None
+    lowest: float = 0.0
+    searchable: bool = True
+
+    def __call__(self, counts: Counts) -> Array:
+        """The metric's value, and NaN where it is undefined."""
+        # Products of integer counts would overflow.
+        floats = {cell: np.asarray(getattr(counts, cell), float) for cell in CELLS}
+        return divide(*self.ratio(replace(counts, **floats)))  # type: ignore[arg-type]
+
+
+def _proportion(
+    name: str, title: str, meaning: str, hits: str, others: str, searchable: bool = True
+) -> Metric:
+    top, rest = tuple(hits.split()), tuple(others.split())
+
+    def ratio(counts: Counts) -> tuple[Amount, Amount]:
+        hit = sum(getattr(counts, cell) for cell in top)
+        return hit, hit + sum(getattr(counts, cell) for cell in rest)
+
+    def written(cells: tuple[str, ...]) -> str:
+        text = " + ".join(f"{{{cell}}}" for cell in cells)
+        return f"({text})" if len(cells) > 1 else text
+
+    formula = f"{written(top)} / {written(top + rest)}"
+    return Metric(name, title, meaning, formula, ratio, (top, rest), searchable=searchable)
+
+
+def fbeta(beta: float) -> Metric:
+    """F-beta, for which recall matters `beta` times as much as precision."""
+    if not 0 < beta < 1e6:
+        raise InputError("bad beta", value=beta)
+    square = beta * beta
+    return Metric(
+        "fbeta",
+        f"F{beta:g}",
+        f"Precision and recall in one number, with recall {beta:g} times as important.",
+        f"{1 + square:g} × {{tp}} / ({1 + square:g} × {{tp}} + {square:g} × {{fn}} + {{fp}})",
+        lambda c: ((1 + square) * c.tp, (1 + square) * c.tp + square * c.fn + c.fp),
+    )
+
+
+def _agreement(c: Counts) -> Amount:
+    return c.tp * c.tn - c.fp * c.fn
+
+
+def _net_benefit(c: Counts) -> tuple[Amount, Amount]:
+    risk = np.where((c.risk >= 0) & (c.risk <= 1), c.risk, np.nan)
+    return c.tp * (1 - risk) - c.fp * risk, c.total * (1 - risk)
+
+
+_ALL = (
+    _proportion(
+        "accuracy", "Accuracy", "The share of all rows that get the right answer.", "tp tn", "fp fn"
+    ),
+    _proportion(
+        "precision", "Precision", "Of the flagged rows, the share that are {positive}.", "tp", "fp"
+    ),
+    _proportion(
+        "recall",
+        "Recall",
+        "Of all {positive} rows, the share that are caught. Also called sensitivity.",
+        "tp",
+        "fn",
+    ),
+    Metric(
+        "f1",
+        "F1",
+        "Precision and recall in one number: high only when both are high.",
+        "2 × {tp} / (2 × {tp} + {fp} + {fn})",
+        lambda c: (2 * c.tp, 2 * c.tp + c.fp + c.fn),
+    ),
+    _proportion(
+        "specificity", "Specificity", "Of all {negative} rows, the share left alone.", "tn", "fp"
+    ),
+    _proportion(
+        "npv", "NPV", "Of the rows not flagged, the share that are {negative}.", "tn", "fn"
+    ),
+    Metric(
+        "balanced_accuracy",
+        "Balanced accuracy",
+        "The average of recall and specificity, so a rare class counts as much as a common one.",
+        "({tp} / ({tp} + {fn}) + {tn} / ({tn} + {fp})) / 2",
+        lambda c: (c.tp * c.negatives + c.tn * c.positives, 2 * c.positives * c.negatives),
+    ),
+    Metric(
+        "mcc",
+        "MCC",
+        "The correlation between flags and labels: 1 is perfect, 0 is guessing.",
+        "({tp} × {tn} − {fp} × {fn}) / √(({tp} + {fp})({tp} + {fn})({tn} + {fp})({tn} + {fn}))",
+        lambda c: (_agreement(c), np.sqrt(c.flagged * c.positives * c.negatives * (c.tn + c.fn))),
+        lowest=-1.0,
+    ),
+    Metric(
+        "kappa",
+        "Kappa",
+        "Agreement with the labels beyond what chance would give: 1 is perfect, 0 is guessing.",
+        "2({tp} × {tn} − {fp} × {fn}) / (({tp} + {fp})({fp} + {tn}) + ({tp} + {fn})({fn} + {tn}))",
+        lambda c: (2 * _agreement(c), c.flagged * c.negatives + c.positives * (c.tn + c.fn)),
+        lowest=-1.0,
+    ),
+    Metric(
+        "youden",
+        "Youden's J",
+        "Recall minus the false-alarm rate: 1 is perfect, 0 is guessing.",
+        "{tp} / ({tp} + {fn}) − {fp} / ({fp} + {tn})",
+        lambda c: (_agreement(c), c.positives * c.negatives),
+        lowest=-1.0,
+    ),
+    _proportion(
+        "flagged_rate",
+        "Flagged rate",
+        "The share of all rows that are flagged.",
+        "tp fp",
+        "tn fn",
+        searchable=False,
+    ),
+    Metric(
+        "net_benefit",
+        "Net benefit",
+        "Catches per row, less false alarms weighed by the odds of the threshold t.",
+        "({tp} − {fp} × t / (1 − t)) / ({tp} + {fp} + {tn} + {fn})",
+        _net_benefit,
+        lowest=-np.inf,
+        searchable=False,
+    ),
+)
+
+METRICS = {metric.name: metric for metric in _ALL}
+SEARCHABLE = (*(name for name, metric in METRICS.items() if metric.searchable), "fbeta")
+FALSE_POSITIVE_RATE = _proportion(
+    "false_positive_rate",
+    "False-positive rate",
+    "Of all {negative} rows, the share that are flagged.",
+    "fp",
+    "tn",
+    searchable=False,
+)
+
+
+def metric_named(name: str, beta: float = 1.0) -> Metric:
+    """The metric that a goal names."""
+    if name not in SEARCHABLE:
+        raise InputError("unknown metric", name=name, known=SEARCHABLE)
+    return fbeta(beta) if name == "fbeta" else METRICS[name]
+
+
+def majority_accuracy(counts: Counts) -> float:
+    """The accuracy of always answering the commoner class."""
+    return float(max(counts.positives, counts.negatives) / counts.total)

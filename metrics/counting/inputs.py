@@ -1,0 +1,84 @@
+"""Checks on the arrays that callers pass in."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..messages import InputError, Message
+from .counts import Array
+
+
+def as_column(values: ArrayLike, name: str | Message, length: int | None = None) -> Array:
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise InputError("ragged", name=name) from error
+    if array.ndim == 2 and array.shape[1] == 1:
+        array = array[:, 0]
+    if array.ndim != 1:
+        raise InputError("wrong shape", name=name, shape=array.shape)
+    if length is not None and len(array) != length:
+        raise InputError("wrong length", name=name, values=len(array), rows=length)
+    return array
+
+
+def as_numbers(values: ArrayLike, name: str | Message, length: int | None = None) -> Array:
+    """One finite float per row. Narrow floats stay narrow, because they compare differently."""
+    array = as_column(values, name, length)
+    if array.dtype.kind in "cMm":
+        raise InputError("not real", name=name, type=str(array.dtype))
+    if array.dtype.kind != "f":
+        try:
+            array = array.astype(float)
+        except (TypeError, ValueError) as error:
+            raise InputError("not numbers", name=name, cause=str(error)) from error
+    if not (finite := np.isfinite(array)).all():
+        bad, first = np.count_nonzero(~finite), int(finite.argmin())
+        raise InputError("not finite", name=name, bad=bad, rows=len(array), first=first)
+    return array
+
+
+def as_weights(values: ArrayLike, name: str | Message, length: int, whole: bool = False) -> Array:
+    array = as_numbers(values, name, length).astype(float)
+    if (negative := array < 0).any():
+        bad, example = np.count_nonzero(negative), array[negative][0]
+        raise InputError("negative weights", name=name, bad=bad, rows=length, example=example)
+    if whole and (array != np.floor(array)).any():
+        raise InputError("not whole", name=name)
+    return array
+
+
+def _distinct(labels: Array) -> list[Any]:
+    """The distinct labels. Two comparisons settle the usual case without a sort or a hash."""
+    try:
+        other = labels != labels[0]
+        second = other.argmax()
+        if not other[0] and not (other & (labels != labels[second])).any():
+            return list(labels[sorted({0, int(second)})].tolist())
+    except TypeError:  # pandas.NA has no truth value
+        return [None]
+    return list(dict.fromkeys(labels.tolist()))
+
+
+def as_classes(y_true: ArrayLike, pos_label: Any) -> tuple[Array, Any, Any]:
+    """Which rows are positive, the positive label and the negative label."""
+    labels = as_column(y_true, "y_true")
+    if not len(labels):
+        raise InputError("no rows")
+    found = _distinct(labels)
+    if any(label is None or label != label for label in found):
+        raise InputError("missing labels")
+    if pos_label is None:
+        if not (set(found) <= {0, 1} or set(found) <= {-1, 1}):
+            raise InputError("positive unnamed", found=found[:6])
+        pos_label = True if labels.dtype == bool else 1
+    others = [label for label in found if label != pos_label]
+    if len(others) == len(found):
+        if len(found) > 1 or isinstance(found[0], str) != isinstance(pos_label, str):
+            raise InputError("positive absent", label=pos_label, found=found[:6])
+        return np.zeros(len(labels), bool), pos_label, found[0]
+    negative = others[0] if len(others) == 1 else f"not {pos_label}"
+    return labels == pos_label, pos_label, negative

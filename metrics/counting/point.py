@@ -1,0 +1,143 @@
+"""One operating point: a threshold, its four counts and every metric."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .counts import CELLS, Counts, divide, plain_number
+from .definitions import METRICS, fbeta
+from .intervals import interval
+
+
+@dataclass(frozen=True)
+class Point:
+    """The counts when rows with `score >= threshold` are flagged.
+
+    Each metric is an attribute. One with a zero denominator is 0 and is named in `undefined`.
+
+    >>> point = Point(0.5, tn=1, fp=1, fn=2, tp=2)
+    >>> round(point.precision, 3), point.recall, round(point.f1, 3)
+    (0.667, 0.5, 0.571)
+    """
+
+    threshold: float
+    tn: float
+    fp: float
+    fn: float
+    tp: float
+    row_weight: tuple[float, float, float, float] = (1.0, 1.0, 1.0, 1.0)
+    fixed_prevalence: bool = False
+    is_probability: bool = False
+
+    @classmethod
+    def of(cls, threshold: float, counts: Counts) -> Point:
+        tn, fp, fn, tp = map(plain_number, counts.cells)
+        a, b, c, d = map(float, counts.row_weight)
+        is_probability = not math.isnan(counts.risk)
+        return cls(threshold, tn, fp, fn, tp, (a, b, c, d), counts.fixed_prevalence, is_probability)
+
+    @property
+    def counts(self) -> Counts:
+        risk = self.threshold if self.is_probability else math.nan
+        return Counts(
+            self.tn, self.fp, self.fn, self.tp, self.row_weight, self.fixed_prevalence, risk
+        )
+
+    def __getattr__(self, name: str) -> float:
+        if name not in METRICS:
+            raise AttributeError(f"A point has no attribute {name!r}.")
+        return float(np.nan_to_num(METRICS[name](self.counts)))
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *METRICS]
+
+    def __repr__(self) -> str:
+        cells = ", ".join(f"{cell}={getattr(self, cell)}" for cell in CELLS)
+        return f"Point(threshold={self.threshold}, {cells})"
+
+    def fbeta(self, beta: float) -> float:
+        return float(np.nan_to_num(fbeta(beta)(self.counts)))
+
+    @property
+    def flagged(self) -> float:
+        return self.tp + self.fp
+
+    @property
+    def undefined(self) -> list[str]:
+        return [name for name, metric in METRICS.items() if np.isnan(metric(self.counts))]
+
+    @property
+    def intervals(self) -> dict[str, list[float]]:
+        """The 95% interval of each defined metric."""
+        return dict(self.to_dict()["intervals"])
+
+    def to_dict(self) -> dict[str, Any]:
+        return describe([self])[0]
+
+
+def stack(points: Sequence[Point]) -> Counts:
+    """Many points as one `Counts`, so that they are measured in a single pass."""
+    each = [point.counts for point in points]
+    tn, fp, fn, tp = np.array([counts.cells for counts in each], float).T
+    a, b, c, d = np.array([counts.row_weight for counts in each]).T
+    risk = np.array([counts.risk for counts in each])
+    return Counts(tn, fp, fn, tp, (a, b, c, d), each[0].fixed_prevalence, risk)
+
+
+def combine(points: Sequence[Point], threshold: float) -> Point:
+    """The matrix of several disjoint sets of rows, each at its own threshold."""
+    counts = stack(points)
+    tn, fp, fn, tp = (cell.sum() for cell in counts.cells)
+    a, b, c, d = (
+        np.average(weight, weights=cell if cell.any() else None)
+        for cell, weight in zip(counts.cells, counts.row_weight, strict=True)
+    )
+    return Point.of(threshold, Counts(tn, fp, fn, tp, (a, b, c, d), counts.fixed_prevalence))
+
+
+def reviewed(lower: Point, upper: Point) -> Point:
+    """The matrix in which only the rows between two thresholds count as flagged."""
+    fp, tp = plain_number(lower.fp - upper.fp), plain_number(lower.tp - upper.tp)
+    return replace(lower, tn=lower.tn + upper.fp, fp=fp, fn=lower.fn + upper.tp, tp=tp)
+
+
+def beside(counts: Counts, rest: Point) -> Counts:
+    """Counts at many thresholds for some rows, plus other rows whose flags are settled."""
+    cells = [ours + theirs for ours, theirs in zip(counts.cells, rest.counts.cells, strict=True)]
+    a, b, c, d = (
+        np.where(cell > 0, weight + (other - weight) * divide(size, cell), weight)
+        for cell, size, weight, other in zip(
+            cells, rest.counts.cells, counts.row_weight, rest.row_weight, strict=True
+        )
+    )
+    tn, fp, fn, tp = cells
+    return Counts(tn, fp, fn, tp, (a, b, c, d), counts.fixed_prevalence)
+
+
+def describe(points: Sequence[Point]) -> list[dict[str, Any]]:
+    """Each point's counts, metrics, undefined names and intervals as plain data."""
+    counts = stack(points)
+    described: list[dict[str, Any]] = [
+        {
+            "threshold": point.threshold,
+            **{cell: getattr(point, cell) for cell in CELLS},
+            "metrics": {},
+            "undefined": [],
+            "intervals": {},
+        }
+        for point in points
+    ]
+    for name, metric in METRICS.items():
+        columns = (metric(counts), *interval(metric, counts))
+        for entry, value, low, high in zip(described, *(c.tolist() for c in columns), strict=True):
+            entry["metrics"][name] = 0.0 if math.isnan(value) else value
+            if math.isnan(value):
+                entry["undefined"].append(name)
+            else:
+                entry["intervals"][name] = [low, high]
+    return described

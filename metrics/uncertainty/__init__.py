@@ -1,0 +1,1 @@
+"""What a sample can and cannot show: bounds, tests of change and resampling."""

@@ -1,0 +1,61 @@
+"""How far apart groups are, and whether that is more than chance."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..counting.curve import Curve
+from ..counting.definitions import FALSE_POSITIVE_RATE, METRICS, Metric
+from ..counting.intervals import difference_interval
+from ..counting.point import Point, stack
+
+GAP_METRICS = (METRICS["recall"], FALSE_POSITIVE_RATE, METRICS["flagged_rate"])
+FEWEST_TO_JUDGE = 10  # rows of each class
+
+
+def is_too_small(curve: Curve) -> bool:
+    return bool(min(curve.positive.rows(0), curve.negative.rows(0)) < FEWEST_TO_JUDGE)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The distance in one rate between the lowest and the highest group that can be judged."""
+
+    metric: Metric
+    lowest: str
+    highest: str
+    low_value: float
+    high_value: float
+    is_real: bool  # beyond chance, allowing for the number of pairs it was picked from
+
+    @property
+    def size(self) -> float:
+        return self.high_value - self.low_value
+
+
+def largest_gaps(points: Mapping[str, Point]) -> list[Gap]:
+    """One for each rate, the widest first."""
+    if len(points) < 2:
+        return []
+    names, counts = list(points), stack(list(points.values()))
+    level = 1 - 0.05 / (len(names) * (len(names) - 1) / 2)
+    gaps = []
+    for metric in GAP_METRICS:
+        values = metric(counts)
+        order = np.argsort(values, kind="stable")[[0, -1]]
+        low, high = (names[index] for index in order)
+        least, _ = difference_interval(metric, points[low].counts, points[high].counts, level)
+        low_value, high_value = values[order].tolist()
+        gaps.append(Gap(metric, low, high, low_value, high_value, bool(least > 0)))
+    return sorted(gaps, key=lambda gap: -gap.size)
+
+
+def by_gap(points: Mapping[str, Point], overall: Point, last: Collection[str]) -> list[str]:
+    """The names, furthest from the overall rates first."""
+    counts = stack(list(points.values()))
+    distances = np.fmax.reduce([np.abs(m(counts) - m(overall.counts)) for m in GAP_METRICS])
+    distance = dict(zip(points, distances, strict=True))
+    return sorted(points, key=lambda name: (name in last, -distance[name]))

@@ -1,0 +1,151 @@
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from samples import awkward, cells, count
+from scipy.stats import binomtest
+from sklearn import metrics as sk
+
+import threshold_tuner as tt
+from threshold_tuner.metrics import calibration, rows_in_cell
+
+ORACLES = {
+    "accuracy": sk.accuracy_score,
+    "precision": sk.precision_score,
+    "recall": sk.recall_score,
+    "f1": sk.f1_score,
+    "specificity": lambda *a, **k: sk.recall_score(*a, pos_label=False, **k),
+    "npv": lambda *a, **k: sk.precision_score(*a, pos_label=False, **k),
+    "balanced_accuracy": sk.balanced_accuracy_score,
+    "mcc": sk.matthews_corrcoef,
+    "kappa": sk.cohen_kappa_score,
+    "youden": lambda *a, **k: sk.balanced_accuracy_score(*a, adjusted=True, **k),
+}
+
+
+@pytest.fixture(params=[3, 1 << 15], ids=["small chunks", "one chunk"])
+def _chunk(request, monkeypatch):
+    monkeypatch.setattr("threshold_tuner.metrics.counting.curve.CHUNK", request.param)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_metrics_agree_with_scikit_learn(seed):
+    y, scores, weights = awkward(seed)
+    threshold = float(np.median(scores))
+    point, flagged = tt.Curve(y, scores, sample_weight=weights).at(threshold), scores >= threshold
+    assert cells(point) == approx(sk.confusion_matrix(y, flagged, sample_weight=weights).ravel())
+    for name in set(ORACLES) - set(point.undefined):
+        assert getattr(point, name) == approx(ORACLES[name](y, flagged, sample_weight=weights)), (
+            name
+        )
+    assert point.fbeta(2) == approx(sk.fbeta_score(y, flagged, beta=2, sample_weight=weights))
+
+
+@pytest.mark.usefixtures("_chunk")
+@pytest.mark.parametrize("seed", range(24))
+def test_areas_and_table_agree_with_scikit_learn(seed):
+    y, scores, weights = awkward(seed)
+    curve = tt.Curve(y, scores, sample_weight=weights)
+    assert curve.roc_auc == approx(sk.roc_auc_score(y, scores, sample_weight=weights))
+    expected = sk.average_precision_score(y, scores, sample_weight=weights)
+    assert curve.average_precision == approx(expected)
+    table = curve.to_frame()
+    assert len(table) == len(np.unique(scores if weights is None else scores[weights > 0]))
+    assert table["recall"].is_monotonic_increasing
+    for row in table.itertuples():
+        assert cells(row) == approx(count(y, scores >= row.threshold, weights))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_chosen_thresholds_flag_the_same_rows_however_they_are_applied(seed):
+    y, scores, _ = awkward(seed)
+    cuts = [*np.unique(scores), np.inf]
+    for cut, threshold in zip(cuts, tt.Curve(y, scores).shorten(cuts), strict=True):
+        for values in (scores.astype("f8"), scores.astype("f4")):
+            assert ((values >= threshold) == (scores >= cut)).all()
+            assert ((values > threshold) == (scores >= cut)).all()
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [[1e-300, 2e-300], [1e300, 1.5e308], [-1e20, 1e20], [5, 5.000001], [0, 1], [1e9, 1e9 + 1]],
+)
+def test_extreme_scales(scores):
+    curve = tt.Curve([0, 1], scores)
+    flagged = [curve.at(t).flagged for t in curve.shorten([-np.inf, scores[1], np.inf])]
+    assert flagged == [2, 1, 0]
+
+
+def test_counts_equal_repeated_rows():
+    y, scores, _ = awkward(6)
+    repeats = np.random.default_rng(0).integers(1, 9, len(y))
+    counted = tt.Curve(y, scores, counts=repeats).at(0.5)
+    assert (
+        counted.to_dict() == tt.Curve(y.repeat(repeats), scores.repeat(repeats)).at(0.5).to_dict()
+    )
+
+
+def test_intervals_are_wilson_and_weights_do_not_narrow_them():
+    y, scores, _ = awkward(0, 200)
+    point = tt.Curve(y, scores).at(0.5)
+    wilson = binomtest(point.tp, point.tp + point.fp).proportion_ci(method="wilson")
+    assert point.intervals["precision"] == approx(list(wilson))
+    heavy = tt.Curve(y, scores, sample_weight=np.full(len(y), 1000)).at(0.5)
+    scaled = tt.Curve(y, scores).in_production(0.01, 1e6).at(0.5)
+    assert heavy.intervals["precision"] == approx(point.intervals["precision"])
+    assert scaled.intervals["recall"] == approx(point.intervals["recall"])
+
+
+def test_calibration_agrees_with_scikit_learn():
+    from sklearn.calibration import calibration_curve
+
+    y, scores, _ = awkward(6, 500)
+    found = calibration(tt.Curve(y, scores))
+    observed, mean_score = calibration_curve(y, scores, n_bins=10, strategy="uniform")
+    assert found.brier == approx(sk.brier_score_loss(y, scores))
+    assert (found.observed, found.mean_score) == (approx(observed), approx(mean_score))
+
+
+def test_rows_of_a_cell_come_closest_first():
+    curve = tt.Curve([1, 1, 1, 0, 0], [0.1, 0.4, 0.9, 0.8, 0.6])
+    assert rows_in_cell(curve, 0.5, "fn").tolist() == [1, 0]
+    assert rows_in_cell(curve, 0.5, "fp").tolist() == [4, 3]
+
+
+@pytest.mark.parametrize("spread", [1e-13, 1, 1e300])
+def test_rows_are_ordered_exactly_however_close_their_scores(spread):
+    random = np.random.default_rng(0)
+    scores = np.concatenate(
+        [random.normal(side, spread, 150_000) for side in (-1, 1)] + [[0.0, -0.0] * 9]
+    )
+    order = tt.Curve(np.ones(len(scores)), scores).positive.order
+    assert (order == np.argsort(scores, kind="stable")).all()
+
+
+def test_later_edits_to_the_inputs_change_nothing():
+    scores = np.array([0.1, 0.9])
+    curve = tt.Curve([0, 1], scores)
+    scores[:] = 0
+    assert curve.scores.tolist() == [0.1, 0.9]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (([], []), "no rows"),
+        (([0, 1], [0.1]), "1 values for 2 rows"),
+        (([0, 1], [0.1, np.nan]), "missing or infinite"),
+        (([0, np.nan], [0.1, 0.2]), "missing values"),
+        ((pd.Series([True, None], dtype="boolean"), [0.1, 0.2]), "missing values"),
+        ((["a", "b"], [0.1, 0.2]), "pos_label"),
+        (([1, 2], [0.1, 0.2]), "pos_label"),
+        ((["a", "b"], [0.1, 0.2], "c"), "not in y_true"),
+        (([0, 1], [[0.9, 0.1], [0.2, 0.8]]), "positive class's column"),
+        (([0, 1], ["x", "y"]), "numbers only"),
+        (([0, 1], [0.1, 0.2], None, [1, -1]), "negative"),
+        (([0, 1], [0.1, 0.2], None, [0, 0]), "zero"),
+    ],
+)
+def test_bad_arrays_name_the_cause(arguments, cause):
+    with pytest.raises(tt.InputError, match=cause):
+        tt.Curve(*arguments)

@@ -1,0 +1,193 @@
+"""The keys of the decision file, and the migration from version 1.
+
+A later feature adds a key with a default, so that a file without it still says the same.
+"""
+
+from __future__ import annotations
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, model_validator
+
+from threshold_tuner.metrics import CELLS, Bill, Goal, Limit, Point, Scored, describe
+from threshold_tuner.model import (
+    Filters,
+    Grouping,
+    Label,
+    Outcome,
+    Price,
+    ScoreRange,
+    Stored,
+    Target,
+)
+
+Size = NonNegativeInt | NonNegativeFloat
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class Evidence(_Strict):
+    """The counts at a threshold. The metrics and intervals beside them are for readers."""
+
+    tn: Size
+    fp: Size
+    fn: Size
+    tp: Size
+    row_weight: tuple[float, float, float, float]
+    fixed_prevalence: bool
+    is_probability: bool
+    metrics: dict[str, float]
+    undefined: list[str]
+    intervals: dict[str, list[float]]
+
+    @classmethod
+    def of_each(cls, points: list[Point]) -> dict[Point, Self]:
+        """Described in one pass, as a rule may have thousands."""
+        return {
+            point: cls(**{name: (entry | vars(point))[name] for name in cls.model_fields})
+            for point, entry in zip(points, describe(points), strict=True)
+        }
+
+    @model_validator(mode="after")
+    def _has_rows(self) -> Self:
+        if not any(getattr(self, cell) for cell in CELLS):
+            raise ValueError("all four counts are zero")
+        return self
+
+    def at(self, threshold: float) -> Point:
+        return Point(threshold, **self.model_dump(exclude={"metrics", "undefined", "intervals"}))
+
+
+class Part(_Strict):
+    """Thresholds, and what they did."""
+
+    threshold: float
+    evidence: Evidence
+    review_threshold: float | None = None
+    review_evidence: Evidence | None = None
+    cost: Bill | None = None
+
+    @model_validator(mode="after")
+    def _is_in_order(self) -> Self:
+        if (self.review_threshold is None) != (self.review_evidence is None):
+            raise ValueError("a review threshold and its evidence go together")
+        if self.review_threshold is not None and self.review_threshold > self.threshold:
+            raise ValueError("the review threshold is above the threshold")
+        return self
+
+    @property
+    def outcome(self) -> Outcome:
+        lower = (
+            self.review_evidence.at(self.review_threshold or 0.0) if self.review_evidence else None
+        )
+        return Outcome(self.evidence.at(self.threshold), lower, self.cost)
+
+
+class ClassPart(Part):
+    columns: Target
+    scale: ScoreRange | None = None
+
+
+class Groups(_Strict):
+    by: Grouping
+    unseen: Literal["shared threshold"]
+    thresholds: dict[str, Part]
+    evidence: Evidence
+    sharing: dict[str, Part] = {}  # the groups that were seen, and use the shared thresholds
+    one_threshold: Part | None = None
+
+
+class HeldOut(_Strict):
+    share: float
+    seed: int = 0
+
+
+class Economics(_Strict):
+    fp: Price | None = None
+    fn: Price | None = None
+    tp: Price | None = None
+    tn: Price | None = None
+    review: float | None = None
+    max_review: Limit | None = None
+    prevalence: float | None = None
+    volume: float | None = None
+
+
+class File(_Strict):
+    format: Literal["threshold-tuner decision"]
+    version: Literal[1, 2]
+    threshold: float | None
+    operator: Literal[">="]
+    review_threshold: float | None
+    positive_label: Label | None
+    negative_label: Label | None
+    note: str
+    columns: Target | None
+    scale: ScoreRange | None = None
+    weight_column: str | None
+    count_column: str | None
+    filters: Filters
+    split_column: str | None = None
+    sheet: str | None = None
+    held_out: HeldOut | None
+    float32_scores: bool
+    storage: dict[str, Stored] = {}
+    taken_names: tuple[str, ...] = ()
+    goal: Goal | None
+    meets_goal: bool
+    economics: Economics
+    current: float | None = None
+    named_thresholds: dict[str, float] = {}
+    fingerprint: str
+    evidence: Evidence | None
+    review_evidence: Evidence | None
+    cost: Bill | None = None
+    scored: dict[str, Scored] | None = None
+    groups: Groups | None
+    classes: dict[str, ClassPart] | None
+    any_class: Evidence | None = None
+
+    @property
+    def whole(self) -> Part | None:
+        if self.threshold is None:
+            return None
+        return Part(**{name: getattr(self, name) for name in Part.model_fields})
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if not (self.threshold is None) == (self.evidence is None) == bool(self.classes):
+            raise ValueError("it needs either a threshold with its evidence, or classes")
+        if self.classes and (
+            self.groups or self.review_threshold is not None or "" in self.classes
+        ):
+            raise ValueError("classes need names, and cannot have groups or a review band")
+        parts = [*filter(None, [self.whole]), *(self.classes or {}).values()]
+        parts += (
+            [*self.groups.thresholds.values(), *self.groups.sharing.values()] if self.groups else []
+        )
+        if any((p.review_threshold is None) != (self.review_threshold is None) for p in parts):
+            raise ValueError("either every threshold has a review band, or none has")
+        if self.groups and list(self.groups.by.edges) != sorted(self.groups.by.edges):
+            raise ValueError("the edges of the groups are not in order")
+        return self
+
+
+def _scale_in_version_1(evidence: Evidence, columns: Target | None) -> ScoreRange | None:
+    """It recorded only whether the scores, once flipped, were probabilities."""
+    if not evidence.is_probability:
+        return None
+    return ScoreRange(-1.0, 0.0) if columns and columns.score.flip else ScoreRange(0.0, 1.0)
+
+
+def from_version_1(old: File) -> File:
+    """There, with groups, the top `evidence` was that of the shared threshold on every row."""
+    new = old.model_copy(deep=True, update={"version": 2})
+    if old.evidence:
+        new.scale = _scale_in_version_1(old.evidence, old.columns)
+    for part in (new.classes or {}).values():
+        part.scale = _scale_in_version_1(part.evidence, part.columns)
+    if new.groups:
+        new.groups.one_threshold, new.evidence = old.whole, new.groups.evidence
+    return new

@@ -1,0 +1,263 @@
+"""What a job found, under the public JSON keys. Messages are worded as for the command line."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from threshold_tuner.jobs.results import (
+    Advice,
+    Comparison,
+    Extremes,
+    Finished,
+    Flagging,
+    Kept,
+    Ranking,
+    Result,
+    Source,
+)
+from threshold_tuner.metrics import CELLS, Bill, GoalNotMet, describe
+from threshold_tuner.model import ALL, Message, Outcome, Plan, Target
+from threshold_tuner.text.messages import paragraph, words
+from threshold_tuner.text.verdicts import part_text
+
+Json = dict[str, Any]
+
+
+def _columns(target: Target | None) -> Json:
+    return {
+        "label_column": target and target.label_column,
+        "score_column": target and target.score.column,
+        "positive_label": target and target.positive_label,
+    }
+
+
+def _source(source: Source) -> Json:
+    return _columns(source.target) | {
+        "positive_label": source.target.positive_label if source.target else source.class_names[1],
+        "rows": source.rows,
+        "dropped_rows": source.dropped_rows,
+        "filters": [list(pair) for pair in source.filters],
+        "lines": source.lines.to_dict(),
+        "warnings": list(map(words, source.warnings)),
+        "reading": paragraph(source.story),
+        **({} if source.split is None else {"split": paragraph(source.split)}),
+    }
+
+
+def _band(outcome: Outcome) -> Json:
+    point, lower, between = outcome.point, outcome.lower or outcome.point, outcome.reviewed
+    return {
+        "review_threshold": lower.threshold,
+        "threshold": point.threshold,
+        "negatives": [lower.tn, between.fp, point.fp],
+        "positives": [lower.fn, between.tp, point.tp],
+        "cost": outcome.bill.total if outcome.bill else None,
+        "workload": between.flagged,
+    }
+
+
+def _outcomes(outcomes: Sequence[Outcome], rankings: Sequence[Ranking] = ()) -> list[Json]:
+    described = describe([outcome.point for outcome in outcomes])
+    for entry, outcome in zip(described, outcomes, strict=True):
+        entry |= {"band": _band(outcome)} if outcome.lower else {}
+        entry |= {"cost": outcome.bill.total} if outcome.bill else {}
+    for entry, ranking in zip(described, rankings, strict=False):
+        entry["undefined"] += ranking.undefined
+        entry |= {name: getattr(ranking, name) for name in ("rows", "roc_auc", "average_precision")}
+    return described
+
+
+def _costs(outcome: Outcome, extremes: Extremes | None) -> Json:
+    bill: Bill | None = outcome.bill
+    if not (bill and extremes):
+        return {}
+    parts = [*CELLS, "review"] if outcome.lower else CELLS
+    return {
+        "cost_by_cell": {name: getattr(bill, name) for name in parts},
+        "cost_flagging_nothing": extremes.nothing,
+        "cost_flagging_everything": extremes.everything,
+    }
+
+
+def _goal(plan: Plan) -> Json:
+    return {"goal": asdict(plan.goal) | {"lowest_cost": plan.minimises_cost}}
+
+
+def _advice(advice: Advice) -> Json:
+    points = {"observed": advice.observed, "expected": advice.expected, "exact": advice.exact}
+    found: Json = {name: point.to_dict() for name, point in points.items() if point}
+    found |= {"about_as_good": list(advice.about_as_good)} if advice.about_as_good else {}
+    return found | ({"cost_ratio": asdict(advice.cost_ratio)} if advice.cost_ratio else {})
+
+
+def _segments(result: Result) -> dict[str, Json]:
+    segments, classes = result.segments, result.classes
+    entries = _outcomes(list(segments.values()), [result.rankings[name] for name in segments])
+    for name, entry in zip(segments, entries, strict=True):
+        entry |= _columns(classes.targets[name] if classes else result.source.target)
+        entry |= {"dropped_rows": 0, "warnings": []}
+    return dict(zip(segments, entries, strict=True))
+
+
+def _groups(result: Result) -> Json:
+    groups, own = _segments(result), result.rule.own if result.rule else {}
+    is_tuned = result.is_decision or result.is_checked
+    for name, entry in groups.items():
+        entry["too_small"] = result.rankings[name].is_too_small
+        if is_tuned:
+            entry["own_threshold"] = name in own
+            entry["warnings"] = [] if name in own else [words(Message("keeps the shared"))]
+    gaps = [
+        vars(gap) | {"metric": gap.metric.name, "title": gap.metric.title, "size": gap.size}
+        for gap in result.gaps
+    ]
+    found: Json = {"groups": groups, "gaps": gaps}
+    if is_tuned:
+        found["combined"] = _outcomes([result.total])[0] | {"threshold": None}
+    if result.one_threshold:
+        found["one_threshold"] = _outcomes([result.one_threshold])[0]
+    return found
+
+
+def _one_class(result: Result) -> Json:
+    total, plan, target = result.total, result.plan, result.source.target
+    found = _outcomes([total], [result.rankings[ALL]])[0] | _source(result.source)
+    found["class_names"] = dict(
+        zip(("negative", "positive"), result.source.class_names, strict=True)
+    )
+    found["score_name"] = target and target.score.title
+    if result.unscaled:
+        sample = {cell: getattr(result.unscaled, cell) for cell in CELLS}
+        found["production"] = {
+            "prevalence": plan.prevalence,
+            "volume": plan.volume,
+            "sample": sample,
+        }
+    if result.threshold_reason:
+        found["threshold_reason"] = words(result.threshold_reason)
+    return found | _costs(total, result.extremes) | (_groups(result) if result.segments else {})
+
+
+def _every_class(result: Result) -> Json:
+    classes, entries, rule = result.classes, _segments(result), result.rule
+    assert classes
+    for entry in () if rule else entries.values():
+        entry["threshold"] = None
+    is_one_for_all = rule and not (result.is_decision or result.is_checked)
+    found = _source(result.source) | {"score_column": None, "positive_label": None}
+    found |= {"threshold": next(iter(entries.values()))["threshold"] if is_one_for_all else None}
+    found |= {"kind": classes.kind, "classes": entries}
+    if classes.matrix:
+        matrix = {"classes": list(classes.targets), "counts": classes.matrix}
+        found |= {"matrix": matrix, "accuracy": classes.accuracy}
+    if result.evaluation.total:
+        found["flagged"] = result.evaluation.total.point.flagged
+    if classes.by_group:
+        found["groups"] = {name: _result(group) for name, group in classes.by_group.items()}
+    return found
+
+
+def _result(result: Result) -> Json:
+    found, report = (_every_class if result.classes else _one_class)(result), result.class_report
+    found["report"] = {name: asdict(scores) for name, scores in report.classes.items()}
+    found["averages"] = report.averages
+    if result.is_decision and not result.plan.by_hand:
+        found |= _goal(result.plan)
+    if result.advice:
+        found |= _advice(result.advice)
+    if result.is_checked:
+        found["passed"] = result.evaluation.passed
+        found["findings"] = [
+            asdict(check.finding)
+            | {"interval": list(check.finding.interval), "of": part_text(check)}
+            for check in result.evaluation.checks
+        ]
+    return found | ({"test": _result(result.test)} if result.test else {})
+
+
+def _flagging(flagging: Flagging) -> Json:
+    shared = flagging.rule.shared
+    found: Json = {
+        "threshold": shared.flag if shared else None,
+        "rows": flagging.rows,
+        "dropped_rows": flagging.dropped_rows,
+        "lines": flagging.lines.to_dict(),
+        "warnings": list(map(words, flagging.warnings)),
+    }
+    if not flagging.shifts:
+        reviewed = {} if flagging.reviewed is None else {"reviewed": flagging.reviewed}
+        return found | {"flagged": flagging.flagged[ALL]} | reviewed
+    shifts = {
+        name: asdict(shift)
+        | {
+            "interval": list(shift.interval),
+            "is_real": shift.is_real,
+            "flagged": flagging.flagged[name],
+        }
+        for name, shift in flagging.shifts.items()
+    }
+    found["passed"] = True
+    return found | ({"flagged_rate": shifts[ALL]} if shared else {"class_flagged_rates": shifts})
+
+
+def _kept(kept: Kept | None) -> Json | None:
+    if kept is None:
+        return None
+    return kept.point.to_dict() | {"only_old": kept.only_old, "only_new": kept.only_new}
+
+
+def _comparison(comparison: Comparison) -> Json:
+    models: Json = {}
+    for name, model in comparison.models.items():
+        if model.outcome:
+            entry = _outcomes([model.outcome], [model.ranking])[0]
+            entry |= _costs(model.outcome, model.extremes)
+        else:
+            entry = {
+                area: getattr(model.ranking, area) for area in ("roc_auc", "average_precision")
+            }
+            entry["goal_not_met"] = paragraph(model.reasons)
+        models[name] = entry | {"roc_auc_interval": list(model.auc_interval)}
+    pairs = []
+    for pair in comparison.pairs:
+        entry = {"a": pair.a, "b": pair.b, "p_value": pair.auc.p_value}
+        entry |= {
+            "roc_auc_difference": pair.auc.value,
+            "roc_auc_difference_interval": pair.auc.interval,
+        }
+        if pair.change:
+            entry |= {"metric": pair.metric, "difference": pair.change.value}
+            entry["difference_interval"] = pair.change.interval
+        pairs.append(entry)
+    found = _source(comparison.source) | _goal(comparison.plan) | {"models": models, "pairs": pairs}
+    if replaced := comparison.replacement:
+        keeping = {
+            name: {what: _kept(kept) for what, kept in each.items()}
+            for name, each in replaced.keeping.items()
+        }
+        found["replacing"] = {
+            "old": replaced.old,
+            "point": replaced.point.to_dict(),
+            "keeping": keeping,
+        }
+    return found
+
+
+def as_json(found: Finished) -> Json:
+    if isinstance(found, Result):
+        return _result(found)
+    if isinstance(found, Flagging):
+        return _flagging(found)
+    return _source(found) if isinstance(found, Source) else _comparison(found)
+
+
+def unmet_as_json(source: Source, error: GoalNotMet) -> Json:
+    return _source(source) | {
+        "closest": error.closest,
+        "more_positives": error.more_positives,
+        "goal_met": False,
+        "reasons": list(map(words, error.reasons)),
+        "observed": error.observed.to_dict() if error.observed else None,
+    }

@@ -1,0 +1,1 @@
+"""Whole jobs: choosing a rule, evaluating it, checking it on other rows, comparing models."""

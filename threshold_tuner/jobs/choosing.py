@@ -1,0 +1,76 @@
+"""From a plan to a rule, and whether a rule that was set by hand would do as well."""
+
+from __future__ import annotations
+
+from threshold_tuner.metrics import (
+    ROUNDING,
+    Choice,
+    Goal,
+    Region,
+    best_threshold,
+    rows_allowed,
+    search,
+)
+from threshold_tuner.model import Evaluation, Plan, Rule, Sample, Segment, Thresholds
+
+from .classes import choose_by_class
+from .groups import choose_by_group, could_miss
+from .judging import limits_of
+from .picking import ledger_to_choose_by, pick
+
+
+def single_choice(sample: Sample, plan: Plan) -> Choice:
+    """For a plan of one threshold: its answer, with the alternatives. Raises `GoalNotMet`."""
+    whole = sample.whole(plan)
+    curve, ledger = whole.curve, ledger_to_choose_by(whole, plan)
+    return sample.memo.get(
+        (curve, plan.goal, ledger), lambda: best_threshold(curve, plan.goal, ledger)
+    )
+
+
+def choose(sample: Sample, plan: Plan) -> Rule:
+    """Raises `GoalNotMet`."""
+    if plan.per_class:
+        return choose_by_class(sample, plan)
+    if plan.by:
+        return choose_by_group(sample, plan)
+    if plan.is_band:
+        return sample.rule(pick(sample.whole(plan), plan))
+    return sample.rule(Thresholds(single_choice(sample, plan).threshold))
+
+
+def region(sample: Sample, segment: Segment, goal: Goal) -> Region:
+    """Where a segment's rows meet the targets."""
+    return sample.memo.get((segment.curve, goal), lambda: search(segment.curve, goal)[1])
+
+
+def _promises(sample: Sample, segment: Segment, thresholds: Thresholds, goal: Goal) -> bool:
+    curve = segment.curve
+    if goal.is_confident and not (curve.is_uniform and curve.has_both_classes):
+        return False
+    edges = zip(goal.edges, (thresholds.lowest, thresholds.flag), strict=True)
+    return all(region(sample, segment, edge).holds(curve, at) for edge, at in edges if edge.rates)
+
+
+def meets_goal(rule: Rule, sample: Sample, plan: Plan, evaluation: Evaluation) -> bool:
+    """Whether these rows support every target at the rule's thresholds, as `choose` asks."""
+    if total := evaluation.total:
+        for rows, limit in limits_of(plan, rule.is_band):
+            point = total.counting(rows)
+            if point.flagged > rows_allowed(limit, point.counts.total) * (1 + ROUNDING):
+                return False
+    goal = plan.goal.only(*plan.goal.rates)
+    if not goal.rates:
+        return True
+    if not rule.own:
+        return _promises(sample, sample.whole(plan), rule.thresholds(), goal)
+    segments = sample.segments(plan)
+    parts = [(segments[name], own) for name, own in rule.own.items() if name in segments]
+    if rule.grouping:
+        if rest := [name for name in segments if name not in rule.own]:
+            parts.append((sample.pooled(rest, plan), rule.thresholds()))
+        parts = [(segment, own) for segment, own in parts if could_miss(segment.curve, goal)]
+        if "recall" not in goal.rates and total and total.point.flagged:
+            # A group that flags nothing takes nothing from the others' precision.
+            parts = [(segment, own) for segment, own in parts if segment.curve.at(own.flag).flagged]
+    return all(_promises(sample, segment, own, goal) for segment, own in parts)

@@ -1,0 +1,106 @@
+"""Several models on the same rows, each at its own best threshold."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import combinations
+
+from threshold_tuner.metrics import (
+    METRICS,
+    Curve,
+    Difference,
+    GoalNotMet,
+    InputError,
+    Point,
+    auc_difference,
+    auc_interval,
+    cost_difference,
+    disagreements,
+    matching_points,
+    metric_difference,
+    placements,
+)
+from threshold_tuner.model import Message, Plan, Remedy, Sample, Segment
+from threshold_tuner.reading import Ambiguous, Dataset
+from threshold_tuner.reading.problems import MAX_MODELS
+from threshold_tuner.reading.tables.table import unique_names
+
+from .describing import extremes
+from .evaluating import measure
+from .picking import pick
+from .results import Comparison, Kept, Model, Pair, Ranking, Replacement, Source
+
+
+def model_datasets(dataset: Dataset) -> dict[str, Dataset]:
+    """The same rows, by each model's scores."""
+    if not dataset.roles.is_focused:
+        raise Ambiguous(Message("compare one class"), "positive", list(dataset.roles.classes))
+    rivals = dataset.roles.rivals
+    names = unique_names([score.column for score in (dataset.target.score, *rivals)])
+    others = (dataset.focused(replace(dataset.target, score=score)) for score in rivals)
+    return dict(zip(names, (dataset, *others), strict=True))
+
+
+def _kept(old: Curve, at: Point, new: Curve, point: Point) -> Kept:
+    only_old, only_new = disagreements(old, at.threshold, new, point.threshold)
+    return Kept(point, len(only_old), len(only_new))
+
+
+def replacement(old: str, curve: Curve, threshold: float, new: Mapping[str, Curve]) -> Replacement:
+    at = curve.at(threshold)
+    keeping = {
+        name: {
+            what: _kept(curve, at, other, point) if point else None
+            for what, point in matching_points(at, other).items()
+        }
+        for name, other in new.items()
+    }
+    return Replacement(old, at, keeping)
+
+
+def _change(a: Segment, at_a: Point, b: Segment, at_b: Point, plan: Plan) -> tuple[str, Difference]:
+    if plan.minimises_cost and a.ledger and b.ledger:
+        return "cost", cost_difference(a.ledger, at_a, b.ledger, at_b)
+    metric = plan.goal.metric or METRICS["flagged_rate"]
+    return metric.name, metric_difference(a.curve, at_a, b.curve, at_b, metric)
+
+
+def compare(samples: Mapping[str, Sample], plan: Plan, source: Source) -> Comparison:
+    """The first model is the old one, at the plan's `current` threshold or else at its best."""
+    if not 2 <= len(samples) <= MAX_MODELS:
+        raise InputError("number of models", most=MAX_MODELS, each=Remedy("score"))
+    wholes = {name: sample.whole(plan) for name, sample in samples.items()}
+    curves = {name: whole.curve for name, whole in wholes.items()}
+    placed = {name: placements(curve) for name, curve in curves.items()}
+    models = {}
+    for name, whole in wholes.items():
+        ranked = Ranking.of(whole.curve), auc_interval(whole.curve, placed[name])
+        try:
+            models[name] = Model(*ranked, measure(whole, pick(whole, plan)), extremes(whole.ledger))
+        except GoalNotMet as error:
+            models[name] = Model(*ranked, None, None, error.reasons)
+    points = {name: model.outcome.point for name, model in models.items() if model.outcome}
+    pairs = []
+    for a, b in combinations(curves, 2):
+        auc = auc_difference(curves[a], curves[b], placed[a], placed[b])
+        if a in points and b in points:
+            pairs.append(
+                Pair(a, b, auc, *_change(wholes[a], points[a], wholes[b], points[b], plan))
+            )
+        else:
+            pairs.append(Pair(a, b, auc))
+    (old, old_curve), *new = curves.items()
+    today = points[old].threshold if plan.current is None and old in points else plan.current
+    warnings = [
+        Message("model worse than chance", name=name, auc=curve.roc_auc)
+        for name, curve in (new if source.target else curves.items())
+        if curve.roc_auc < 0.5
+    ]
+    return Comparison(
+        replace(source, warnings=[*source.warnings, *warnings]),
+        plan,
+        models,
+        pairs,
+        None if today is None else replacement(old, old_curve, today, dict(new)),
+    )

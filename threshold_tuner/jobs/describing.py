@@ -1,0 +1,173 @@
+"""An evaluation of a dataset, with what is shown beside it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from threshold_tuner.metrics import (
+    Array,
+    Choice,
+    Counts,
+    Curve,
+    InputError,
+    Ledger,
+    Point,
+    against_the_rest,
+    by_gap,
+    confusion_matrix,
+    default_threshold,
+    expected_counts,
+    largest_gaps,
+    plain_number,
+    top_class,
+)
+from threshold_tuner.model import (
+    ALL,
+    Evaluation,
+    Message,
+    Outcome,
+    Plan,
+    Remedy,
+    Rule,
+    Sample,
+    Thresholds,
+)
+from threshold_tuner.reading import Dataset, sample_of
+from threshold_tuner.reading.splits import mention_splits
+
+from .evaluating import count
+from .results import Advice, Classes, CostRatio, Extremes, Ranking, Result, Source
+
+
+def with_warnings(result: Result, *warnings: Message) -> Result:
+    source = result.source
+    return replace(result, source=replace(source, warnings=[*source.warnings, *warnings]))
+
+
+def extremes(ledger: Ledger | None) -> Extremes | None:
+    return Extremes(*ledger.total([np.inf, -np.inf]).tolist()) if ledger else None
+
+
+def advice(choice: Choice) -> Advice:
+    goal, threshold, ratio = choice.goal, choice.threshold, None
+    if choice.ledger and (ratios := choice.ledger.ratio_range(threshold)):
+        low, high, is_best = (value.item() for value in ratios)
+        ratio = CostRatio(
+            choice.ledger.miss_to_alarm, low, None if np.isinf(high) else high, is_best
+        )
+    is_steady = goal.steady and choice.has_trade_off
+    return Advice(
+        observed=choice.observed if goal.is_confident else None,
+        expected=None if goal.is_confident else Point.of(threshold, expected_counts(choice)),
+        exact=choice.exact if is_steady else None,
+        about_as_good=choice.about_as_good if is_steady else (),
+        cost_ratio=ratio,
+    )
+
+
+def class_answers(dataset: Dataset) -> tuple[Array, list[Array]]:
+    """For a multiclass file: each row's true class by position, and each class's scores."""
+    targets = list(dataset.roles.classes.values())
+    actual = np.zeros(len(dataset.curve.scores), int)
+    for index, target in enumerate(targets):
+        actual[dataset.is_positive(target)] = index
+    return actual, dataset.scores([target.score for target in targets])
+
+
+def _classes(dataset: Dataset, any_curve: Curve) -> Classes:
+    found = Classes(kind=dataset.roles.kind, targets=dataset.roles.classes)
+    if found.kind != "multiclass":
+        return found
+    actual, scores = class_answers(dataset)
+    matrix = confusion_matrix(actual, top_class(scores)[0], len(scores), any_curve.row_mass())
+    rows = [list(map(plain_number, row)) for row in matrix.tolist()]
+    return replace(found, matrix=rows, accuracy=float(np.trace(matrix) / matrix.sum()))
+
+
+def _at_top_class(classes: Classes, any_curve: Curve) -> Evaluation:
+    """Each class's counts when every row goes to its highest-scoring class."""
+    mass, counts = any_curve.row_mass(), any_curve.row_counts
+    # Rows are weighed alike in every cell here, so one typical weight serves the intervals.
+    weight = float(np.sum(mass**2 / np.maximum(1 if counts is None else counts, 1)) / mass.sum())
+    cells = zip(classes.targets, *against_the_rest(np.array(classes.matrix)).cells, strict=True)
+    segments = {
+        name: Outcome(Point.of(0.0, Counts(tn, fp, fn, tp, (weight, weight, weight, weight))))
+        for name, tn, fp, fn, tp in cells
+    }
+    return Evaluation(total=None, segments=segments)
+
+
+def describe(
+    dataset: Dataset, sample: Sample, plan: Plan, rule: Rule | None, evaluation: Evaluation | None
+) -> Result:
+    """With no rule and evaluation, each row of a multiclass file takes its highest score."""
+    source, segments = Source.of(dataset), sample.segments(plan)
+    if plan.per_class:
+        first = next(iter(segments.values())).curve
+        classes = _classes(dataset, first)
+        evaluation = evaluation or _at_top_class(classes, first)
+        rankings = {name: Ranking.of(segments[name].curve) for name in evaluation.segments}
+        return Result(
+            source=source,
+            plan=plan,
+            rule=rule,
+            evaluation=evaluation,
+            rankings=rankings,
+            classes=classes,
+        )
+    assert rule and evaluation and evaluation.total
+    whole, gaps = sample.whole(plan), []
+    rankings = {name: Ranking.of(segment.curve) for name, segment in segments.items()}
+    if points := {name: outcome.point for name, outcome in evaluation.segments.items()}:
+        small = {name for name, ranking in rankings.items() if ranking.is_too_small}
+        rankings = {name: rankings[name] for name in by_gap(points, evaluation.total.point, small)}
+        gaps = largest_gaps({name: point for name, point in points.items() if name not in small})
+    real = count(rule, sample, Plan()).total if plan.is_production else None
+    return Result(
+        source=source,
+        plan=plan,
+        rule=rule,
+        evaluation=evaluation,
+        rankings={ALL: Ranking.of(whole.curve), **rankings},
+        gaps=gaps,
+        extremes=extremes(whole.ledger),
+        unscaled=real.point if real else None,
+    )
+
+
+def _look_at_classes(dataset: Dataset, plan: Plan, threshold: float | None) -> Result:
+    sample = sample_of(dataset, plan)
+    if threshold is None and dataset.roles.kind == "multiclass":
+        return describe(dataset, sample, plan, None, None)
+    at = Thresholds(default_threshold(dataset.curve)[0] if threshold is None else threshold)
+    rule = sample.rule(None, dict.fromkeys(sample.curves, at))
+    return describe(dataset, sample, plan, rule, count(rule, sample, plan))
+
+
+def look_at(
+    dataset: Dataset, plan: Plan, threshold: float | None = None, review: float | None = None
+) -> Result:
+    """What `evaluate` reports: the same thresholds for every group of the plan, or every class."""
+    if dataset.roles.is_focused:
+        sample, why = sample_of(dataset, plan), None
+        if threshold is None:
+            threshold, why = default_threshold(sample.curve(plan))
+        rule = sample.rule(Thresholds(threshold, review))
+        result = describe(dataset, sample, plan, rule, count(rule, sample, plan))
+        return with_warnings(replace(result, threshold_reason=why), *mention_splits(dataset))
+    if review is not None:
+        raise InputError("needs one class", choose=Remedy("positive"))
+    per_class = replace(plan, per_class=True, by=None, cost_review=None)
+    result = with_warnings(
+        _look_at_classes(dataset, per_class, threshold), *mention_splits(dataset)
+    )
+    if result.classes and (groups := sample_of(dataset, plan).groups if plan.by else None):
+        at = next(iter(result.rule.own.values())).flag if result.rule else None
+        by_group = {
+            groups.names[code]: _look_at_classes(dataset.subset(rows), per_class, at)
+            for code, (rows, _) in dataset.curve.split(groups.codes, len(groups.names)).items()
+        }
+        result = replace(result, classes=replace(result.classes, by_group=by_group))
+    return result

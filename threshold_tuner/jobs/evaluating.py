@@ -1,0 +1,53 @@
+"""What a rule does on a sample: validation rows, test rows and next month's file alike."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from threshold_tuner.metrics import any_class
+from threshold_tuner.model import Evaluation, Outcome, Plan, Rule, Sample, Segment, Thresholds
+
+from .judging import checks, drops
+
+
+def measure(segment: Segment, thresholds: Thresholds) -> Outcome:
+    curve, ledger, review = segment.curve, segment.ledger, thresholds.review
+    return Outcome(
+        curve.at(thresholds.flag),
+        None if review is None else curve.at(review),
+        ledger.bill(thresholds.flag, review) if ledger else None,
+    )
+
+
+def count(rule: Rule, sample: Sample, plan: Plan) -> Evaluation:
+    """An evaluation without its verdicts."""
+    if not (rule.grouping or rule.is_per_class):
+        return Evaluation(
+            total=measure(sample.whole(plan), rule.thresholds()), scored=sample.scored
+        )
+    segments, total = sample.segments(plan), None
+    names = list(rule.own if rule.is_per_class else segments)
+    outcomes = {name: measure(segments[name], rule.thresholds(name)) for name in names}
+    if not rule.is_per_class:
+        total = (
+            Outcome.sum(list(outcomes.values()), rule.thresholds())
+            if rule.own
+            else measure(sample.whole(plan), rule.thresholds())
+        )
+    elif plan.max_flagged is not None:
+        curves = [segments[name].curve for name in names]
+        total = Outcome(any_class(curves, [rule.own[name].flag for name in names]))
+    return Evaluation(total=total, segments=outcomes, scored=sample.scored)
+
+
+def evaluate(
+    rule: Rule, sample: Sample, plan: Plan, before: Evaluation | None = None
+) -> Evaluation:
+    """`before` is the rule's evaluation on the rows that chose it, when these are other rows."""
+    found = count(rule, sample, plan)
+    if not (before or plan.goal.targets or plan.max_review is not None):
+        return found
+    checked, fallen = checks(rule, plan, before, found), []
+    if before and before.total and found.total and not rule.is_per_class:
+        fallen = drops(before.total, found.total, checked)
+    return replace(found, checks=checked, drops=fallen)

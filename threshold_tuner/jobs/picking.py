@@ -1,0 +1,80 @@
+"""Thresholds for one segment, and for several that share the plan's limits."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from threshold_tuner.metrics import (
+    ROUNDING,
+    GoalNotMet,
+    InputError,
+    Ledger,
+    Limit,
+    Menu,
+    Sharing,
+    band_menu,
+    best_band,
+    best_threshold,
+    costs_of_targets,
+    rows_allowed,
+    threshold_menu,
+)
+from threshold_tuner.model import Message, Plan, Segment, Thresholds
+
+
+def ledger_to_choose_by(segment: Segment, plan: Plan) -> Ledger | None:
+    return segment.ledger if plan.minimises_cost else None
+
+
+def _band_ledger(segment: Segment, plan: Plan) -> Ledger:
+    return segment.ledger or Ledger(segment.curve, costs_of_targets(plan.goal))
+
+
+def pick(segment: Segment, plan: Plan, limited: bool = True, explain: bool = True) -> Thresholds:
+    """The best for these rows on their own. Raises `GoalNotMet`."""
+    goal = plan.goal if limited else plan.goal.with_target("flagged", None)
+    if plan.is_band:
+        capacity = plan.max_review if limited else None
+        review, flag = best_band(_band_ledger(segment, plan), goal, capacity, explain)
+        return Thresholds(flag, review)
+    choice = best_threshold(segment.curve, goal, ledger_to_choose_by(segment, plan), explain)
+    return Thresholds(choice.threshold)
+
+
+def try_pick(segment: Segment, plan: Plan, limited: bool = False) -> Thresholds | None:
+    try:
+        return pick(segment, plan, limited, explain=False)
+    except (GoalNotMet, InputError):  # one class, or a metric that is nowhere defined
+        return None
+
+
+def menu(segment: Segment, plan: Plan) -> Menu:
+    if plan.is_band:
+        return band_menu(_band_ledger(segment, plan), plan.goal.with_target("flagged", None))
+    return threshold_menu(segment.curve, plan.goal, ledger_to_choose_by(segment, plan))
+
+
+def shared_out(sharing: Sharing, limit: Limit, total: float, taken: float = 0) -> list[list[float]]:
+    """`taken` of the limit is gone already, to rows whose thresholds are settled."""
+    found = sharing.within(rows_allowed(limit, total) - taken)
+    if found is None:
+        needed = math.ceil(sharing.fewest + taken - 1e-9)
+        raise GoalNotMet([Message("shared limit too low", rows=needed, limit=limit)])
+    return found
+
+
+def within_limits(
+    segments: Sequence[Segment], plan: Plan, total: float, flagged: float, reviewed: float
+) -> list[Thresholds]:
+    """The best thresholds in all. Other rows take `flagged` and `reviewed` of the limits."""
+    menus, found = [menu(segment, plan) for segment in segments], []
+    if plan.max_flagged is not None:
+        found = shared_out(Sharing(menus), plan.max_flagged, total, flagged)
+    if plan.max_review is not None:
+        if found:  # each keeps to its part of the first limit
+            parts = (m.curve.at(lower).flagged for m, (lower, _) in zip(menus, found, strict=True))
+            pairs = zip(menus, parts, strict=True)
+            menus = [each.flagging_at_most(part * (1 + ROUNDING)) for each, part in pairs]
+        found = shared_out(Sharing(menus, for_reviews=True), plan.max_review, total, reviewed)
+    return [Thresholds(flag, review if plan.is_band else None) for review, flag in found]

@@ -1,0 +1,213 @@
+"""What the jobs return. Words and JSON are both made from these."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from threshold_tuner.metrics import (
+    ClassReport,
+    Curve,
+    Difference,
+    Gap,
+    Point,
+    Shift,
+    both_classes,
+    classification_report,
+    is_too_small,
+)
+from threshold_tuner.model import Evaluation, Filters, Message, Outcome, Plan, Rule, Target
+from threshold_tuner.reading import Dataset
+from threshold_tuner.reading.tables.lines import Lines
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """Which rows were used, and how they were read."""
+
+    name: str = ""
+    target: Target | None = None  # None for arrays
+    class_names: tuple[str, str]  # negative, positive
+    rows: int
+    dropped_rows: int = 0
+    filters: Filters = ()
+    lines: Lines
+    story: Sequence[Message] = ()
+    split: Sequence[Message] | None = None  # None where a job counts every row
+    warnings: Sequence[Message] = ()
+
+    @classmethod
+    def of(cls, dataset: Dataset, split: Sequence[Message] | None = None) -> Source:
+        return cls(
+            name=dataset.table.name,
+            target=dataset.target,
+            class_names=dataset.names,
+            rows=dataset.curve.rows,
+            dropped_rows=dataset.dropped_rows,
+            filters=dataset.options.where,
+            lines=dataset.lines,
+            story=dataset.story,
+            split=split,
+            warnings=dataset.warnings,
+        )
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """What is known of some rows over all thresholds."""
+
+    rows: int
+    roc_auc: float
+    average_precision: float
+    undefined: Sequence[str]
+    is_too_small: bool
+
+    @classmethod
+    def of(cls, curve: Curve) -> Ranking:
+        areas = curve.roc_auc, curve.average_precision
+        return cls(curve.rows, *areas, curve.undefined, is_too_small(curve))
+
+
+@dataclass(frozen=True)
+class Extremes:
+    """The cost of flagging nothing, and of flagging everything."""
+
+    nothing: float
+    everything: float
+
+
+@dataclass(frozen=True)
+class CostRatio:
+    """How many false alarms a miss is worth: as given, and for the threshold to be the cheapest."""
+
+    given: float | None
+    low: float
+    high: float | None
+    is_best: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advice:
+    """What stands beside the answer for one threshold."""
+
+    observed: Point | None = None  # if the targets only had to hold on this data
+    expected: Point | None = None  # on new data
+    exact: Point | None = None  # beside the steady pick
+    about_as_good: Sequence[float] = ()
+    cost_ratio: CostRatio | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classes:
+    """The classes of a file. With one per row, `matrix` takes each row's highest score."""
+
+    kind: str
+    targets: Mapping[str, Target]
+    matrix: Sequence[Sequence[float]] | None = None
+    accuracy: float = 0.0
+    by_group: Mapping[str, Result] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """An evaluation, with all that is shown beside it."""
+
+    source: Source
+    plan: Plan
+    rule: Rule | None  # None when each row just takes its highest-scoring class
+    evaluation: Evaluation
+    rankings: Mapping[str, Ranking]  # under ALL, and of each segment in the order to show them
+    gaps: Sequence[Gap] = ()
+    classes: Classes | None = None
+    extremes: Extremes | None = None
+    unscaled: Point | None = None  # the real rows behind production figures
+    threshold_reason: Message | None = None
+    is_decision: bool = False  # the rule was chosen or saved, and is not just being looked at
+    is_checked: bool = False  # these rows did not choose it, so its checks are a verdict
+    reuses_rows: bool = False  # or so it was claimed
+    one_threshold: Outcome | None = None
+    advice: Advice | None = None
+    test: Result | None = None
+
+    @property
+    def segments(self) -> dict[str, Outcome]:
+        return {name: self.evaluation.segments[name] for name in self.rankings if name}
+
+    @property
+    def total(self) -> Outcome:
+        """Of a rule for one class."""
+        assert self.evaluation.total
+        return self.evaluation.total
+
+    @property
+    def class_report(self) -> ClassReport:
+        if self.classes:
+            return classification_report({name: o.point for name, o in self.segments.items()})
+        return classification_report(both_classes(self.total.point, *self.source.class_names))
+
+    @property
+    def breaks_a_target(self) -> bool:
+        has_targets = self.plan.goal.targets or self.plan.max_review is not None
+        return bool(has_targets) and self.evaluation.verdict == "broken"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flagging:
+    """A rule on rows that have no labels."""
+
+    rule: Rule
+    rows: int
+    dropped_rows: int
+    lines: Lines
+    warnings: Sequence[Message]
+    flagged: Mapping[str, int]  # by question, and under ALL by any
+    reviewed: int | None = None
+    shifts: Mapping[str, Shift] = field(default_factory=dict)  # when it is a check
+
+
+@dataclass(frozen=True)
+class Model:
+    """One model at its own best threshold, or with the reasons why it has none."""
+
+    ranking: Ranking
+    auc_interval: Sequence[float]
+    outcome: Outcome | None
+    extremes: Extremes | None
+    reasons: Sequence[Message] = ()
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: str
+    b: str
+    auc: Difference
+    metric: str | None = None
+    change: Difference | None = None
+
+
+@dataclass(frozen=True)
+class Kept:
+    point: Point
+    only_old: int
+    only_new: int
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """Where each new model keeps the old one's alert volume, recall or precision."""
+
+    old: str
+    point: Point
+    keeping: Mapping[str, Mapping[str, Kept | None]]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    source: Source
+    plan: Plan
+    models: Mapping[str, Model]
+    pairs: Sequence[Pair]
+    replacement: Replacement | None
+
+
+Finished = Result | Flagging | Comparison | Source

@@ -1,0 +1,56 @@
+"""The values that every job takes and returns. They hold no file formats and no words."""
+
+from threshold_tuner.metrics import Message, Remedy
+
+from .columns import (
+    MISSING_GROUP,
+    Grouping,
+    Membership,
+    Rows,
+    Score,
+    Stored,
+    Target,
+    compute_scores,
+)
+from .decision import Decision, Filters, Label, Provenance
+from .evaluation import SHARING, Check, Counted, Evaluation, Outcome
+from .memo import Memo
+from .plan import PER_ROW, Plan, Price
+from .rule import ACTIONS, ALL, Actions, Question, Rule, Thresholds
+from .sample import Sample, Segment
+from .scale import ScoreRange
+
+__all__ = [
+    "ACTIONS",
+    "ALL",
+    "MISSING_GROUP",
+    "PER_ROW",
+    "SHARING",
+    "Actions",
+    "Check",
+    "Counted",
+    "Decision",
+    "Evaluation",
+    "Filters",
+    "Grouping",
+    "Label",
+    "Membership",
+    "Memo",
+    "Message",
+    "Outcome",
+    "Plan",
+    "Price",
+    "Provenance",
+    "Question",
+    "Remedy",
+    "Rows",
+    "Rule",
+    "Sample",
+    "Score",
+    "ScoreRange",
+    "Segment",
+    "Stored",
+    "Target",
+    "Thresholds",
+    "compute_scores",
+]

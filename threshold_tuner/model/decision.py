@@ -1,0 +1,43 @@
+"""A rule, with everything needed to defend it and to find its data again."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from .columns import Stored
+from .evaluation import Evaluation, Outcome
+from .plan import Plan
+from .rule import Rule
+
+Label = bool | int | float | str
+Filters = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Provenance:
+    """How the data was read."""
+
+    fingerprint: str
+    positive_label: Label | None = None
+    negative_label: Label | None = None
+    weight_column: str | None = None
+    count_column: str | None = None
+    filters: Filters = ()
+    split_column: str | None = None  # "none" if one was ignored
+    sheet: str | None = None
+    is_float32: bool = False
+    storage: Mapping[str, Stored] = field(default_factory=dict)  # of the scores' columns
+    taken_names: tuple[str, ...] = ()  # the data's own headings that an added column could repeat
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    rule: Rule
+    plan: Plan
+    evaluation: Evaluation  # on the rows that it was chosen on
+    provenance: Provenance
+    meets_goal: bool = True
+    one_threshold: Outcome | None = None  # with groups: what one rule for all of them would do
+    named_thresholds: tuple[tuple[str, float], ...] = ()  # the others that were considered
+    note: str = ""

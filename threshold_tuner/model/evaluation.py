@@ -1,0 +1,85 @@
+"""What a rule does on a sample."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import add
+from typing import Literal
+
+from threshold_tuner.metrics import Bill, Finding, Point, Scored, Status, combine, reviewed
+
+from .rule import ALL, Thresholds
+
+SHARING = "(shared threshold)"  # the groups without thresholds of their own, taken together
+Counted = Literal["flagged", "reviewed or blocked", "reviewed"]
+_WORST_FIRST: tuple[Status, ...] = ("broken", "undefined", "within noise", "holds")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The counts of some rows. A point gives its own metrics and intervals."""
+
+    point: Point  # of flagging, which in a band is blocking
+    lower: Point | None = None  # of a band's reviewing or blocking
+    bill: Bill | None = None
+
+    @classmethod
+    def sum(cls, outcomes: Sequence[Outcome], under: Thresholds) -> Outcome:
+        lowers = [outcome.lower for outcome in outcomes if outcome.lower]
+        bills = [outcome.bill for outcome in outcomes if outcome.bill]
+        return cls(
+            combine([outcome.point for outcome in outcomes], under.flag),
+            combine(lowers, under.lowest) if lowers else None,
+            reduce(add, bills) if bills else None,
+        )
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return Thresholds(self.point.threshold, self.lower.threshold if self.lower else None)
+
+    @property
+    def reviewed(self) -> Point:
+        return reviewed(self.lower or self.point, self.point)
+
+    def counting(self, rows: Counted) -> Point:
+        """The matrix in which these rows count as flagged."""
+        if rows == "reviewed":
+            return self.reviewed
+        return self.point if rows == "flagged" else self.lower or self.point
+
+
+@dataclass(frozen=True)
+class Check:
+    finding: Finding
+    segment: str = ALL
+    rows: Counted = "flagged"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation:
+    # Of the whole rule. Classes overlap, so they have one only under a limit: any class's rows.
+    total: Outcome | None
+    segments: Mapping[str, Outcome] = field(default_factory=dict)
+    scored: Mapping[str, Scored] | None = None
+    # These follow from the counts and the plan, so they are not saved.
+    checks: Sequence[Check] = field(default=(), compare=False)
+    drops: Sequence[Finding] = field(default=(), compare=False)  # real, but in no promised rate
+
+    @property
+    def worst_first(self) -> list[Check]:
+        def rank(check: Check) -> tuple[int, float]:
+            finding = check.finding
+            shortfall = abs(finding.value - finding.reference) * (finding.status != "holds")
+            return _WORST_FIRST.index(finding.status), -shortfall
+
+        return sorted(self.checks, key=rank)
+
+    @property
+    def verdict(self) -> Status:
+        return self.worst_first[0].finding.status if self.checks else "holds"
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict not in ("broken", "undefined")

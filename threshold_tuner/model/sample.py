@@ -1,0 +1,114 @@
+"""Labelled scores, the same from a file or from arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from threshold_tuner.metrics import Array, Costs, Curve, Ledger, Scored
+
+from .columns import Membership, Target
+from .memo import Memo
+from .plan import Plan
+from .rule import ALL, Question, Rule, Thresholds
+from .scale import ScoreRange
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """Rows that get the same thresholds, in a plan's production units and at its costs."""
+
+    curve: Curve
+    ledger: Ledger | None
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A curve holds a question's labels, scores, weights and counts. All are of the same rows."""
+
+    curves: Mapping[str, Curve]  # under ALL, or by class
+    targets: Mapping[str, Target] = field(default_factory=dict)  # the columns that they came from
+    amounts: Mapping[str, Array] = field(default_factory=dict)  # each row's cost, by cell
+    groups: Membership | None = None
+    # For the segments that lost labelled rows for want of a score. None if that is not known.
+    scored: Mapping[str, Scored] | None = None
+
+    @cached_property
+    def memo(self) -> Memo:
+        """For results that depend on these rows."""
+        return Memo(16)
+
+    @cached_property
+    def _priced(self) -> Memo:
+        return Memo(6)  # few, as per-row costs take as much memory as the scores
+
+    @cached_property
+    def _group_curves(self) -> dict[str, tuple[Array, Curve]]:
+        assert self.groups
+        found = self.curves[ALL].split(self.groups.codes, len(self.groups.names))
+        return {self.groups.names[code]: group for code, group in found.items()}
+
+    def rule(self, shared: Thresholds | None, own: Mapping[str, Thresholds] | None = None) -> Rule:
+        """These thresholds, for data like this."""
+        questions = {}
+        for name in [ALL] if shared else own or ():
+            target = self.targets.get(name)
+            flip = bool(target and target.score.flip)
+            questions[name] = Question(target, ScoreRange.of(self.curves[name], flip))
+        grouping = self.groups.grouping if self.groups else None
+        return Rule(questions=questions, shared=shared, own=own or {}, grouping=grouping)
+
+    def _segment(self, curve: Curve, plan: Plan, rows: Array | None = None) -> Segment:
+        if not plan.prices or plan.amounts.keys() - self.amounts.keys():
+            return Segment(curve, None)
+        prices: dict[str, Any] = plan.prices | {cell: self.amounts[cell] for cell in plan.amounts}
+        costs = Costs(**prices, review=plan.cost_review)
+        return Segment(curve, Ledger(curve, costs if rows is None else costs.subset(rows)))
+
+    def curve(self, plan: Plan, question: str = ALL) -> Curve:
+        """In the plan's production units."""
+        curve, units = self.curves[question], (plan.prevalence, plan.volume)
+        if not plan.is_production or units == (curve.prevalence, curve.volume):
+            return curve
+        return self.memo.get((question, units), lambda: curve.in_production(*units))
+
+    def _key(self, plan: Plan) -> tuple[object, ...]:
+        return plan.prevalence, plan.volume, plan.cost_review, *plan.prices.items()
+
+    def whole(self, plan: Plan) -> Segment:
+        if not plan.prices:
+            return Segment(self.curve(plan), None)
+        return self._priced.get(self._key(plan), lambda: self._segment(self.curve(plan), plan))
+
+    def segments(self, plan: Plan) -> dict[str, Segment]:
+        """Each group or class. There are none for one plain question."""
+
+        def build() -> dict[str, Segment]:
+            if not self.groups:
+                return {n: self._segment(self.curve(plan, n), plan) for n in self.curves if n}
+            whole = self.curve(plan)
+            return {
+                name: self._segment(
+                    curve.scaled_like(whole) if plan.is_production else curve, plan, rows
+                )
+                for name, (rows, curve) in self._group_curves.items()
+            }
+
+        return self._priced.get(("segments", *self._key(plan)), build)
+
+    def pooled(self, names: Sequence[str], plan: Plan) -> Segment:
+        """Some groups as one."""
+        if len(names) == len(self._group_curves):
+            return self.whole(plan)
+        if len(names) == 1:
+            return self.segments(plan)[names[0]]
+
+        def build() -> Segment:
+            rows = np.concatenate([self._group_curves[name][0] for name in names])
+            return self._segment(self.curve(plan).subset(rows), plan, rows)
+
+        return self._priced.get((frozenset(names), *self._key(plan)), build)

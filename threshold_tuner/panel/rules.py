@@ -1,0 +1,29 @@
+"""The panel for one segment of a rule."""
+
+from __future__ import annotations
+
+from threshold_tuner.model import ALL, Evaluation, Outcome, Plan, Rule, Sample
+
+from .subject import Subject
+
+
+def movable(rule: Rule, evaluation: Evaluation) -> list[str]:
+    """The segments that a slider can move. ALL stands for the rows on the shared thresholds."""
+    own = [name for name in evaluation.segments if name in rule.own]
+    return own + [ALL] * (not own or len(own) < len(evaluation.segments))
+
+
+def subject_of(
+    rule: Rule, sample: Sample, plan: Plan, evaluation: Evaluation, segment: str
+) -> Subject:
+    """Every figure is the whole rule's. Classes overlap, so each is shown on its own."""
+    if rule.is_per_class:
+        part = sample.segments(plan)[segment]
+        return Subject(part.curve, part.ledger)
+    whole = sample.whole(plan)
+    moved = [segment] if segment else [name for name in evaluation.segments if name not in rule.own]
+    rest = [outcome for name, outcome in evaluation.segments.items() if name not in moved]
+    if not rest:
+        return Subject(whole.curve, whole.ledger)
+    part = sample.pooled(moved, plan)
+    return Subject(part.curve, part.ledger, Outcome.sum(rest, rest[0].thresholds), whole.ledger)

@@ -1,0 +1,41 @@
+"""What a panel counts: the rows whose thresholds move, with the rest of the rule as it stands."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from threshold_tuner.metrics import Array, Bill, Counts, Curve, Ledger, beside
+from threshold_tuner.model import Outcome
+
+_NO_BILL = Bill(0, 0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Subject:
+    curve: Curve
+    ledger: Ledger | None = None
+    rest: Outcome | None = None  # the other groups, at their own thresholds
+    whole: Ledger | None = None  # of all the rows, when there is a rest
+
+    def counts(self, thresholds: ArrayLike) -> Counts:
+        counts = self.curve.counts(thresholds)
+        return beside(counts, self.rest.point) if self.rest else counts
+
+    @property
+    def rest_bill(self) -> Bill:
+        return (self.rest and self.rest.bill) or _NO_BILL
+
+    def money(self, thresholds: ArrayLike) -> Counts:
+        assert self.ledger
+        own, rest = self.ledger.money(self.curve.locate(thresholds)), self.rest_bill
+        return Counts(own.tn + rest.tn, own.fp + rest.fp, own.fn + rest.fn, own.tp + rest.tp)
+
+    @property
+    def extremes(self) -> Array:
+        """The cost of flagging nothing, and everything."""
+        ledger = self.whole or self.ledger
+        assert ledger
+        return np.asarray(ledger.total([np.inf, -np.inf]))

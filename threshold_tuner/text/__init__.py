@@ -1,0 +1,1 @@
+"""Every sentence and table, for the terminal, the pages and the report alike."""

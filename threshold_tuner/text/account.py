@@ -1,0 +1,156 @@
+"""A whole result as a sequence of sentences and tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from threshold_tuner.jobs.results import Comparison, Finished, Flagging, Result, Source
+from threshold_tuner.model import ALL
+from threshold_tuner.reading.tables.lines import Lines
+
+from . import grids, sentences, verdicts
+from .figures import count, percent, threshold_text
+from .grids import Grid
+from .messages import paragraph
+from .phrases import filter_text
+
+Block = str | Grid
+MOST_CLASSES_IN_A_MATRIX = 12
+
+
+def headline(result: Result) -> Iterator[str]:
+    """What the whole rule does."""
+    if not result.classes:
+        yield sentences.outcome_text(result.total, result.source.class_names, result.plan)
+    elif total := result.evaluation.total:
+        flagged, size = count(total.point.flagged), count(total.point.counts.total)
+        yield f"Flags {flagged} of {size} rows, for one class or more."
+
+
+def _point(result: Result) -> Iterator[Block]:
+    rule, total = result.rule, result.total
+    assert rule
+    if rule.own or rule.is_band:
+        yield sentences.rule_text(rule)
+    else:
+        threshold = threshold_text(total.point.threshold)
+        why = f" ({paragraph([result.threshold_reason])})" if result.threshold_reason else ""
+        score = rule.questions[ALL].score.title
+        yield f"Threshold {threshold}{why}: a row is flagged when {score} >= {threshold}."
+    if result.plan.is_production:
+        yield sentences.production_text(result.plan)
+    yield from headline(result)
+    yield grids.matrix(total, result.source.class_names)
+    yield grids.metrics(total, result.rankings[ALL])
+    if total.bill and result.extremes:
+        yield grids.costs(total.bill, result.extremes)
+
+
+def advice(result: Result) -> Iterator[Block]:
+    """What stands beside a tuned threshold."""
+    if not (found := result.advice):
+        return
+    point = result.total.point
+    if found.observed:
+        yield sentences.safety_cost(point, found.observed)
+    if found.exact:
+        yield sentences.steady_text(found.exact.threshold, point.threshold, found.about_as_good)
+    if found.cost_ratio:
+        yield sentences.ratio_text(found.cost_ratio)
+    if found.expected and not result.test:
+        expected = ", ".join(
+            f"{name.replace('f1', 'F1')} {grids.value_text(found.expected, name)}"
+            for name in grids.HEADLINE
+        )
+        yield f"On new data, with the optimism of tuning taken out, expect {expected}."
+
+
+def segments(result: Result) -> Iterator[Block]:
+    """The groups or classes of a result."""
+    if classes := result.classes:
+        if classes.matrix and len(classes.targets) <= MOST_CLASSES_IN_A_MATRIX:
+            yield grids.class_matrix(classes)
+        yield grids.segments("Class", result)
+        yield grids.report(result.class_report)
+        for name, group in classes.by_group.items():
+            macro = group.class_report.averages["macro"]
+            yield (
+                f"{name}: {group.source.rows:,} rows, macro recall {percent(macro['recall'])}, "
+                f"macro precision {percent(macro['precision'])}."
+            )
+    elif result.segments:
+        yield from map(sentences.gap_text, result.gaps)
+        yield grids.segments("Group", result)
+        yield from what_groups_gain(result)
+
+
+def what_groups_gain(result: Result) -> Iterator[Grid]:
+    if result.one_threshold:
+        both = {"One for all": result.one_threshold, "One per group": result.total}
+        yield grids.side_by_side(both, with_intervals=False, with_thresholds=False)
+
+
+def beside_the_test(result: Result, test: Result) -> Iterator[Block]:
+    if test.classes:
+        yield grids.segments("Class, on the test rows", test)
+    else:
+        both = {"Validation": result.total, "Test": test.total}
+        yield grids.side_by_side(both, with_thresholds=not test.segments)
+    yield grids.checks(test.evaluation)
+
+
+def comparison(found: Comparison) -> Iterator[Block]:
+    yield grids.models(found)
+    yield from (f"{name}: {paragraph(m.reasons)}" for name, m in found.models.items() if m.reasons)
+    yield from map(sentences.pair_text, found.pairs)
+
+
+def _lines(lines: Lines) -> Iterator[str]:
+    if lines.total > lines.used + lines.header:
+        yield sentences.lines_text(lines)
+
+
+def _source(source: Source) -> Iterator[str]:
+    yield from filter(None, (paragraph(source.story), paragraph(source.split or ())))
+    yield from _lines(source.lines)
+
+
+def _result(result: Result) -> Iterator[Block]:
+    yield from _source(result.source)
+    if result.is_decision and result.source.filters:
+        yield filter_text(result.source.filters)
+    if result.is_decision and not result.plan.by_hand:
+        yield f"Goal: {sentences.goal_text(result.plan)}"
+    yield from headline(result) if result.classes else _point(result)
+    yield from advice(result)
+    yield from segments(result)
+    if result.test:
+        yield verdicts.verdict(result.test, "the test rows")[0]
+        yield from beside_the_test(result, result.test)
+    if result.is_checked:
+        yield grids.checks(result.evaluation)
+        yield verdicts.verdict(result)[0]
+
+
+def _flagging(found: Flagging) -> Iterator[Block]:
+    yield from _lines(found.lines)
+    for name, shift in found.shifts.items():
+        yield f"{name}: " * bool(name) + verdicts.shift_text(shift)
+    if not found.shifts:
+        yield f"Flagged {found.flagged[ALL]:,} of {found.rows:,} rows."
+
+
+def account(found: Finished) -> Iterator[Block]:
+    """Everything that a job found, in reading order."""
+    if isinstance(found, Result):
+        yield from _result(found)
+    elif isinstance(found, Flagging):
+        yield from _flagging(found)
+    elif isinstance(found, Source):
+        yield from _source(found)
+    else:
+        yield from _source(found.source)
+        yield f"Goal: {sentences.goal_text(found.plan)}"
+        yield from comparison(found)
+        if found.replacement:
+            yield from (grids.replacing(found.replacement, n) for n in found.replacement.keeping)

@@ -1,0 +1,54 @@
+"""Which rows of a table are used, and doubts about them."""
+
+TEMPLATES = {
+    "choose": "{question} Choose with {by}: {among:list50}.",
+    "several sheets": "Several sheets could hold the predictions.",
+    "value never there": "Column {column:q} never has the value {value:q}. It has {found:list}.",
+    "filters leave nothing": "No row passes all the filters.",
+    "counted by": "Each row stands for {column:q} rows; {undo} turns that off.",
+    "weighted by": "Rows are weighted by {column:q}; {undo} turns that off.",
+    "pooled models": (
+        "Column {column:q} holds {found:list}, and all are counted together. If they are different "
+        "classifiers, choose one with {choose}."
+    ),
+    "lacks weights": "{table:q} has no column {column:q}, so its rows all weigh the same.",
+    "left out": "{rows:rows} left out: {why}.",
+    "no label": "no label in {column:q}",
+    "stray label": "the label {label:q} {what}",
+    "no predicted class": "no predicted class in {column:q}",
+    "no score": "no finite number in {column:q}{example}",
+    "no weight": "no finite number in {column:q}{example}",
+    "such as": ", such as {cell:q}",
+    "no usable row": "No row of {table:q} can be used: {reasons:join; }.",
+    "one label and blanks": (
+        "Column {column:q} of {table:q} holds only {found:list} and blanks. If a blank means the "
+        "other class, fill that in."
+    ),
+    "strange labels": (
+        "Column {column:q} of {table:q} holds {found:list}, where {known:list} were expected."
+    ),
+    "several negatives": "All of {found:list} count as {name}. Leave rows out with {keep}.",
+    "answer never given": "Column {column:q} holds {found:list}, and never {answer:q}.",
+    "flipped steps": "Scores rounded to a {column} cannot be flipped. Flip them in the query.",
+    "too many groups": (
+        "Column {column:q} has {found:,} different values, and the limit is {limit:,} groups."
+    ),
+    "only one class": "Every row is of one class, so some metrics are undefined.",
+    "one score": "Every row has the same score, so no threshold can tell them apart.",
+    "hard predictions": (
+        "Column {column:q} holds only {low:g} and {high:g}: hard predictions, with no threshold "
+        "left to tune. Use the model's probabilities."
+    ),
+    "perhaps a confidence": (
+        "No score is below 0.5. If it is the confidence in the predicted class, add that class as "
+        "a column named prediction_label, and it will be converted."
+    ),
+    "stray scores": (
+        "Column {column:q} lies from 0 to 1, but for {rows:rows} far outside. They were counted; "
+        "remove them if they are totals or codes for missing."
+    ),
+    "worse than chance": (
+        "The ranking is worse than chance (ROC AUC {auc:.3f}). Check the positive class, or flip "
+        "the scores ({flip}) if lower means positive."
+    ),
+}

@@ -1,0 +1,54 @@
+"""Why a threshold was taken, and why a goal is not met."""
+
+TEMPLATES = {
+    "usual for probabilities": "the usual cut for probabilities",
+    "usual for margins": "the usual cut for logits and margins",
+    "above every score": "above every score",
+    "no usual cut": "the best F1, as this scale has no usual cut",
+    "one class": "A threshold cannot be tuned on rows that are all of one class.",
+    "no class to tune": "No class has both positive and negative rows, so none can be tuned.",
+    "metric undefined": "The metric is undefined at every threshold that could be chosen.",
+    "keeping the others": ", keeping the other targets",
+    "out of reach": "{target:Targets} is not reachable{others}; the best is {best:best}.",
+    "all out of reach": "{targets:Targets} is not reachable.",
+    "uneven weights": (
+        "No confidence can be stated when rows of one class have different weights, so only the "
+        "observed answer is available."
+    ),
+    "too little evidence": (
+        "Threshold {threshold} gives {targets:targets} on this data, but that is not enough "
+        "evidence to promise it on new data with {confidence:sure} confidence."
+    ),
+    "flags to promise": "It could be promised with about {rows:,} flagged.",
+    "closest promise": "The closest that can be promised is about {value:.0%} {name}{others}.",
+    "more positives": (
+        "Roughly {rows:,} more labelled positives, with negatives in proportion, would settle it."
+    ),
+    "no margin": "More labels are unlikely to settle it, because the target leaves no margin.",
+    "observed answer": "With {drop}, the threshold is {threshold}, with no promise.",
+    "too many reviews": "{targets:Targets} takes {rows:,} reviews, and the limit is {limit:limit}.",
+    "shared limit too low": (
+        "With the targets met in each group or class, it takes {rows:rows}, and the limit is "
+        "{limit:limit}."
+    ),
+    "not by group": (
+        "The goal cannot be met for all the rows, even with a threshold for each value of "
+        "{column:q}."
+    ),
+    "classes not met": "The goal is not met for {failed} of {classes} classes.",
+    "for class": "{name:q}: {reasons:join }",
+    "flags nothing": "The best answer to this goal is to flag nothing.",
+    "flags everything": "The best answer to this goal is to flag every row.",
+    "classes not tuned": "No threshold for {names:list}: the rows are all of one kind.",
+    "groups that share": (
+        "The goal could not be met separately for every group, so {names:list} will keep the "
+        "shared threshold. Any target is met on those rows together."
+    ),
+    "keeps the shared": (
+        "It keeps the shared threshold, with the groups that could not meet the goal separately."
+    ),
+    "silent segments": (
+        "Nothing is flagged for {names:list}: flagging there would cost the rest more of the goal."
+    ),
+    "model worse than chance": "{name:q} ranks worse than chance (ROC AUC {auc:.3f}).",
+}

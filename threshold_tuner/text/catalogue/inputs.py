@@ -1,0 +1,86 @@
+"""Arrays and settings that cannot be used."""
+
+TEMPLATES = {
+    "sentences": "{parts:join }",
+    "column": "Column {name:q}",
+    "cell cost": "The {cell} cost",
+    "review cost": "The review cost",
+    "ragged": "{name} must hold one value per row.",
+    "wrong shape": (
+        "{name} must hold one value per row, but has the shape {shape}. From predict_proba, pass "
+        "the positive class's column."
+    ),
+    "wrong length": "{name} has {values:,} values for {rows:rows}.",
+    "not real": "{name} must hold real numbers, not {type}.",
+    "not numbers": "{name} must hold numbers only: {cause}",
+    "not finite": (
+        "{name} is missing or infinite in {bad:,} of {rows:rows}, first at position {first}."
+    ),
+    "negative weights": (
+        "{name} is negative in {bad:,} of {rows:rows} (such as {example:g}). Weights and counts "
+        "cannot be negative."
+    ),
+    "not whole": "{name} must hold whole numbers. Use weights for fractions.",
+    "missing prices": (
+        "{name} is missing or not a number in {missing:,} of the {rows:rows} it applies to. Fill "
+        "them in, or leave those rows out."
+    ),
+    "no rows": "There are no rows.",
+    "missing labels": "y_true has missing values. Leave those rows out.",
+    "positive unnamed": "y_true holds {found:reprs}. Name the positive class with pos_label.",
+    "positive absent": "pos_label {label!r} is not in y_true, which holds {found:reprs}.",
+    "all weights zero": "Every row has a weight or count of zero.",
+    "off the grid": (
+        "These scores were rounded down to steps of {step:g}, so the counts at {threshold} are "
+        "unknown. Use {nearest}."
+    ),
+    "not probabilities": "Calibration needs scores that are probabilities, from 0 to 1.",
+    "too few to compare": "Comparing models needs at least two rows of each class.",
+    "bad threshold": "A threshold must be a finite number, not {value!r}.",
+    "band upside down": "The review threshold {review} is above the threshold {flag}.",
+    "bad beta": "beta must be a positive number, not {value}.",
+    "beta without fbeta": "beta applies only when maximising fbeta.",
+    "unknown metric": "Cannot maximise {name!r}. Choose one of: {known:join, }.",
+    "unknown setting": "There is no setting {name:q}.",
+    "figure not a number": "The {name} figure must be a number, such as 0.9, not {value!r}.",
+    "bad target": (
+        "A {name} target must be above {zero:share} and at most {one:share}, such as "
+        "{usual:share}, not {value:share}."
+    ),
+    "bad confidence": (
+        "The confidence must be from {half:share} to below {one:share}, not {value:share}."
+    ),
+    "bad limit": "The most rows to {doing} must be a number, or a share up to 100%, not {value!r}.",
+    "bad cost": "A cost must be a finite number, not {value}.",
+    "bad prevalence": (
+        "The prevalence must be above {zero:share} and below {one:share}, not {value:share}."
+    ),
+    "bad volume": "The volume must be a positive number, not {value:g}.",
+    "prevalence of one class": "A prevalence needs rows of both classes.",
+    "bad test share": (
+        "The test share must be above {zero:share} and below {one:share}, not {value:share}."
+    ),
+    "bad seed": "A seed cannot be negative, as {value} is.",
+    "bad column place": "A column needs a heading, and a position of 0 or more.",
+    "amounts need a column": (
+        "With data from `read`, give a per-row cost as the name of its column."
+    ),
+    "goal beside a threshold": "Give a threshold or a goal, not both.",
+    "needs one class": (
+        "Groups, a review band and a prevalence apply to one class. Choose it with {choose}."
+    ),
+    "steady with a shared limit": (
+        "The steady pick is for one threshold at a time, so it cannot share out a limit on flagged "
+        "rows."
+    ),
+    "band with a metric": (
+        "A review band is chosen by its costs and targets, so it takes no metric to maximise and "
+        "no steady pick."
+    ),
+    "band needs costs": (
+        "A review band needs the costs of errors ({fp} and {fn}), or a target with {limit}, or a "
+        "recall target beside a precision or specificity target."
+    ),
+    "number of models": "Give from 2 to {most} models to compare, each with {each} or as a file.",
+    "compare one class": "Models are compared on one class against the rest.",
+}

@@ -1,0 +1,85 @@
+"""How numbers are rounded and written."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from threshold_tuner.metrics import FALSE_POSITIVE_RATE, METRICS, SCORED, Amount, Array, Limit
+from threshold_tuner.reading.tables.labels import is_whole_number, polarity
+
+TITLES = {metric.name: metric.title for metric in (*METRICS.values(), FALSE_POSITIVE_RATE)} | {
+    "fbeta": "F-beta",
+    "cost": "Cost",
+    SCORED: "Share of positives with a score",
+}
+
+
+def is_percentage(name: str) -> bool:
+    shares = ("balanced_accuracy", FALSE_POSITIVE_RATE.name, SCORED)
+    return name in shares or (name in METRICS and METRICS[name].share is not None)
+
+
+def rounded(values: Amount) -> Array:
+    """Three decimals, and up to six close to 0 and 1, so that 99.96% never reads as 100%."""
+    values = np.asarray(values, float)
+    margin = np.minimum(np.abs(values), np.abs(1 - values))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        scale = 10.0 ** np.clip(np.nan_to_num(-np.floor(np.log10(margin))), 3, 6)
+    return np.asarray(np.floor(values * scale + 0.5 + 1e-9) / scale)
+
+
+def _digits(value: float, fewest: int, most: int) -> str:
+    text = f"{value:,.{most}f}"
+    kept = len(text) - (most - fewest)
+    return (text[:kept] + text[kept:].rstrip("0")).rstrip(".")
+
+
+def percent(share: float) -> str:
+    """
+    >>> percent(0.3125), percent(0.99996), percent(1)
+    ('31.3%', '99.996%', '100.0%')
+    """
+    return _digits(float(rounded(share)) * 100, 1, 4) + "%"
+
+
+def metric_text(name: str, value: float) -> str:
+    return percent(value) if is_percentage(name) else _digits(float(rounded(value)), 3, 6)
+
+
+def range_text(name: str, ends: Iterable[float]) -> str:
+    return " to ".join(metric_text(name, end) for end in ends)
+
+
+def count(value: float) -> str:
+    """
+    >>> count(1200), count(12.34), count(0.0312)
+    ('1,200', '12.3', '0.031')
+    """
+    return (
+        _digits(value, 0, 3 if abs(value) < 1 else 1)
+        if abs(value) < 100
+        else f"{value + 1e-9:,.0f}"
+    )
+
+
+def money(value: float) -> str:
+    return _digits(value, 0, 2) if abs(value) < 1000 else f"{value:,.0f}"
+
+
+def threshold_text(value: float) -> str:
+    """Exactly the number that is compared."""
+    return repr(value).removesuffix(".0")
+
+
+def limit_text(limit: Limit) -> str:
+    return limit if isinstance(limit, str) else f"{limit:,.10g}"
+
+
+def class_noun(label: str, is_positive: bool) -> str:
+    """A class name that reads well in a sentence: "1" and "True" do not."""
+    bare = label.removeprefix("not ")
+    if label == bare and polarity(label) is is_positive:
+        return "positive" if is_positive else "negative"
+    if is_whole_number(bare):
+        return label.replace(bare, f"class {bare}")
+    return label

@@ -1,0 +1,242 @@
+"""Results as small tables of text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from threshold_tuner.jobs.results import (
+    Classes,
+    Comparison,
+    Extremes,
+    Kept,
+    Ranking,
+    Replacement,
+    Result,
+)
+from threshold_tuner.metrics import CELLS, METRICS, Bill, ClassReport, Point, interval, stack
+from threshold_tuner.model import ACTIONS, Evaluation, Outcome
+
+from .figures import TITLES, count, metric_text, money, percent, range_text, threshold_text
+from .sentences import OUTCOMES, nouns
+from .verdicts import subject_text
+
+HEADLINE = ("precision", "recall", "f1")
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+    @classmethod
+    def of_columns(cls, columns: Sequence[tuple[str, Sequence[str]]]) -> Grid:
+        header, cells = zip(*columns, strict=True)
+        return cls("", header, list(zip(*cells, strict=True)))
+
+
+def values_text(points: Sequence[Point], name: str, with_intervals: bool = False) -> list[str]:
+    metric, counts = METRICS[name], stack(points)
+    ends = interval(metric, counts) if with_intervals else ()
+    return [
+        "undefined"
+        if np.isnan(value)
+        else metric_text(name, value) + (f" ({range_text(name, span)})" if span else "")
+        for value, *span in zip(metric(counts), *ends, strict=True)
+    ]
+
+
+def value_text(point: Point, name: str) -> str:
+    return values_text([point], name)[0]
+
+
+def _area(ranking: Ranking, name: str) -> str:
+    return "undefined" if name in ranking.undefined else metric_text(name, getattr(ranking, name))
+
+
+def matrix(outcome: Outcome, class_names: tuple[str, str]) -> Grid:
+    names, point, lower = nouns(*class_names), outcome.point, outcome.lower
+    if lower is None:
+        cells = [f"{count(getattr(point, cell))} {cell.upper()}" for cell in CELLS]
+        rows = [[names["negative"], *cells[:2]], [names["positive"], *cells[2:]]]
+        return Grid("", ["Actually", "Not flagged", "Flagged"], rows)
+    between = outcome.reviewed
+    title = f"{count(between.flagged)} to review"
+    title += f", total cost {money(outcome.bill.total)}" if outcome.bill else ""
+    rows = [
+        [names["negative"], *map(count, (lower.tn, between.fp, point.fp))],
+        [names["positive"], *map(count, (lower.fn, between.tp, point.tp))],
+    ]
+    return Grid(title, ["Actually", *map(str.capitalize, ACTIONS)], rows)
+
+
+def metrics(outcome: Outcome, ranking: Ranking) -> Grid:
+    point, intervals = outcome.point, outcome.point.intervals
+    rows = [
+        [metric.title, value_text(point, name), range_text(name, intervals.get(name, []))]
+        for name, metric in METRICS.items()
+    ]
+    rows += [
+        ["ROC AUC", _area(ranking, "roc_auc"), ""],
+        ["Average precision", _area(ranking, "average_precision"), ""],
+    ]
+    return Grid("Of blocking" if outcome.lower else "", ["Metric", "Value", "95% interval"], rows)
+
+
+def report(found: ClassReport, with_classes: bool = True) -> Grid:
+    rows = [
+        [
+            label,
+            *(
+                "undefined" if n in own.undefined else metric_text(n, getattr(own, n))
+                for n in HEADLINE
+            ),
+            count(own.support),
+        ]
+        for label, own in found.classes.items()
+        if with_classes
+    ]
+    rows += [
+        [f"{kind.capitalize()} average", *(metric_text(n, values[n]) for n in HEADLINE), ""]
+        for kind, values in found.averages.items()
+    ]
+    return Grid("Classification report", ["Class", "Precision", "Recall", "F1", "Support"], rows)
+
+
+def _threshold_lines(outcomes: Sequence[Outcome]) -> list[tuple[str, list[str]]]:
+    flags = [threshold_text(outcome.point.threshold) for outcome in outcomes]
+    if not outcomes[0].lower:
+        return [("Threshold", flags)]
+    reviews = [threshold_text(outcome.thresholds.lowest) for outcome in outcomes]
+    return [("Review from", reviews), ("Block from", flags)]
+
+
+def _workload_and_cost(outcomes: Sequence[Outcome]) -> list[tuple[str, list[str]]]:
+    lines = [("Reviewed", [count(o.reviewed.flagged) for o in outcomes])] * bool(outcomes[0].lower)
+    bills = [money(outcome.bill.total) for outcome in outcomes if outcome.bill]
+    return lines + [("Cost", bills)] * (len(bills) == len(outcomes))
+
+
+def side_by_side(
+    outcomes: Mapping[str, Outcome], with_intervals: bool = True, with_thresholds: bool = True
+) -> Grid:
+    """One column per outcome. In a band, a row that is reviewed counts as caught."""
+    each = list(outcomes.values())
+    points, wider = [o.point for o in each], [o.lower or o.point for o in each]
+    lines = _threshold_lines(each) if with_thresholds else []
+    if each[0].lower:
+        lines += [
+            ("Precision of blocking", values_text(points, "precision", with_intervals)),
+            ("Recall, with reviews", values_text(wider, "recall", with_intervals)),
+            ("Specificity of blocking", values_text(points, "specificity", with_intervals)),
+        ]
+    else:
+        names = (*HEADLINE, "specificity", "flagged_rate")
+        lines += [(TITLES[name], values_text(points, name, with_intervals)) for name in names]
+    counted = (("tp", wider), ("fn", wider), ("fp", points))
+    lines += [(OUTCOMES[cell], [count(getattr(p, cell)) for p in of]) for cell, of in counted]
+    rows = [[title, *cells] for title, cells in (*lines, *_workload_and_cost(each))]
+    return Grid("", ["", *outcomes], rows)
+
+
+def segments(title: str, result: Result, with_intervals: bool = False) -> Grid:
+    """One row per group or class."""
+    each = list(result.segments.values())
+    points, wider = [o.point for o in each], [o.lower or o.point for o in each]
+    is_group = result.classes is None
+    names = [
+        name + " (too small to judge)" * (is_group and result.rankings[name].is_too_small)
+        for name in result.segments
+    ]
+    columns = [(title, names)]
+    if len({outcome.thresholds for outcome in each}) > 1:
+        columns += _threshold_lines(each)
+    if each[0].lower:
+        columns += [
+            ("Blocked", [count(point.flagged) for point in points]),
+            ("Missed", [count(point.fn) for point in wider]),
+            ("Precision of blocking", values_text(points, "precision", with_intervals)),
+            ("Recall, with reviews", values_text(wider, "recall", with_intervals)),
+        ]
+    else:
+        columns += [(cell.upper(), [count(getattr(p, cell)) for p in points]) for cell in CELLS]
+        rates = ("precision", "recall", "specificity", "flagged_rate")
+        columns += [(TITLES[name], values_text(points, name, with_intervals)) for name in rates]
+    return Grid.of_columns([*columns, *_workload_and_cost(each)])
+
+
+def class_matrix(classes: Classes) -> Grid:
+    names, counts = list(classes.targets), classes.matrix or ()
+    rows = [[name, *map(count, row)] for name, row in zip(names, counts, strict=True)]
+    title = f"Highest-scoring class: {percent(classes.accuracy)} right"
+    return Grid(title, ["Actually", *names], rows)
+
+
+def costs(bill: Bill, extremes: Extremes) -> Grid:
+    titles = OUTCOMES | {"review": "Reviews"}
+    rows = [[titles[name], money(cost)] for name, cost in vars(bill).items() if cost]
+    rows += [
+        ["Total", money(bill.total)],
+        ["Flagging nothing", money(extremes.nothing)],
+        ["Flagging everything", money(extremes.everything)],
+    ]
+    return Grid("", ["", "Cost"], rows)
+
+
+def checks(evaluation: Evaluation) -> Grid:
+    rows = []
+    for check in sorted(evaluation.checks, key=lambda check: check.finding.status != "broken"):
+        found, name = check.finding, check.finding.metric
+        now = [metric_text(name, found.value), range_text(name, found.interval)]
+        against = f"{found.kind} {metric_text(name, found.reference)}"
+        now = ["undefined", ""] if found.status == "undefined" else now
+        rows.append([subject_text(check), found.status, against, *now])
+    return Grid("", ["Checked", "Verdict", "Against", "Now", "95% interval"], rows)
+
+
+def models(comparison: Comparison) -> Grid:
+    header = ["Model", "ROC AUC (95% interval)", "Average precision", "Threshold"]
+    header += [
+        *(TITLES[name] for name in HEADLINE),
+        "Flagged",
+        *["Cost"] * bool(comparison.plan.prices),
+    ]
+    rows = []
+    for name, model in comparison.models.items():
+        auc = f"{_area(model.ranking, 'roc_auc')} ({range_text('roc_auc', model.auc_interval)})"
+        row = [name, auc, _area(model.ranking, "average_precision")]
+        if outcome := model.outcome:
+            point = outcome.point
+            row += [threshold_text(point.threshold), *(value_text(point, n) for n in HEADLINE)]
+            row += [count(point.flagged), *([money(outcome.bill.total)] if outcome.bill else [])]
+        else:
+            row.append("goal not met")
+        rows.append(row + [""] * (len(header) - len(row)))
+    return Grid("", header, rows)
+
+
+KEPT = {"flagged": "alert volume", "recall": "recall", "precision": "precision"}
+
+
+def replacing(found: Replacement, new: str) -> Grid:
+    def figures(point: Point) -> list[str]:
+        rates = (value_text(point, name) for name in ("precision", "recall"))
+        return [threshold_text(point.threshold), count(point.flagged), *rates]
+
+    def row(kept: Kept | None) -> list[str]:
+        if kept is None:
+            return ["not reachable", "", "", "", ""]
+        return [*figures(kept.point), f"{kept.only_old:,} / {kept.only_new:,}"]
+
+    rows = [[f"{found.old} today", *figures(found.point), ""]]
+    rows += [[f"{new}, same {KEPT[name]}", *row(kept)] for name, kept in found.keeping[new].items()]
+    header = ["", "Threshold", "Flagged", "Precision", "Recall", "Only old / only new"]
+    return Grid(f"Replacing {found.old} with {new}", header, rows)
+
+
+def balance(sizes: Mapping[str, float]) -> Grid:
+    rows = [[name, count(size), percent(size / sizes[""])] for name, size in sizes.items() if name]
+    return Grid("", ["Class", "Rows", "Share"], rows)

@@ -1,0 +1,94 @@
+"""A `Message` in words. Each interface has its own name for a remedy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from string import Formatter
+from typing import Any, Literal
+
+from threshold_tuner.model import Message, Remedy
+
+from .catalogue import TEMPLATES
+from .figures import limit_text, money, percent, threshold_text
+from .phrases import best_text, capital, filter_text, listed, quoted, rows_text, targets_text
+
+Voice = Literal["command", "python", "page"]
+
+# What may follow the colon in a template's field, beside Python's own formats.
+FORMATS: dict[str, Callable[[Any], str]] = {
+    "q": quoted,
+    "list": listed,
+    **{f"list{most}": partial(listed, most=most) for most in (3, 4, 12, 50)},
+    "reprs": lambda values: ", ".join(map(repr, values)),
+    "numbers": lambda values: ", ".join(f"{value:g}" for value in values),
+    "rows": rows_text,
+    "percent": percent,
+    "sure": lambda confidence: f"{100 * confidence:g}%",
+    "money": money,
+    "threshold": threshold_text,
+    "limit": limit_text,
+    "filters": filter_text,
+    "targets": targets_text,
+    "Targets": lambda targets: capital(targets_text(targets)),
+    "best": best_text,
+}
+_ON_THE_PAGE = {
+    Remedy("flip", True): "“Lower scores mean positive”",
+    Remedy("flip", False): "clearing “Lower scores mean positive”",
+    Remedy("raw_score", True): "“Keep the score as it is”",
+    Remedy("split", "none"): "“Use all the rows”",
+    Remedy("where"): "a filter on the Data page",
+    Remedy("positive"): "“Positive class”",
+    Remedy("cost_fp"): "“A false alarm costs”",
+    Remedy("cost_fn"): "“A miss costs”",
+    Remedy("max_review"): "“Most rows to review”",
+}
+_FLAGS = {Remedy("flip", False): "--no-flip", Remedy("confidence", None): "--observed"}
+
+
+def remedy_text(remedy: Remedy, voice: Voice) -> str:
+    """
+    >>> [remedy_text(Remedy("weight", "none"), voice) for voice in ("command", "python", "page")]
+    ['--weight none', "weight='none'", '“Weight” on the Data page']
+    """
+    name, value = remedy.setting, remedy.value
+    if voice == "python":
+        return f"{name}={'' if value is ... else repr(value)}"
+    if voice == "command":
+        flag = f"--{name.replace('_', '-')}"
+        return _FLAGS.get(remedy) or (flag if value is ... or value is True else f"{flag} {value}")
+    field = f"“{capital(name.replace('_', ' '))}”"
+    return _ON_THE_PAGE.get(remedy) or (field if value is ... else f"{field} on the Data page")
+
+
+class _Wording(Formatter):
+    def __init__(self, voice: Voice) -> None:
+        self._voice = voice
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Remedy):
+            return remedy_text(value, self._voice)
+        if isinstance(value, Message):
+            return words(value, self._voice)
+        if format_spec.startswith("join"):  # messages, with what follows between them
+            return format_spec.removeprefix("join").join(words(m, self._voice) for m in value)
+        if format_spec == "share":  # as it is typed there
+            return f"{100 * value:g}%" if self._voice == "page" else f"{value:g}"
+        if format_spec in FORMATS:
+            return FORMATS[format_spec](value)
+        return "" if value is None else format(value, format_spec)
+
+
+def words(message: Message | str, voice: Voice = "command") -> str:
+    """The layers above this one may put their own sentence in place of a kind."""
+    if isinstance(message, str):
+        return message
+    if message.kind not in TEMPLATES and not message.values:
+        return message.kind
+    values = {"zero": 0, "half": 0.5, "usual": 0.9, "one": 1, **message.values}
+    return _Wording(voice).format(TEMPLATES[message.kind], **values)
+
+
+def paragraph(messages: Iterable[Message], voice: Voice = "command") -> str:
+    return " ".join(words(message, voice) for message in messages)

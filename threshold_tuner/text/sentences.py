@@ -1,0 +1,256 @@
+"""Plain sentences about rules, goals and results."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from threshold_tuner.jobs.results import CostRatio, Pair
+from threshold_tuner.metrics import Calibration, Gap, Goal, Point, rows_allowed
+from threshold_tuner.model import ALL, Decision, Outcome, Plan, Price, Rule
+from threshold_tuner.reading.tables.lines import Lines
+
+from .figures import TITLES, class_noun, count, metric_text, money, percent, threshold_text
+from .phrases import targets_text
+
+OUTCOMES = {"tn": "Rightly passed", "fp": "False alarms", "fn": "Missed", "tp": "Caught"}
+OUTCOME = (
+    "Flags {flagged} of {total}{unit}. Catches {tp} of {positives} {positive}; {fp} are false "
+    "alarms."
+)
+
+
+def nouns(negative: object, positive: object) -> dict[str, str]:
+    return {
+        "negative": class_noun(str(negative), False),
+        "positive": class_noun(str(positive), True),
+    }
+
+
+def outcome_text(outcome: Outcome, names: tuple[str, str], plan: Plan) -> str:
+    point, positive, unit = outcome.point, nouns(*names)["positive"], " a day" * bool(plan.volume)
+    if outcome.lower:
+        return (
+            f"Blocks {count(point.flagged)} and sends {count(outcome.reviewed.flagged)} to "
+            f"review{unit}. Misses {count(outcome.lower.fn)} of {count(point.counts.positives)} "
+            f"{positive}."
+        )
+    return OUTCOME.format(
+        flagged=count(point.flagged),
+        total=count(point.counts.total),
+        unit=unit,
+        tp=count(point.tp),
+        positives=count(point.counts.positives),
+        positive=positive,
+        fp=count(point.fp),
+    )
+
+
+def aim_text(plan: Plan) -> str:
+    goal, (lower, upper) = plan.goal, plan.goal.edges
+    if plan.minimises_cost:
+        return "Lowest cost"
+    if plan.is_band and lower.rates:
+        return "Fewest reviews" if upper.rates else "Fewest wrongly blocked"
+    if goal.metric is None:
+        return "Fewest flagged"
+    return "Most caught" if goal.targets and not goal.maximize else f"Best {goal.metric.title}"
+
+
+def goal_text(plan: Plan) -> str:
+    goal = plan.goal
+    text = aim_text(plan) + (" (steady pick)" if goal.steady else "")
+    sureness = f"at {100 * goal.confidence:g}% confidence" if goal.confidence else "as observed"
+    limits = {"flagged": plan.max_flagged, "reviewed": plan.max_review}
+    limited = targets_text({name: most for name, most in limits.items() if most is not None})
+    targets = [f"{targets_text(goal.rates)} ({sureness})"] if goal.rates else []
+    targets += [f"{limited} (as observed)"] if limited else []
+    text += f" with {' and '.join(targets)}." if targets else "."
+    if plan.is_band and goal.edges[0].targets:
+        text += " Recall and the limit on flags count the reviewed rows with the blocked ones."
+    if plan.per_class:
+        text += " That is for each class."
+    if limited and (plan.by or plan.per_class):
+        text += f" The {'groups' if plan.by else 'classes'} share one limit."
+    return text
+
+
+def goal_met(goal: Goal, point: Point) -> tuple[str, str]:
+    """The words and their tone."""
+    at = f"at {threshold_text(point.threshold)}"
+    if not point.tn + point.fn:
+        return f"Goal met {at}, but only by flagging every row.", "warning"
+    if "recall" in goal.rates:
+        at += f": sensitivity {percent(point.recall)}, specificity {percent(point.specificity)}"
+    if goal.rates and not goal.is_confident:
+        return f"Goal met on this data {at}. There is no promise for new data.", "info"
+    return f"Goal met {at}.", "good"
+
+
+def promised_text(point: Point | None) -> str:
+    """The confident answer, beside an observed one."""
+    if point is None:
+        return "This data is not enough to promise it at any threshold."
+    return (
+        f"To be 95% sure, use {threshold_text(point.threshold)}, with precision "
+        f"{percent(point.precision)} and recall {percent(point.recall)}."
+    )
+
+
+def unmet_text(decision: Decision) -> str:
+    plan, total = decision.plan, decision.evaluation.total
+    if total and plan.max_review is not None:
+        allowed = rows_allowed(plan.max_review, total.point.counts.total)
+        if (excess := round(total.reviewed.flagged - allowed, 6)) > 0:
+            return f"This band sends {count(excess)} more rows to review than its limit."
+    if plan.goal.is_confident:
+        return "The data that it was chosen on cannot promise the goal's targets for this rule."
+    return "This rule does not meet the goal's targets."
+
+
+def rule_text(rule: Rule) -> str:
+    if rule.is_per_class:
+        return f"Flag each of {len(rule.own)} classes when its score reaches its own threshold."
+    shared = rule.thresholds()
+    test = f"{rule.questions[ALL].score.title} ≥ {threshold_text(shared.flag)}"
+    review = "" if shared.review is None else threshold_text(shared.review)
+    if rule.grouping and rule.own:
+        each = f"for each of {len(rule.own):,} values of {rule.grouping.column}"
+        each = each if len(rule.own) > 1 else f"for one value of {rule.grouping.column}"
+        if review:
+            return (
+                f"Use a band {each}; any other is blocked when {test}, and reviewed from {review}."
+            )
+        return f"Flag by a threshold {each}; any other is flagged when {test}."
+    return (
+        f"Block when {test}, review from {review}, and pass the rest."
+        if review
+        else f"Flag when {test}."
+    )
+
+
+def production_text(plan: Plan) -> str:
+    parts = [f"{percent(plan.prevalence)} prevalence"] if plan.prevalence else []
+    parts += [f"{count(plan.volume)} rows a day"] if plan.volume else []
+    return f"Counts are scaled to production: {' and '.join(parts)}."
+
+
+def costs_text(plan: Plan) -> str:
+    names = {"fp": "A false alarm", "fn": "A miss", "tp": "A catch", "tn": "A right pass"}
+
+    def worded(price: Price) -> str:
+        if not isinstance(price, str):
+            return f"costs {money(price)}"
+        return f"gains its {price[1:]}" if price.startswith("-") else f"costs its {price}"
+
+    prices = [f"{names[cell]} {worded(price)}." for cell, price in plan.prices.items()]
+    return " ".join(
+        prices + ([f"A review costs {money(plan.cost_review)}."] if plan.cost_review else [])
+    )
+
+
+def safety_cost(confident: Point, observed: Point) -> str:
+    """What the confidence costs, against taking the targets as observed."""
+    if observed.threshold == confident.threshold:
+        return "The confidence costs nothing here: the observed answer is the same."
+    name = "recall" if observed.recall > confident.recall else "precision"
+    theirs, ours = (percent(getattr(point, name)) for point in (observed, confident))
+    return (
+        f"Taken as observed, the threshold would be {threshold_text(observed.threshold)}, with "
+        f"{name} {theirs} in place of {ours}, but it could well miss the target on new data."
+    )
+
+
+def steady_text(exact: float, steady: float, about_as_good: Sequence[float]) -> str:
+    low, high = map(threshold_text, about_as_good)
+    span = f" Anything from {low} to {high} is about as good." if low != high else ""
+    return (
+        f"The exact best on this data is {threshold_text(exact)}, and the steady pick is "
+        f"{threshold_text(steady)}.{span}"
+    )
+
+
+def ratio_text(ratio: CostRatio) -> str:
+    low = f"{ratio.low:.3g}"
+    if ratio.high == 0:
+        return "No cost of a miss makes this threshold the cheapest: a lower one only catches more."
+    if not ratio.is_best:
+        return f"This threshold treats a miss as about {low} times as bad as a false alarm."
+    span = f"{low} or more" if ratio.high is None else f"{low} to {ratio.high:.3g}"
+    return (
+        f"It stays the cheapest while a miss costs {span} times a false alarm (now "
+        f"{ratio.given:.3g})."
+    )
+
+
+def gap_text(gap: Gap) -> str:
+    return (
+        f"{gap.metric.title} runs from {percent(gap.low_value)} ({gap.lowest}) to "
+        f"{percent(gap.high_value)} ({gap.highest}): "
+        f"{'a real gap' if gap.is_real else 'this could be chance'}."
+    )
+
+
+def pair_text(pair: Pair) -> str:
+    better, worse = (pair.a, pair.b) if pair.auc.value > 0 else (pair.b, pair.a)
+    chance = pair.auc.p_value or 0.0
+    p_value = "p < 0.001" if chance < 0.001 else f"p = {chance:.3f}"
+    if chance < 0.05:
+        text = f"{better} ranks better than {worse} ({p_value})."
+    else:
+        text = f"{pair.a} and {pair.b} rank equally well, as far as this data can tell ({p_value})."
+    if (name := pair.metric) and pair.change:
+        values = [pair.change.value, *pair.change.interval]
+        value, low, high = (money(v) if name == "cost" else metric_text(name, v) for v in values)
+        is_real = not values[1] <= 0 <= values[2]
+        text += (
+            f" {TITLES[name]} of {pair.a} minus {pair.b}: {value} (95% interval {low} to "
+            f"{high}), {'a real difference' if is_real else 'which could be chance'}."
+        )
+    return text
+
+
+def calibration_text(found: Calibration) -> str:
+    off = np.flatnonzero(found.is_off)
+    candidates = off if len(off) else np.flatnonzero(found.rows >= min(10, found.rows.max()))
+    shown = candidates[np.abs(found.mean_score[candidates] - 0.8).argmin()]
+    example = (
+        f"of the rows scored around {found.mean_score[shown]:.2f}, "
+        f"{percent(found.observed[shown])} are positive"
+    )
+    if len(off):
+        return (
+            f"The scores are not probabilities to take at face value: {example}. Thresholds still "
+            "work."
+        )
+    return (
+        f"As far as this data can tell, the scores mean what they say: {example} (likely "
+        f"{percent(found.low[shown])} to {percent(found.high[shown])})."
+    )
+
+
+def brier_text(found: Calibration) -> str:
+    return (
+        f"The Brier score is {found.brier:.4f}, where 0 is perfect and always answering the share "
+        f"of positives gives {found.brier_of_guessing:.4f}."
+    )
+
+
+_LINES = {
+    "used": "used",
+    "left_out": "left out",
+    "set_aside": "outside the filter or in another split",
+    "continued": "continuing a cell",
+    "title": "above the table",
+    "header": "of header",
+    "footer": "below the table",
+    "blank": "blank or comment",
+}
+
+
+def lines_text(lines: Lines) -> str:
+    counts = (
+        f"{size:,} {words}" for kind, words in _LINES.items() if (size := getattr(lines, kind))
+    )
+    return f"The file has {lines.total:,} lines: {', '.join(counts)}."
