@@ -5,25 +5,25 @@ from dataclasses import replace
 import streamlit as st
 
 from threshold_tuner.dashboard import costs_form, live
-from threshold_tuner.dashboard.state import STARTING_COSTS, current
+from threshold_tuner.dashboard.actions import STARTING_COSTS
+from threshold_tuner.dashboard.session import current_view
 
-state = current()
-# The starting costs are only a demonstration. They join the decision once the user acts on them.
-economics = (
-    state.economics if state.economics.prices else replace(state.economics, **STARTING_COSTS)
-)
+view = shown = current_view()
+if not view.plan.prices:  # the same rule, at costs that are only a demonstration
+    shown = view.of(
+        replace(view.work, plan=replace(view.plan, **STARTING_COSTS), standing=view.rule)
+    )
 
 with st.container(gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        costs_form.price(state, economics, "fp")
-        costs_form.price(state, economics, "fn")
+        costs_form.price(shown.plan, "fp")
+        costs_form.price(shown.plan, "fn")
         with st.popover("Amounts and gains"):
-            costs_form.amounts(state, economics)
+            costs_form.amounts(view, shown.plan)
         with st.popover("Production"):
-            costs_form.production(state)
+            costs_form.production()
         with st.popover("Review band"):
-            costs_form.band(state, economics)
-    bench = state.bench if state.economics.prices else state.bench_for(economics)
-    panel = bench.panel("band" if state.rule == "band" else "costs")
-
-live.threshold_panel(state, panel)
+            costs_form.band(view)
+    live.segment_picker(view)
+    panel = shown.panel("band" if view.plan.is_band else "costs")
+live.threshold_panel(view, panel)

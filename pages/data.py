@@ -4,16 +4,18 @@ from dataclasses import replace
 
 import streamlit as st
 
-from threshold_tuner.dashboard import columns_form, show, widgets
-from threshold_tuner.dashboard.header import for_the_page
-from threshold_tuner.dashboard.loading import Request
-from threshold_tuner.dashboard.state import current
+from threshold_tuner.dashboard import actions, columns_form, show, widgets
+from threshold_tuner.dashboard.session import current
+from threshold_tuner.dashboard.view import View
+from threshold_tuner.dashboard.work import Request, Step
 from threshold_tuner.examples import EXAMPLES
 from threshold_tuner.reading import Upload
 from threshold_tuner.text import grids, sentences
+from threshold_tuner.text.messages import words
 
-state = current()
-dataset, request = state.loaded.dataset, state.request
+visit = current()
+view = visit.view
+dataset, request = view.data.whole, view.work.request
 table = dataset.table
 
 show.text(
@@ -21,47 +23,52 @@ show.text(
 )
 if request.name in EXAMPLES:
     show.text(EXAMPLES[request.name].about, "quiet")
-show.text(for_the_page(f"{dataset.describe()['reading']} {state.loaded.split.story}"))
-show.text(sentences.lines_text(dataset.lines.to_dict()), "quiet")
+show.messages([*dataset.story, *view.data.split.story])
+show.text(sentences.lines_text(dataset.lines), "quiet")
 for warning in dataset.warnings:
-    show.text(for_the_page(warning), "warning")
+    show.messages([warning], "warning")
 
 st.subheader("Columns")
-columns_form.roles(state)
+columns_form.roles(view)
 
 left, right = st.columns(2)
 with left:
     st.subheader("Class balance")
-    show.blocks([grids.balance(state.plain.get("balance", dataset.class_sizes))])
+    show.blocks([grids.balance(view.get("balance", dataset.class_sizes))])
 with right:
     st.subheader("Filters")
-    columns_form.filters(state)
+    columns_form.filters(view)
 
 st.subheader("First rows")
 st.dataframe(table.preview(), hide_index=True, height=260)
 
 if dataset.left_out:
     st.subheader("Left out")
-    reason = widgets.remembered("Because of", list(dataset.left_out))
-    show.rows(table, dataset.left_out[reason], "left-out")
+    reasons = {words(why, "page"): rows for why, rows in dataset.left_out.items()}
+    show.rows(table, reasons[widgets.remembered("Because of", list(reasons))], "left-out")
+
+
+def with_labels(view: View, file: Upload) -> Step:
+    request = view.work.request
+    options = replace(request.options, label=None)
+    return actions.open_request(
+        view, replace(request, labels_file=file, options=options, target=None)
+    )
+
+
+def read_pasted() -> None:
+    pasted = Upload("pasted text", st.session_state["pasted"].encode())
+    visit.do(actions.open_request, Request(pasted))
+
 
 st.subheader("Other ways in")
 left, right = st.columns(2)
 with left:
     widgets.upload(
         "Labels in a second file",
-        lambda file: state.ask_for(
-            replace(
-                request, labels_file=file, options=replace(request.options, label=None), target=None
-            )
-        ),
+        with_labels,
         help="Matched on a shared id column, or else by row order.",
     )
 with right, st.form("paste", border=False, clear_on_submit=True):
     st.text_area("Paste a table", key="pasted", placeholder="label,score\n1,0.93\n0,0.12")
-    st.form_submit_button(
-        "Read it",
-        on_click=lambda: state.ask_for(
-            Request(Upload("pasted text", st.session_state["pasted"].encode()))
-        ),
-    )
+    st.form_submit_button("Read it", on_click=read_pasted)

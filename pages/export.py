@@ -1,97 +1,73 @@
 """How do I ship and share it?"""
 
 import shlex
-from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
-from threshold_tuner.dashboard import header, show, widgets
-from threshold_tuner.dashboard.deciding import current_decision, restore
-from threshold_tuner.dashboard.state import current
-from threshold_tuner.export import outcomes, tables
-from threshold_tuner.export.languages import DIALECTS
+from threshold_tuner.dashboard import actions, header, show, widgets
+from threshold_tuner.dashboard.session import current_view
+from threshold_tuner.export.decision_file import dump
+from threshold_tuner.export.languages import snippet
 from threshold_tuner.export.report import report_html
+from threshold_tuner.export.sql.dialects import DIALECTS
+from threshold_tuner.export.tables import threshold_table
+from threshold_tuner.jobs.outcomes import outcome_rows
 from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.formats.writing import as_csv
-from threshold_tuner.text import sentences
+from threshold_tuner.text.sentences import OUTCOMES, REVIEWED
 
-state = current()
-study = state.bench.study
-tuned = current_decision(state)
-decision = tuned.decision
-
-header.rule(state, decision)
-if "tp" in tuned.result:
-    show.text(sentences.outcome(tuned.result | tuned.result.get("combined", {})))
-widgets.bound(
-    st.text_input,
+view = current_view()
+decision = view.decision
+header.rule(view)
+widgets.text(
     "Why this threshold?",
-    state.note,
-    lambda note: setattr(state, "note", note),
+    view.work.note,
+    actions.set_note,
     placeholder="Kept in the decision file and the report.",
-    live=True,  # a rerun on leaving the field would race with the click on a download
 )
 
 
-def download(label: str, content: object, name: str, mime: str, **settings: object) -> None:
-    st.download_button(label, content, name, mime, on_click="ignore", **settings)  # type: ignore[arg-type]
+def rows_with(outcome: str) -> bytes:
+    return as_csv(
+        view.dataset.table.rows(outcome_rows(view.rule, view.dataset, outcome, view.question))
+    )
 
 
-# Made on the click, so that a note typed just before it is included.
 with st.container(horizontal=True):
-    download(
-        "Decision file",
-        lambda: replace(decision, note=state.note).to_json(),
-        "decision.json",
-        "application/json",
-        type="primary",
+    widgets.download("Decision file", "decision.json", lambda: dump(decision), type="primary")
+    widgets.download(
+        "Live report", "report.html", lambda: report_html(decision, view.sample, view.result)
     )
-    download(
-        "Live report",
-        lambda: report_html(study, replace(decision, note=state.note), tuned.result),
-        "report.html",
-        "text/html",
-    )
-    download(
-        "Threshold table",
-        lambda: as_csv(tables.threshold_table(study.curve)),
-        "thresholds.csv",
-        "text/csv",
+    widgets.download(
+        "Threshold table", "thresholds.csv", lambda: as_csv(threshold_table(view.curve))
     )
     with st.popover("Rows in a cell"):
-        for cell, title in outcomes.outcome_titles(decision).items():
-            download(
-                title,
-                lambda cell=cell: as_csv(
-                    study.dataset.table.rows(outcomes.outcome_rows(decision, study, cell))
-                ),
-                f"rows-{cell}.csv",
-                "text/csv",
-            )
+        for outcome, title in (OUTCOMES | REVIEWED if view.plan.is_band else OUTCOMES).items():
+            widgets.download(title, f"rows-{outcome}.csv", partial(rows_with, outcome))
 
 st.subheader("In your code")
 
 
-def snippet(language: str, dialect: str | None = None) -> None:
+def code(language: str, dialect: str | None = None) -> None:
     try:
-        code = decision.snippet(language, dialect)
-        st.code(code, "sql" if dialect else "python", wrap_lines=True)
+        st.code(
+            snippet(decision, language, dialect), "sql" if dialect else "python", wrap_lines=True
+        )
     except InputError as error:
-        show.text(str(error), "quiet")
+        show.messages([error.message], "quiet")
 
 
 pandas_tab, sql_tab, sklearn_tab, commands = st.tabs(
     ["pandas", "SQL", "scikit-learn", "Command line"]
 )
 with pandas_tab:
-    snippet("pandas")
+    code("pandas")
 with sql_tab:
-    snippet(
-        "sql", st.selectbox("Dialect", list(DIALECTS), format_func=DIALECTS.__getitem__, width=240)
-    )
+    code("sql", widgets.remembered("Dialect", list(DIALECTS), title=DIALECTS.get, width=240))
 with sklearn_tab:
-    snippet("sklearn")
-where = "".join(f" --where {shlex.quote(f'{name}={value}')}" for name, value in decision.filters)
+    code("sklearn")
+where = "".join(f" --where {shlex.quote('='.join(pair))}" for pair in decision.provenance.filters)
 commands.code(
     f"threshold-tuner apply decision.json new.csv{where} --output flagged.csv\n"
     f"threshold-tuner check decision.json labelled.csv{where}  # exits 1 if it no longer holds",
@@ -100,4 +76,4 @@ commands.code(
 )
 
 st.subheader("Pick up earlier work")
-widgets.upload("Open a decision file", lambda file: restore(state, file), width=420)
+widgets.upload("Open a decision file", actions.restore, width=420)

@@ -2,36 +2,41 @@
 
 import streamlit as st
 
-from threshold_tuner.dashboard import live, shortlist, show
-from threshold_tuner.dashboard.header import for_the_page
-from threshold_tuner.dashboard.state import current
+from threshold_tuner.dashboard import compare_classes, live, shortlist, show
+from threshold_tuner.dashboard.session import current_view
 from threshold_tuner.examples import EXAMPLES
-from threshold_tuner.text import grids, sentences
+from threshold_tuner.text import sentences
+from threshold_tuner.text.messages import paragraph
 
-state = current()
-study, split = state.plain.study, state.loaded.split
-example = EXAMPLES.get(state.request.name or "")
-is_untouched = example and state.request.options == example.options
-story = (
-    f"{example.about} {split.story}" if example and is_untouched else sentences.reading_text(split)
-)
+view = current_view()
+dataset, request = view.dataset, view.work.request
+example = EXAMPLES.get(request.name or "")
+if example and request.options == example.options:
+    story = example.about
+elif classes := dataset.roles.classes:
+    story = f"Showing {view.class_names[1]!r} against the rest, of {len(classes)} classes."
+else:
+    story = paragraph([dataset.roles.story], "page")
 
 with st.container(gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        show.text(for_the_page(story), "quiet")
+        show.text(f"{story} {paragraph(view.data.split.story, 'page')}", "quiet")
         st.page_link("pages/data.py", label="Change")
-    for warning in study.dataset.warnings:
-        show.text(for_the_page(warning), "warning")
-    if state.rule != "single":
-        show.text(sentences.WIDER_RULES[state.rule], "info")
-    panel = state.plain.panel("tune")
-
-live.threshold_panel(state, panel)
+    for warning in dataset.warnings:
+        show.messages([warning], "warning")
+    if view.plan.is_band:
+        whole = sentences.outcome_text(view.outcome, view.class_names, view.plan)
+        show.text(
+            f"{whole} Below is the blocking alone; the whole band is on the Costs page.", "info"
+        )
+    live.segment_picker(view)
+    panel = view.panel("tune")
+live.threshold_panel(view, panel)
 
 st.subheader("Shortlist")
-shortlist.render(state)
+shortlist.render(view)
 
 report = st.expander("Classification report", key="report", on_change="rerun")
 if report.open:
     with report:
-        show.blocks([grids.report(study.summary(study.curve.at(state.threshold)))])
+        compare_classes.two_class_report(view)

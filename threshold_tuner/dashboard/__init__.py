@@ -1,1 +1,1 @@
-"""What the pages share: a visitor's state, the sidebar and the live panel's wiring."""
+"""The dashboard. `work`, `view`, `actions`, `link` and `history` know nothing of Streamlit."""

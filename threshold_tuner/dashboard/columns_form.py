@@ -1,164 +1,140 @@
 """The Data page's fields: the role of each column, and filters."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from threshold_tuner.reading import Options
-from threshold_tuner.reading.detect.survey import Survey
 from threshold_tuner.reading.grouping import group_columns
 from threshold_tuner.reading.problems import MAX_CLASSES
 
-from . import show, widgets
+from . import actions, show, widgets
 from .loading import ENCODINGS
-from .state import State
+from .view import View
+from .work import Step
 
 NONE = "(none)"
 
 
-def survey_of(state: State) -> Survey:
-    return state.plain.get("survey", lambda: Survey(state.opened.table))
+def date_column(view: View) -> str | None:
+    chosen = view.work.chosen("Date") or next(iter(view.survey.dates), None)
+    return chosen if chosen in view.dataset.table.names else None
 
 
-def date_column(state: State) -> str | None:
-    chosen = state.choices.get("date", next(iter(survey_of(state).dates), None))
-    return None if chosen == NONE else chosen
-
-
-def _encoding(state: State, used: str) -> None:
-    def reopen(name: str) -> None:
-        # The columns' names change with the encoding, so they are worked out anew.
-        state.ask_for(replace(state.request, encoding=name, options=Options(), target=None))
-
-    choices = list(dict.fromkeys([*ENCODINGS, used]))
-    widgets.pick("Encoding", choices, used, reopen, help="Change it if names look garbled.")
-
-
-def roles(state: State) -> None:
-    dataset, survey = state.loaded.dataset, survey_of(state)
-    table, target, options, classes = (
-        dataset.table,
-        dataset.target,
-        dataset.options,
-        dataset.roles.classes,
+def _reopen(view: View, **changes: Any) -> Step:
+    """The columns change with the sheet or the encoding, so they are worked out anew."""
+    return actions.open_request(
+        view, replace(view.work.request, **changes, options=Options(), target=None)
     )
 
-    def fix(**changes: Any) -> None:
-        """Change one role and keep the others, which might otherwise be worked out anew."""
-        kept: dict[str, Any] = (
-            {} if classes else {"label": target.label_column, "positive": target.positive_label}
-        )
-        if not classes and len(target.score.columns) == 1 + bool(target.score.predicted_column):
-            kept["scores"] = (target.score.column,)
-        state.reread(**kept | changes)
 
-    def optional(label: str, names: list[str], value: str | None, change: Any, hint: str) -> None:
+def _set_positive(view: View, name: str) -> Step:
+    if view.dataset.roles.classes:  # the score has to follow the class
+        return actions.set_role(view, positive=name, scores=())
+    return actions.set_role(view, positive=name)
+
+
+def _file_fields(view: View) -> None:
+    table, target, options = view.dataset.table, view.dataset.target, view.dataset.options
+    if len(table.sheets) > 1:
         widgets.pick(
-            label,
-            [NONE, *names],
-            value or NONE,
-            lambda name: change(None if name == NONE else name),
-            help=hint,
+            "Sheet", table.sheets, table.sheet, lambda view, name: _reopen(view, sheet=name)
+        )
+    if table.encoding:
+        widgets.pick(
+            "Encoding",
+            list(dict.fromkeys([*ENCODINGS, table.encoding])),
+            table.encoding,
+            lambda view, name: _reopen(view, encoding=name),
+            help="Change it if names look garbled.",
+        )
+    widgets.switch(
+        "Lower scores mean positive",
+        target.score.flip,
+        lambda view, is_on: actions.set_role(view, flip=is_on),
+        st.checkbox,
+    )
+    if target.score.predicted_column or options.raw_score:
+        widgets.switch(
+            "Keep the score as it is",
+            options.raw_score,
+            lambda view, is_on: actions.set_role(view, raw_score=is_on),
+            st.checkbox,
         )
 
+
+def _optional(view: View, option: str, names: list[str], hint: str) -> None:
+    value = getattr(view.dataset.options, option)
+    widgets.pick(
+        option.capitalize(),
+        [NONE, *names],
+        NONE if value in (None, "none") else value,
+        lambda view, name: actions.reread(view, **{option: "none" if name == NONE else name}),
+        help=hint,
+    )
+
+
+def roles(view: View) -> None:
+    dataset, numeric = view.dataset, view.survey.numeric
+    table, target, classes = dataset.table, dataset.target, dataset.roles.classes
     first, second = st.columns(4), st.columns(4)
     with first[0]:
         widgets.pick(
-            "Label", table.names, target.label_column, lambda name: fix(label=name, positive=None)
+            "Label",
+            table.names,
+            target.label_column,
+            lambda view, name: actions.set_role(view, label=name, positive=None),
         )
     with first[1]:
-        widgets.pick("Score", survey.numeric, target.score.column, lambda name: fix(scores=(name,)))
+        widgets.pick(
+            "Score",
+            numeric,
+            target.score.column,
+            lambda view, name: actions.set_role(view, scores=(name,)),
+        )
     with first[2]:
         names = list(classes) or table[target.label_column].classes.names
-        value = target.label_column if dataset.roles.has_label_per_class else target.positive_label
-        # With a column per class, the score has to follow the class.
-        widgets.pick(
-            "Positive class",
-            names,
-            value,
-            lambda name: fix(positive=name, scores=state.request.options.scores[: not classes]),
-        )
+        widgets.pick("Positive class", names, view.focus or target.positive_label, _set_positive)
     with first[3]:
-        if len(table.sheets) > 1:
-            widgets.pick(
-                "Sheet",
-                table.sheets,
-                table.sheet,
-                lambda name: state.ask_for(
-                    replace(state.request, sheet=name, options=Options(), target=None)
-                ),
-            )
-        if table.encoding:
-            _encoding(state, table.encoding)
-        widgets.bound(
-            st.checkbox, "Lower scores mean positive", target.score.flip, lambda on: fix(flip=on)
-        )
-        if target.score.predicted_column or options.raw_score:
-            widgets.bound(
-                st.checkbox,
-                "Keep the score as it is",
-                options.raw_score,
-                lambda on: fix(raw_score=on),
-            )
+        _file_fields(view)
     with second[0]:
-        optional(
-            "Weight",
-            survey.numeric,
-            options.weight,
-            lambda name: state.reread(weight=name or "none"),
-            "How much each row matters.",
-        )
+        _optional(view, "weight", numeric, "How much each row matters.")
     with second[1]:
-        optional(
-            "Count",
-            survey.numeric,
-            options.count,
-            lambda name: state.reread(count=name or "none"),
-            "How many rows each row stands for.",
-        )
+        _optional(view, "count", numeric, "How many rows each row stands for.")
     with second[2]:
-        split = None if options.split == "none" else options.split
-        optional(
-            "Split",
-            table.names,
-            split,
-            lambda name: state.reread(split=name or "none"),
-            "Marks validation and test rows.",
-        )
+        _optional(view, "split", table.names, "Marks validation and test rows.")
     with second[3]:
-        optional(
+        widgets.pick(
             "Date",
-            table.names,
-            date_column(state),
-            lambda name: state.choices.update(date=name or NONE),
-            "For results over time.",
+            [NONE, *table.names],
+            date_column(view) or NONE,
+            lambda view, name: actions.choose(view, "Date", name),
+            help="For results over time.",
         )
 
 
-def filters(state: State) -> None:
-    table, where = state.opened.table, state.loaded.dataset.options.where
+def filters(view: View) -> None:
+    dataset = view.data.whole
+    table, where = dataset.table, dataset.options.where
     names = [
         name
-        for name in (*group_columns(state.loaded.dataset), state.loaded.dataset.target.label_column)
+        for name in (*group_columns(dataset), dataset.target.label_column)
         if 2 * table.sample[name].distinct <= max(len(table.sample[name]), 8)
     ]
+    filtered = [column for column, _ in where]
+    names = list(dict.fromkeys([*names, *filtered]))
     name = widgets.remembered("Keep rows by", names) if names else None
     if name and table[name].distinct <= MAX_CLASSES:
-        others = tuple(pair for pair in where if pair[0] != name)
         values = table[name].categories
-        kept = [
-            values.names[code]
-            for column, value in where
-            if column == name and (code := values.find(value)) is not None
-        ]
-        widgets.bound(
-            st.multiselect,
+        codes = (values.find(value) for column, value in where if column == name)
+        widgets.several(
             "Values to keep",
-            kept,
-            lambda chosen: state.reread(where=(*others, *((name, value) for value in chosen))),
-            key=f"filter {name}",
-            options=values.names,
+            values.names,
+            [values.names[code] for code in codes if code is not None],
+            lambda view, chosen: actions.keep_rows(view, name, tuple(chosen)),
             placeholder="All",
         )
     elif name:
@@ -167,4 +143,4 @@ def filters(state: State) -> None:
         show.text(
             "Keeping " + ", ".join(f"{column} = {value}" for column, value in where) + ".", "quiet"
         )
-        st.button("Clear the filters", on_click=lambda: state.reread(where=()))
+        widgets.button("Clear the filters", lambda view: actions.keep_rows(view, None))

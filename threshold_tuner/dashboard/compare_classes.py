@@ -1,79 +1,114 @@
 """The Compare page: classes and labels."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 
 import streamlit as st
 
-from threshold_tuner.analysis.evaluating import class_answers, evaluate
 from threshold_tuner.charts import checks
-from threshold_tuner.metrics import abstention_curve, checked_threshold
-from threshold_tuner.panel import Panel
+from threshold_tuner.jobs.describing import class_answers, look_at
+from threshold_tuner.jobs.results import Result
+from threshold_tuner.metrics import (
+    abstention_curve,
+    both_classes,
+    checked_threshold,
+    classification_report,
+)
+from threshold_tuner.model import Plan
+from threshold_tuner.panel import Panel, Subject
 from threshold_tuner.reading import Dataset
-from threshold_tuner.text import grids
+from threshold_tuner.text import account, grids, sentences
 from threshold_tuner.text.figures import percent, threshold_text
 
-from . import live, show, widgets
-from .deciding import current_decision
-from .state import State
+from . import actions, live, show, widgets
+from .actions.thresholds import read_threshold
+from .session import current
+from .view import SEGMENT, View
+from .work import Step
+
+CONFIDENCE = "Confidence"
+
+
+def two_class_report(view: View) -> None:
+    show.blocks(
+        [grids.report(classification_report(both_classes(view.outcome.point, *view.class_names)))]
+    )
 
 
 def _abstention_panel(dataset: Dataset) -> Panel:
-    return Panel(
-        abstention_curve(*class_answers(dataset), dataset.weights, dataset.counts), "abstain"
+    curve = abstention_curve(*class_answers(dataset), dataset.weights, dataset.counts)
+    return Panel(Subject(curve), "abstain")
+
+
+def _abstaining(view: View) -> None:
+    st.subheader("Answer only when confident")
+    panel = view.get("abstain", lambda: _abstention_panel(view.dataset))
+
+    def react(view: View, event: live.Event) -> Step:
+        if "text" in event:
+            return actions.choose(view, CONFIDENCE, str(read_threshold(event["text"], panel.curve)))
+        return (
+            actions.choose(view, CONFIDENCE, str(event["value"]))
+            if "value" in event
+            else Step(view.work)
+        )
+
+    live.mount(
+        panel,
+        {"threshold": checked_threshold(view.work.chosen(CONFIDENCE) or panel.scale.low)},
+        react,
     )
 
 
-def _set_own(state: State, is_on: bool) -> None:
-    state.rule, state.restored = "classes" if is_on else "single", None
+def _every_class(view: View) -> Result:
+    dataset, plan = view.dataset, Plan(by_hand=True, volume=view.plan.volume)
+    unfocused = replace(dataset, roles=replace(dataset.roles, is_focused=False))
+    return view.get(("classes", plan), lambda: look_at(unfocused, plan), "Counting each class")
 
 
-def render(state: State) -> None:
-    bench = state.bench_for(replace(state.economics.without_costs(), prevalence=None))
-    study, dataset = bench.study, bench.study.dataset
+def _tune(view: View, name: str) -> Step:
+    if view.plan.per_class:
+        return actions.choose(view, SEGMENT, name)
+    return actions.set_role(view, positive=name, scores=())
+
+
+def render(view: View) -> None:
+    dataset = view.dataset
     if not dataset.roles.classes:
-        summary = state.plain.study.summary(state.plain.study.curve.at(state.threshold))
-        show.text(
-            f"This file has two classes. At threshold {threshold_text(state.threshold)}:", "quiet"
-        )
-        show.blocks([grids.report(summary)])
+        show.text(f"This file has two classes. {sentences.rule_text(view.rule)}", "quiet")
+        two_class_report(view)
         return
-    result = bench.get("classes", lambda: evaluate(study.unfocused()), "Counting each class")
-    show.text(dataset.roles.story, "quiet")
+    result = _every_class(view)
+    classes, report = result.classes, result.class_report
+    assert classes
+    show.messages(dataset.story, "quiet")
     left, right = st.columns(2)
-    if "matrix" in result:
+    if classes.matrix:
         with right:
-            show.chart(checks.class_matrix(result["matrix"]), "class matrix")
+            show.chart(checks.class_matrix(classes.targets, classes.matrix), "class matrix")
     with left:
-        if "matrix" in result:
-            show.text(
-                f"Taking the highest-scoring class is right for {percent(result['accuracy'])} of "
-                "rows."
-            )
+        if result.rule:
+            flag = result.rule.thresholds(view.focus).flag
+            show.text(f"Every label at threshold {threshold_text(flag)}.")
         else:
-            show.text(f"Every label at threshold {threshold_text(result['threshold'])}.")
-        show.blocks([grids.report(result | {"report": {}})] if len(result["report"]) > 12 else [])
-        show.blocks([grids.report(result)])
+            show.text(
+                f"The highest-scoring class is right for {percent(classes.accuracy)} of rows."
+            )
+        show.blocks([grids.report(report, with_classes=False)] if len(report.classes) > 12 else [])
+        show.blocks([grids.report(report)])
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = widgets.remembered("Class", list(dataset.roles.classes), width=260)
+        name = widgets.remembered("Class", list(classes.targets), width=260)
         if st.button("Tune it against the rest"):
-            state.reread(positive=name, scores=())
+            current().do(_tune, name)
             st.switch_page("pages/tune.py")
-    widgets.bound(
-        st.toggle,
+    widgets.switch(
         "Give each class its own threshold, under the current goal",
-        state.rule == "classes",
-        lambda on: _set_own(state, on),
+        view.plan.per_class,
+        lambda view, is_on: actions.set_plan(view, per_class=is_on),
     )
-    if state.rule == "classes":
-        tuned = current_decision(state).result
-        show.blocks([grids.parts("Class", tuned["classes"]), grids.report(tuned)])
-    if "matrix" in result:
-        st.subheader("Answer only when confident")
-        panel = bench.get("abstain", lambda: _abstention_panel(dataset))
-        live.mount(
-            panel,
-            {"threshold": state.choices.get("confidence", panel.scale.low)},
-            lambda message: state.choices.update(
-                confidence=checked_threshold(message["threshold"])
-            ),
-        )
+    if view.plan.per_class:
+        show.blocks(account.headline(view.evaluation, view.class_names, view.plan))
+        show.blocks([grids.segments("Class", view.result), grids.report(view.result.class_report)])
+    if classes.matrix:
+        _abstaining(view)

@@ -1,93 +1,88 @@
 """The Compare page: groups."""
 
+from __future__ import annotations
+
+from dataclasses import replace
+
 import streamlit as st
 
-from threshold_tuner.analysis.evaluating import describe_groups
 from threshold_tuner.charts import checks
+from threshold_tuner.jobs.deciding import remarks
+from threshold_tuner.jobs.describing import look_at
+from threshold_tuner.jobs.results import Result
 from threshold_tuner.metrics import GAP_METRICS, stack
-from threshold_tuner.reading.grouping import group_columns, grouping_for
+from threshold_tuner.reading.grouping import group_columns
 from threshold_tuner.text import account, grids, sentences
-from threshold_tuner.text.figures import threshold_text
 
-from . import show, widgets
-from .deciding import current_decision
-from .state import State
+from . import actions, show, widgets
+from .view import View
+from .work import Step
 
 GROUPS_DRAWN = 15
+COLUMN = "Group by"
 
 
-def _set_column(state: State, name: str) -> None:
-    state.group_column, state.restored = name, None
+def _set_column(view: View, name: str) -> Step:
+    looking = view.of(actions.choose(view, COLUMN, name).work)
+    return actions.set_plan(looking, by=name) if view.plan.by else Step(looking.work)
 
 
-def _set_own(state: State, name: str, is_on: bool) -> None:
-    state.rule, state.group_column, state.restored = "groups" if is_on else "single", name, None
+def _by_group(view: View, column: str) -> Result:
+    """The rule as it stands, split by a column that it does not use."""
+    plan, thresholds = view.plan, view.thresholds
+    looking = replace(plan.without_goal(), by=column, per_class=False)
+    return look_at(view.one_class, looking, thresholds.flag, thresholds.review)
 
 
-def render(state: State) -> None:
-    bench, threshold = state.bench, state.threshold
-    study = bench.study
-    columns = state.plain.get("group columns", lambda: group_columns(study.dataset))
+def render(view: View) -> None:
+    plan = view.plan
+    columns = view.get("group columns", lambda: group_columns(view.dataset))
+    columns = list(dict.fromkeys([*columns, *filter(None, [plan.by])]))
     if not columns:
         show.text("This file has no other column to group by.", "quiet")
         return
-    name = state.group_column if state.group_column in columns else columns[0]
-    widgets.pick("Group by", columns, name, lambda new: _set_column(state, new), width=300)
-    groups = bench.get(
-        ("groups", name),
-        lambda: study.groups(grouping_for(study.dataset, name)),
-        "Splitting the rows",
+    name = next(
+        each for each in (plan.by, view.work.chosen(COLUMN), *columns) if each and each in columns
     )
-    overall = study.curve.at(threshold)
-    points = bench.at(
-        ("group points", name, threshold), lambda: {g.name: g.curve.at(threshold) for g in groups}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        widgets.pick(COLUMN, columns, name, _set_column, width=300)
+        widgets.switch(
+            "Give each group its own threshold",
+            bool(plan.by),
+            lambda view, is_on: actions.set_plan(view, by=name if is_on else None),
+            help="Each is tuned for the current goal. A new group gets the shared one.",
+        )
+    if plan.by:
+        result = view.result
+        show.messages(remarks(view.decision, []) if view.is_answer else (), "warning")
+    else:
+        result = view.at(
+            ("groups", name, view.question), lambda: _by_group(view, name), "Splitting the rows"
+        )
+    assert result.rule
+    show.text(f"{sentences.rule_text(result.rule)} Furthest from the overall rates first.", "quiet")
+    show.blocks(map(sentences.gap_text, result.gaps))
+    drawn = dict(list(result.segments.items())[:GROUPS_DRAWN])
+    counts, overall = (
+        stack([outcome.point for outcome in drawn.values()]),
+        result.total.point.counts,
     )
-    result = bench.at(
-        ("group result", name, threshold),
-        lambda: describe_groups(study, groups, list(points.values()), overall),
-    )
-    show.text(
-        f"Every group at the shared threshold, {threshold_text(threshold)}, furthest from the "
-        "overall rates first.",
-        "quiet",
-    )
-    show.blocks(map(sentences.gap_text, result["gaps"]))
-    drawn = list(result["groups"])[:GROUPS_DRAWN]
-    counts = stack([points[group] for group in drawn])
     for place, metric in zip(st.columns(3), GAP_METRICS, strict=True):
         with place:
             show.chart(
-                checks.by_group(drawn, counts, metric, float(metric(overall.counts))), metric.name
+                checks.by_group(list(drawn), counts, metric, float(metric(overall))), metric.name
             )
     show.blocks(
         [
-            bench.at(
-                ("group grid", name, threshold),
-                lambda: grids.parts("Group", result["groups"], True),
+            view.at(
+                ("group grid", name, view.question), lambda: grids.segments("Group", result, True)
             )
         ]
     )
-    widgets.bound(
-        st.toggle,
-        "Give each group its own threshold",
-        state.rule == "groups",
-        lambda is_on: _set_own(state, name, is_on),
-        disabled=state.targets.max_flagged is not None and state.rule != "groups",
-        help=(
-            "Each is tuned for the current goal. A group that was not seen here gets the shared "
-            "threshold. A limit on flags is shared by all groups, so it rules this out."
-        ),
-    )
-    if state.rule == "groups":
-        tuned = current_decision(state).result
+    if plan.by:
+        show.blocks(account.what_groups_gain(result))
         show.text(
             "Measured on the rows that chose them; Check has the test rows. A promise made for "
             "each group is harder to keep, so it can catch less.",
             "quiet",
-        )
-        show.blocks([account.own_thresholds(tuned), grids.parts("Group", tuned["groups"])])
-        show.blocks(
-            f"{group}: {w}"
-            for group, entry in list(tuned["groups"].items())[:GROUPS_DRAWN]
-            for w in entry["warnings"]
         )

@@ -1,58 +1,73 @@
 """The Compare page: models."""
 
-from dataclasses import replace
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
-from threshold_tuner.analysis.comparing import compare_study, model_studies, replacement
-from threshold_tuner.analysis.study import Result, Study
 from threshold_tuner.charts import curves
-from threshold_tuner.metrics import Goal, disagreements, spread_cuts
-from threshold_tuner.reading import Upload, divide, open_source, read_dataset
+from threshold_tuner.jobs.comparing import compare, model_datasets, replacement
+from threshold_tuner.jobs.results import Comparison, Source
+from threshold_tuner.metrics import Curve, checked_threshold, disagreements, spread_cuts
+from threshold_tuner.model import Memo, Plan, Score
+from threshold_tuner.reading import Dataset, divide, open_source, read_dataset, sample_of
 from threshold_tuner.reading.models import join_models, likely_rivals
 from threshold_tuner.reading.problems import MAX_MODELS
-from threshold_tuner.reading.recipe import Score
 from threshold_tuner.text import account, grids, sentences
 
-from . import show, widgets
-from .bench import Bench
-from .state import COST, State
+from . import actions, show, widgets
+from .actions.thresholds import read_threshold
+from .view import View
+
+RIVALS = "Rivals"
 
 
-def _rivals_bench(state: State, columns: tuple[str, ...], files: tuple[Upload, ...]) -> Bench:
-    """The rows that every model scored."""
-    bench = state.bench if state.aim == COST else state.plain
+@dataclass(eq=False)
+class _Models:
+    """The rows that every model scored, by each one's scores."""
 
-    def build() -> Bench:
-        first = state.loaded.dataset
-        rivals = tuple(Score(column=name, flip=first.target.score.flip) for name in columns)
-        dataset = read_dataset(
-            first.table, first.options, replace(first.roles, rivals=rivals, is_focused=True)
-        )
+    datasets: dict[str, Dataset]
+    memo: Memo = field(default_factory=lambda: Memo(12))
+
+
+def _models(view: View, columns: tuple[str, ...]) -> _Models:
+    files, target = view.work.rival_files, view.one_class.target
+
+    def build() -> _Models:
+        first = view.data.whole
+        rivals = tuple(Score(column=name, flip=target.score.flip) for name in columns)
+        roles = replace(first.roles, target=target, rivals=rivals, is_focused=True)
+        dataset = read_dataset(first.table, first.options, roles)
         dataset = join_models(dataset, list(map(open_source, files))) if files else dataset
-        split = divide(dataset, held_out=state.request.held_out)
-        return Bench(Study(split.validation, bench.study.economics))
+        return _Models(
+            model_datasets(divide(dataset, None, view.plan.test_share, view.plan.seed).validation)
+        )
 
-    if not files:
-        return bench.get(("rivals", columns), build, "Reading the other models")
-    # Uploads stay with their visitor, out of the shared results.
-    key = (bench, columns, files)
-    if state.choices.get("rivals bench", (None,))[0] != key:
-        state.choices["rivals bench"] = key, build()
-    own: Bench = state.choices["rivals bench"][1]
-    return own
+    if files:  # uploads stay with their visitor, out of the shared results
+        return view.loader.get(
+            view.loader.private,
+            (view.data, target, columns, files),
+            build,
+            "Reading the other models",
+        )
+    return view.get(("rivals", target, columns), build, "Reading the other models")
 
 
-def _charts(bench: Bench, studies: dict[str, Study], result: Result) -> None:
-    counts = bench.get(
-        "drawn",
-        lambda: {n: s.curve.counts(spread_cuts(s.curve, 600).scores) for n, s in studies.items()},
+def _for_one_threshold(plan: Plan) -> Plan:
+    single = replace(plan, by=None, per_class=False, cost_review=None, max_review=None)
+    return replace(single, by_hand=False, maximize="f1") if plan.by_hand else single
+
+
+def _charts(models: _Models, lines: dict[str, Curve], found: Comparison) -> None:
+    counts = models.memo.get(
+        tuple(lines.values()),
+        lambda: {
+            name: curve.counts(spread_cuts(curve, 600).scores) for name, curve in lines.items()
+        },
     )
-    chosen = {
-        name: (found["recall"], found["precision"], 1 - found["specificity"])
-        for name, model in result["models"].items()
-        if (found := model.get("metrics")) and "precision" not in model["undefined"]
-    }
+    points = {name: model.outcome.point for name, model in found.models.items() if model.outcome}
+    chosen = {n: (p.recall, p.precision, 1 - p.specificity) for n, p in points.items() if p.flagged}
     for place, figure, key in zip(
         st.columns(2), curves.overlaid(counts, chosen), ("pr", "roc"), strict=True
     ):
@@ -60,77 +75,83 @@ def _charts(bench: Bench, studies: dict[str, Study], result: Result) -> None:
             show.chart(figure | {"layout": figure["layout"] | {"height": 380}}, key)
 
 
-def _replacing(bench: Bench, studies: dict[str, Study], result: Result, threshold: float) -> None:
+def _today(view: View, old: str, curve: Curve, usual: float) -> float:
+    """What was typed for a model stays with it."""
+    name = f"Today {old}"
+    today = checked_threshold(view.work.chosen(name) or usual)
+    widgets.figure(
+        "Its threshold today",
+        widgets.written(today),
+        lambda view, new: actions.choose(view, name, widgets.written(new)),
+        lambda text: read_threshold(text, curve),
+        key=name,
+        width=180,
+    )
+    return curve.on_grid(today)
+
+
+def _replacing(view: View, models: _Models, lines: dict[str, Curve], compared: Comparison) -> None:
     st.subheader("Replacing one model with another")
-    names = list(studies)
+    names = list(lines)
     with st.container(horizontal=True):
         old = widgets.remembered("Model in use", [*names[1:], names[0]], width=240)
-        best = threshold if old == names[0] else result["models"][old].get("threshold", 0.5)
-        today = st.number_input(
-            "Its threshold today", value=best, format="%g", key=f"today {old} {best}", width=180
-        )
+        curve, best = lines[old], compared.models[old].outcome
+        usual = view.thresholds.flag if old == names[0] else best.point.threshold if best else 0.5
+        today = _today(view, old, curve, usual)
         new = widgets.remembered("New model", [name for name in names if name != old], width=240)
-    curve = studies[old].curve
-    found = bench.at(
-        ("replacing", old, today, new),
-        lambda: replacement(old, curve, today, {new: studies[new].curve}),
+    found = models.memo.get(
+        (curve, today, new), lambda: replacement(old, curve, today, {new: lines[new]})
     )
-    show.blocks([grids.replacing({"replacing": found}, new)])
-    kept = [name for name, point in found["keeping"][new].items() if point]
+    show.blocks([grids.replacing(found, new)])
+    kept = {what: each.point.threshold for what, each in found.keeping[new].items() if each}
     if st.toggle("Show the rows on which they disagree"):
-        name = widgets.remembered("At the same", kept, format_func=grids.KEPT.get, width=240)
-        sides = disagreements(
-            curve, today, studies[new].curve, found["keeping"][new][name]["threshold"]
-        )
-        dataset = studies[old].dataset
+        what = widgets.remembered("At the same", list(kept), title=grids.KEPT.get, width=240)
+        sides, dataset = disagreements(curve, today, lines[new], kept[what]), models.datasets[old]
         for model, rows, key in zip((old, new), sides, ("only-old", "only-new"), strict=True):
             show.text(f"Flagged only by {model}", "lead")
             show.rows(dataset.table, dataset.table_rows(rows), key)
 
 
-def render(state: State) -> None:
-    dataset = state.loaded.dataset
-    candidates, likely = state.plain.get("rival columns", lambda: likely_rivals(dataset))
-    columns = [
-        name for name in state.choices.get("rivals", likely[: MAX_MODELS - 1]) if name in candidates
-    ]
-    files: tuple[Upload, ...] = state.choices.get("rival files", ())
+def _rival_columns(view: View) -> list[str]:
+    candidates, likely = view.get("rival columns", lambda: likely_rivals(view.data.whole))
+    wanted = dict(view.work.choices).get(RIVALS, likely)
+    columns = [name for name in wanted if name in candidates][: MAX_MODELS - 1]
     left, right = st.columns([3, 2], vertical_alignment="bottom")
     with left:
-        widgets.bound(
-            st.multiselect,
+        widgets.several(
             "Compare with these columns",
+            candidates,
             columns,
-            lambda names: state.choices.update(rivals=names),
-            options=candidates,
+            lambda view, names: actions.choose(view, RIVALS, *names),
             max_selections=MAX_MODELS - 1,
         )
     with right, st.popover("Or with another file"):
-        widgets.upload(
-            "Another model's scores for the same rows",
-            lambda file: state.choices.update({"rival files": (*files, file)}),
-        )
-        st.button(
+        widgets.upload("Another model's scores for the same rows", actions.set_rival_files)
+        widgets.button(
             "Forget the other files",
-            on_click=state.choices.pop,
-            args=("rival files", None),
-            disabled=not files,
+            lambda view: actions.set_rival_files(view, None),
+            disabled=not view.work.rival_files,
         )
-    if not columns and not files:
+    return columns
+
+
+def render(view: View) -> None:
+    columns = _rival_columns(view)
+    if not columns and not view.work.rival_files:
         show.text("Choose another score column, or add a file, to compare models.", "quiet")
         return
-    bench, goal = _rivals_bench(state, tuple(columns), files), state.goal or Goal()
-    studies = bench.get("studies", lambda: model_studies(bench.study))
-    result = bench.get(
-        ("compared", goal),
-        lambda: compare_study(bench.study, goal, studies=studies),
-        "Comparing the models",
+    models, plan = _models(view, tuple(columns)), _for_one_threshold(view.plan)
+    samples = {name: sample_of(dataset, plan) for name, dataset in models.datasets.items()}
+    source = Source.of(next(iter(models.datasets.values())))
+    found = view.loader.get(
+        models.memo, plan, lambda: compare(samples, plan, source), "Comparing the models"
     )
     show.text(
-        f"Each model at its own best threshold. Goal: {sentences.result_goal(result)}", "quiet"
+        f"Each model at its own best single threshold. Goal: {sentences.goal_text(plan)}", "quiet"
     )
-    if result["dropped_rows"] > dataset.dropped_rows:
-        show.text(f"Only the {result['rows']:,} rows that every model scored are used.", "warning")
-    show.blocks(account.comparison(result))
-    _charts(bench, studies, result)
-    _replacing(bench, studies, result, state.threshold)
+    if source.dropped_rows > view.dataset.dropped_rows:
+        show.text(f"Only the {source.rows:,} rows that every model scored are used.", "warning")
+    show.blocks(account.comparison(found))
+    lines = {name: sample.curve(plan) for name, sample in samples.items()}
+    _charts(models, lines, found)
+    _replacing(view, models, lines, found)

@@ -1,159 +1,154 @@
 """What stands above every page: questions about new data, notices and production figures."""
 
-import re
+from __future__ import annotations
+
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from threshold_tuner.decision import Decision
 from threshold_tuner.metrics import InputError
+from threshold_tuner.model import Message, Rule
 from threshold_tuner.panel import asset
-from threshold_tuner.reading import Ambiguous
-from threshold_tuner.reading.problems import filter_text
-from threshold_tuner.text import sentences
+from threshold_tuner.reading import Ambiguous, Table
+from threshold_tuner.text import account, sentences
+from threshold_tuner.text.phrases import filter_text
 
-from . import address, show, widgets
-from .loading import ENCODINGS, SERVED, offered
-from .state import COST, Attempt, State
+from . import actions, show, widgets
+from .loading import ENCODINGS
+from .view import View
+from .visit import Visit
+from .work import Request, Step
 
 _PAGE_STYLE = """
 .tt-panel { --tt-sticky-top: 3.75rem; }
 [data-testid="stMainBlockContainer"] { padding-inline: max(1rem, 2.2vw); max-width: 1700px; }
-[data-testid^="stNumberInputStep"] { display: none; }
 .heatmap-label text { fill: currentColor !important; }
 [data-stale="true"]:has(.tt-panel) { opacity: 1; }
-"""
-_PAGE_NAMES = {
-    "no-flip": "clearing “Lower scores mean positive”",
-    "flip": "“Lower scores mean positive”",
-    "raw-score": "“Keep the score as it is”",
+div:has(> [class*="st-key-tt-hidden"]) { display: none; }
+div:has(> .st-key-tt-notices) { position: absolute; }
+.st-key-tt-notices {
+  position: fixed; right: 1rem; bottom: 1rem; z-index: 1000100; width: min(30rem, 100vw - 2rem);
+  padding: 8px; border-radius: 8px; background: Canvas; box-shadow: 0 2px 14px rgba(0, 0, 0, 0.3);
 }
-
-
-def for_the_page(message: str) -> str:
-    """The reader's messages name command-line options; here they are fields on the Data page."""
-
-    def field(found: re.Match[str]) -> str:
-        name = found[1]
-        return _PAGE_NAMES.get(name) or f"“{name.replace('-', ' ').capitalize()}”"
-
-    message = re.sub(
-        r"--(count|weight) none\b", lambda m: f"“{m[1].capitalize()}” on the Data page", message
-    )
-    return re.sub(
-        r"(?<![\w'-])--(flip|no-flip|raw-score|labels-file|label|count|weight|encoding|positive|score|split)\b",
-        field,
-        message,
-    )
-
-
-def _answer(state: State, attempt: Attempt, option: str, value: str) -> None:
-    request = attempt.request
-    if option in ("sheet", "decimal", "encoding"):
-        state.ask_for(replace(request, **{option: value}))  # type: ignore[arg-type]
-        return
-    column, _, wanted = value.partition("=")
-    answers = {
-        "score": {"scores": (value,)},
-        "where": {"where": (*request.options.where, (column, wanted))},
-    }
-    changes = {"split": "none"} if value == _ALL_ROWS else answers.get(option, {option: value})
-    state.ask_for(replace(request, options=replace(request.options, **changes)))  # type: ignore[arg-type]
-
-
+"""
 _ALL_ROWS = "Use all the rows"
+_LABELS = {"where": "Rows", "positive": "Positive class"}
 
 
-def _ask(state: State, attempt: Attempt) -> None:
+def _answer(request: Request, option: str, view: View, value: Any) -> Step:
+    if option in ("sheet", "decimal", "encoding", "labels_file"):
+        return actions.open_request(view, replace(request, **{option: value}))
+    column, _, wanted = value.partition("=")
+    answers: dict[str, dict[str, Any]] = {
+        "score": {"scores": (value,)},
+        "where": {"split": "none"}
+        if value == _ALL_ROWS
+        else {"where": (*request.options.where, (column, wanted))},
+    }
+    options = replace(request.options, **answers.get(option, {option: value}))
+    return actions.open_request(view, replace(request, options=options))
+
+
+def _table_of(visit: Visit, request: Request) -> Table | None:
+    try:
+        return visit.view.loader.table(request).table
+    except InputError:
+        return None
+
+
+def is_asking(visit: Visit) -> bool:
+    """While a question about new data is open, the old data's numbers would mislead."""
+    return visit.unopened is not None and isinstance(visit.unopened.cause, Ambiguous)
+
+
+def _ask(visit: Visit, error: InputError, request: Request) -> None:
     """Say why the data did not open, and offer what could settle it."""
-    error, fields = attempt.error, {}
+    table, fields = _table_of(visit, request), {}
+    remedies = {remedy.setting for remedy in error.message.remedies}
     if isinstance(error, Ambiguous):
-        show.text(f"{attempt.request.source.name} needs one answer", "lead")
-        show.text(for_the_page(re.sub(r" \(--split none.*", "", error.question)), "warning")
-        fields[error.option] = error.candidates + ([_ALL_ROWS] if error.option == "where" else [])
+        show.text(f"{request.source.name} needs one answer", "lead")
+        show.messages([error.question], "warning")
+        fields[error.option] = error.candidates + [_ALL_ROWS] * (error.option == "where")
     else:
-        kept = " The data that was loaded is still here." if state.has_data else ""
-        show.text(for_the_page(str(error)) + kept, "error")
-    if "--encoding" in str(error):
+        show.messages([error.message, *[Message("data still here")] * visit.is_open], "error")
+        if table and (not visit.is_open or request.source != visit.view.work.request.source):
+            fields = dict.fromkeys(("label", "score"), table.names)
+    if "encoding" in remedies:
         fields["encoding"] = ENCODINGS
-    is_new_file = not state.has_data or attempt.request.source != state.request.source
-    if attempt.opened and is_new_file and not attempt.request.test_file and not state.is_asking:
-        fields |= {
-            name: attempt.opened.table.names for name in ("label", "score") if name not in fields
-        }
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for option, candidates in fields.items():
-            label = {"where": "Rows", "positive": "Class to flag"}.get(option, option.capitalize())
+            label, answer = (
+                _LABELS.get(option, option.capitalize()),
+                partial(_answer, request, option),
+            )
             widgets.pick(
-                label,
-                candidates,
-                None,
-                lambda value, option=option: _answer(state, attempt, option, value),  # type: ignore[misc]
-                key=f"answer {option}",
-                placeholder="Choose",
-                width=230,
+                label, candidates, None, answer, key="answer", placeholder="Choose", width=230
             )
-        if "--labels-file" in str(error):
-            widgets.upload(
-                "Labels file",
-                lambda file: state.ask_for(replace(attempt.request, labels_file=file)),
-                width=320,
-            )
-        if state.has_data:
-            st.button("Dismiss", on_click=setattr, args=(state, "attempt", None))
-    if attempt.opened and state.is_asking:
-        st.dataframe(attempt.opened.table.preview(), hide_index=True)
+        if "labels_file" in remedies:
+            widgets.upload("Labels file", partial(_answer, request, "labels_file"), width=320)
+        if "raw_score" in remedies:
+            raw = replace(request, options=replace(request.options, raw_score=True))
+            widgets.button("Keep the score as it is", lambda view: actions.open_request(view, raw))
+        if visit.is_open:
+            st.button("Dismiss", on_click=visit.dismiss)
+    if table and is_asking(visit):
+        st.dataframe(table.preview(), hide_index=True)
 
 
-def settle(state: State) -> None:
+def _notices(visit: Visit) -> None:
+    """They float, so that the slider does not move under the hand when one comes or goes."""
+    with st.container(key="tt-notices", gap="xsmall"):
+        for notice in visit.notices:
+            show.messages([notice.message], "error" if notice.is_refusal else "info")
+        with st.container(horizontal=True, horizontal_alignment="right"):
+            latest = (n for n in visit.notices if n.work is visit.history.work and not n.is_refusal)
+            if any(latest) and visit.history.past:
+                st.button("Take it back", on_click=visit.undo)
+            st.button("OK", on_click=visit.dismiss)
+
+
+def render(visit: Visit) -> None:
     st.html(f"<style>{asset('text.css')}{_PAGE_STYLE}</style>")
-    is_first = not state.has_data
-    if state.attempt and not state.attempt.error:
-        with st.spinner("Reading the data…", show_time=True):
-            state.settle()
-    if not state.has_data and state.attempt:
-        plain = offered[state.attempt.request.name or SERVED]
-        if (
-            "score" in st.query_params or "positive" in st.query_params
-        ):  # from a link that is out of date
-            st.query_params.clear()
-            state.ask_for(plain)
-            st.rerun()
-    if is_first and state.has_data:
-        address.read(state)
-    if state.attempt:
-        _ask(state, state.attempt)
-    while state.notices:
-        words, tone = state.notices.pop(0)
-        show.text(for_the_page(words), tone)
-    if not state.has_data:
+    visit.settle()
+    if visit.unopened:
+        _ask(visit, visit.unopened.cause, visit.unopened.request)
+    if not visit.is_open:
         st.stop()
-    if where := state.loaded.dataset.options.where:
+    if where := visit.view.dataset.options.where:
         show.text(filter_text(where), "info")
-    if state.economics.is_production:
-        show.text(
-            sentences.production_text(state.economics.prevalence, state.economics.volume), "info"
-        )
+    if visit.view.plan.is_production:
+        show.text(sentences.production_text(visit.view.plan), "info")
+    if visit.notices:
+        _notices(visit)
 
 
-def rule(state: State, decision: Decision) -> None:
+def off_the_answer(view: View) -> str:
+    """For a rule that is not what its goal now gives."""
+    if view.is_answer or not isinstance(view.answer, Rule):
+        return ""
+    best = view.of(replace(view.work, standing=None))
+    return sentences.off_the_answer(view.evaluation, best.rule, best.evaluation, view.plan)
+
+
+def rule(view: View) -> None:
     """The decision in words, with what it does not cover."""
-    show.text(sentences.rule_text(decision), "lead")
-    dataset = state.loaded.dataset
-    if dataset.roles.classes and not decision.classes:
+    show.text(sentences.rule_text(view.rule), "lead")
+    for line in account.headline(view.evaluation, view.class_names, view.plan):
+        show.text(line)
+    classes = view.dataset.roles.classes
+    if classes and not view.plan.per_class:
         show.text(
-            f"This is {dataset.names[1]} against the rest. For a threshold for each of the "
-            f"{len(dataset.roles.classes)} classes, see Compare.",
+            f"This is {view.class_names[1]} against the rest. For a threshold for each of the "
+            f"{len(classes)} classes, see Compare.",
             "info",
         )
-    if not decision.meets_goal:
-        show.text(sentences.unmet_text(decision), "warning")
-    elif decision.goal and decision.goal.targets:
-        show.text(f"Goal: {sentences.goal_text(decision.goal, state.aim == COST)}", "quiet")
-
-
-def trouble(state: State, error: InputError) -> None:
-    """A page that cannot go on must leave a way out."""
-    show.text(for_the_page(str(error)), "error")
-    if state.rule != "single":
-        st.button("Go back to one threshold", on_click=setattr, args=(state, "rule", "single"))
+    if not view.plan.by_hand:
+        show.text(f"Goal: {sentences.goal_text(view.plan)}", "quiet")
+    if not view.meets_goal:
+        show.text(sentences.unmet_text(view.decision), "warning")
+    if words := off_the_answer(view):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.text(words, "warning")
+            widgets.button("Use the goal's answer", actions.follow)

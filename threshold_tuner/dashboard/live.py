@@ -1,40 +1,82 @@
 """The live panel as a Streamlit component."""
 
+from __future__ import annotations
+
+import secrets
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
 import streamlit as st
 
-from threshold_tuner.metrics import CELLS, GoalNotMet, InputError, Region, checked_threshold
+from threshold_tuner.metrics import CELLS, GoalNotMet, Region
+from threshold_tuner.model import Rule
 from threshold_tuner.panel import Panel, asset
 from threshold_tuner.panel.scripts import panel_script
-from threshold_tuner.text.figures import count
+from threshold_tuner.text import sentences
 
-from . import cells
+from . import actions, cells, header, show, widgets
 from .server import PLOTLY_URL
-from .state import COST, State
+from .session import current
+from .view import SEGMENT, View
+from .work import Step
 
-Message = dict[str, Any]
+Event = dict[str, Any]
+
+
+@dataclass
+class _Browser:
+    """What is known of the visitor's browser."""
+
+    session: str = field(default_factory=secrets.token_hex)
+    held: list[str] = field(default_factory=list)  # the tables that it need not be sent
+    answered: int = 0  # the last event taken
+    cell: str | None = None  # whose rows it asked for
+
+
+def _browser() -> _Browser:
+    found: _Browser = st.session_state.setdefault("browser", _Browser())
+    return found
+
+
+def _subject(view: View) -> str:
+    """An event is dropped if by its turn the slider stands for something else."""
+    return f"{hash(view.work.request)} {view.segment}"
+
+
+def _moved(event: Event) -> str | None:
+    return event["handle"] if "value" in event else None
 
 
 def mount(
     panel: Panel,
     thresholds: Mapping[str, float | None],
-    receive: Callable[[Message], None],
+    react: Callable[[View, Event], Step],
     region: Region | None = None,
-    alert: str = "",
+    **extra: Any,
 ) -> None:
-    """Show a panel. `receive` hears where the user left its handles."""
-    key = f"live {panel.kind}"
-    browser = st.session_state.setdefault("browser", {"held": [], "answered": 0})
+    """Show a panel. `react` turns each thing that the user did there into a step."""
+    key, visit, browser = f"live {panel.kind}", current(), _browser()
+
+    def if_current(view: View, event: Event) -> Step:
+        return react(view, event) if event.get("subject") == _subject(view) else Step(view.work)
+
+    def receive(message: Event | None) -> bool:
+        if not message or message.get("session") != browser.session:
+            return False
+        events = [event for event in message["events"] if event["serial"] > browser.answered]
+        for event, following in zip_longest(events, events[1:]):
+            browser.held, browser.answered = message["held"], event["serial"]
+            is_overtaken = following and _moved(event) and _moved(event) == _moved(following)
+            if event.get("action") in CELLS:
+                browser.cell = event["action"]
+            elif event.get("action") != "resend" and not is_overtaken:
+                visit.do(if_current, event)
+        return bool(events)
 
     def on_message() -> None:
-        message = st.session_state[key].get("message") or {}
-        browser.update(held=message.get("held", []), answered=message.get("serial", 0))
-        if message.get("id") == panel.id and message.get("action") != "resend":
-            with suppress(InputError):
-                receive(message)
+        receive(st.session_state[key].get("message"))
 
     # Registered on each run, because the registry belongs to the running server.
     component = st.components.v2.component(
@@ -43,52 +85,81 @@ def mount(
         js=panel_script() + asset("streamlit.js"),
         isolate_styles=False,
     )
-    data = panel.state(thresholds, region) | {"answered": browser["answered"], "plotly": PLOTLY_URL}
-    data["alert"] = alert
-    data["table"] = None if panel.id in browser["held"] else panel.table
-    component(key=key, data=data, on_message_change=on_message)
+    data = panel.state(thresholds, region) | extra | {"plotly": PLOTLY_URL}
+    data |= {
+        "session": browser.session,
+        "answered": browser.answered,
+        "subject": _subject(visit.view),
+    }
+    data["table"] = None if panel.id in browser.held else panel.table
+    held = component(key=key, data=data, on_message_change=on_message)
+    if receive(held.get("message")):  # a newer run cut the callback short
+        st.rerun()
 
 
-def _receive(state: State, panel: Panel, message: Message) -> None:
-    def number(name: str) -> float | None:
-        given = message.get(name)
-        return None if given is None else panel.curve.on_grid(checked_threshold(given))
-
-    threshold, action = number("threshold"), message.get("action")
-    state.pinned = number("pinned")
-    if threshold != state.threshold:
-        state.chosen = threshold
-    if (lower := number("lower")) is not None:
-        state.review_threshold = lower
-    if action == "goal":
-        state.chosen = None
-    elif action == "best":
-        state.set_targets(steady=False)
-        state.chosen = None
-        state.set_aim("f1" if panel.kind == "tune" else COST)
-    elif action in CELLS:
-        state.choices["open cell"] = action
+def _react(view: View, event: Event) -> Step:
+    is_lower, action = event.get("handle") == "lower", event.get("action")
+    if "value" in event:
+        return actions.move(view, event["value"], is_lower)
+    if "text" in event:
+        return actions.type_threshold(view, str(event["text"]), is_lower)
+    if action in ("pin", "unpin"):
+        return actions.pin(view, action == "pin")
+    if action in ("f1", actions.COST):
+        return actions.set_aim(view, action)
+    return actions.follow(view) if action == "goal" else Step(view.work)
 
 
-def _alert(state: State) -> str:
+def _alert(view: View) -> str:
     """Said under the slider, because the sidebar may be closed or scrolled."""
-    if excess := state.excess_reviews:
-        return f"That is {count(excess)} more to review than your limit."
-    if state.rule != "band" and isinstance(state.outcome, GoalNotMet):
+    if isinstance(view.answer, GoalNotMet):
         return "No threshold meets the goal. The sidebar says why."
-    return ""
+    if view.plan.is_one_threshold:
+        return ""
+    if not view.meets_goal:
+        return sentences.unmet_text(view.decision)
+    return header.off_the_answer(view) if view.plan.is_band and not view.plan.by else ""
 
 
-def threshold_panel(state: State, panel: Panel) -> None:
-    """The panel for the threshold that all pages share."""
-    choice = state.choice if panel.kind != "band" else None
+def segment_picker(view: View) -> None:
+    """With thresholds per group or class, the slider moves one at a time."""
+    rule = view.rule
+    if not rule.own:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.pick(
+            "The slider moves",
+            view.segments,
+            view.segment,
+            lambda view, name: actions.choose(view, SEGMENT, name),
+            lambda name: name or "The groups that share one",
+            label_visibility="collapsed",
+            width=230,
+        )
+        if rule.grouping:
+            words = f"Each {rule.grouping.column} has its threshold, and the slider moves this one."
+            show.text(f"{words} The figures are for all of them together.", "info")
+        else:
+            show.text(
+                "Each class has its threshold. The slider and the figures are for this one.", "info"
+            )
+
+
+def threshold_panel(view: View, panel: Panel) -> None:
+    """The panel for the rule that all pages share."""
+    plan, answer, choice, is_band = view.plan, view.answer, view.choice, panel.kind == "band"
+    has_answer = isinstance(answer, Rule) and (answer.shared or view.segment in answer.own)
     thresholds = {
-        "threshold": state.threshold,
-        "lower": state.lower_threshold if panel.kind == "band" else None,
-        "pinned": state.pinned if panel.kind != "band" else None,
-        "goal": choice.point.threshold if choice else None,
+        "threshold": view.thresholds.flag,
+        "lower": view.thresholds.review if is_band else None,
+        "pinned": None if is_band else view.work.pinned,
+        "goal": answer.thresholds(view.segment).flag
+        if isinstance(answer, Rule) and has_answer
+        else None,
     }
     region = choice.region if choice and choice.goal.targets else None
-    mount(panel, thresholds, lambda message: _receive(state, panel, message), region, _alert(state))
-    if cell := state.choices.pop("open cell", None):
-        cells.dialog(state, cell)
+    is_plain = plan.is_one_threshold and not plan.goal.targets and not plan.steady
+    mount(panel, thresholds, _react, region, alert=_alert(view), knowsBest=is_plain)
+    if cell := _browser().cell:
+        _browser().cell = None
+        cells.dialog(view, cell)

@@ -2,94 +2,85 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from threshold_tuner.examples import EXAMPLES
-from threshold_tuner.reading import (
-    Dataset,
-    Options,
-    Split,
-    Table,
-    Target,
-    Upload,
-    divide,
-    open_source,
-    read_dataset,
-)
-from threshold_tuner.reading.dataset import HeldOut
+from threshold_tuner.model import Memo, Message, Plan
+from threshold_tuner.model.memo import Value
+from threshold_tuner.reading import Dataset, Split, Table, Upload, divide, open_source, read_dataset
 from threshold_tuner.reading.detect.roles import Roles
 
-from .memo import Memo
+from .work import Request
 
 SERVED = "served"
 ENCODINGS = "utf-8 cp1251 cp1252 cp1250 cp866 koi8-r cp1254 utf-16 gb18030 cp932 cp949".split()
 
-
-@dataclass(frozen=True)
-class Request:
-    """What to open and how. A visitor can only put uploads here, never a path."""
-
-    source: Path | Upload
-    name: str | None = None  # an example's key or SERVED; None for a visitor's own data
-    labels_file: Path | Upload | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-    decimal: str | None = None
-    options: Options = field(default_factory=Options)
-    target: Target | None = None  # from a decision file, in place of working it out
-    test_file: Upload | None = None
-    held_out: HeldOut | None = None
-
-    @property
-    def opening(
-        self,
-    ) -> tuple[Path | Upload, Path | Upload | None, str | None, str | None, str | None]:
-        return self.source, self.labels_file, self.sheet, self.encoding, self.decimal
-
-    @property
-    def is_shared(self) -> bool:
-        return self.name is not None and not isinstance(self.labels_file, Upload)
-
-
-@dataclass(eq=False)
-class Opened:
-    table: Table
-    readings: Memo = field(default_factory=lambda: Memo(4))
-
-
-@dataclass(eq=False)
-class Loaded:
-    dataset: Dataset
-    split: Split
-    studies: Memo = field(default_factory=lambda: Memo(4))
-
-
-_shared = Memo(8)
 # What the server offers, by name. The launcher adds the file that it was given.
 offered = {
     key: Request(example.path, key, options=example.options) for key, example in EXAMPLES.items()
 }
+_shared_tables = Memo(8)
 
 
 def first_offer() -> Request:
     return offered.get(SERVED) or next(iter(offered.values()))
 
 
-def open_request(request: Request) -> Opened:
-    def fresh() -> Opened:
-        return Opened(open_source(*request.opening))
+@dataclass(eq=False)
+class OpenTable:
+    table: Table
+    readings: Memo = field(default_factory=lambda: Memo(6))
 
-    return _shared.get(request.opening, fresh) if request.is_shared else fresh()
+
+@dataclass(eq=False)
+class OpenData:
+    """A table as it was read and split, with the results that have been worked out on it."""
+
+    whole: Dataset
+    split: Split
+    lasting: Memo = field(default_factory=lambda: Memo(32))
+    passing: Memo = field(default_factory=lambda: Memo(32))  # a drag must not push out the others
+    panels: Memo = field(default_factory=lambda: Memo(8))
 
 
-def load(request: Request, opened: Opened) -> Loaded:
-    def fresh() -> Loaded:
-        roles = Roles(request.target, "Read as the decision file says.") if request.target else None
-        dataset = read_dataset(opened.table, request.options, roles)
-        test = open_source(request.test_file) if request.test_file else None
-        return Loaded(dataset, divide(dataset, test, request.held_out))
+class Loader:
+    """One visitor's way to data. What rests on an upload stays here, and goes when they do."""
 
-    if request.test_file:  # a visitor's upload must not outlive them in a shared place
-        return fresh()
-    return opened.readings.get((request.options, request.target, request.held_out), fresh)
+    def __init__(
+        self, progress: Callable[[str], AbstractContextManager[object]] = nullcontext
+    ) -> None:
+        self._progress, self._tables, self.private = progress, Memo(2), Memo(2)
+
+    def get(self, memo: Memo, key: Hashable, compute: Callable[[], Value], doing: str) -> Value:
+        with nullcontext() if memo.has(key) else self._progress(doing):
+            return memo.get(key, compute)
+
+    def table(self, request: Request) -> OpenTable:
+        is_shared = request.name is not None and not isinstance(request.labels_file, Upload)
+        memo = _shared_tables if is_shared else self._tables
+        return self.get(
+            memo,
+            request.opening,
+            lambda: OpenTable(open_source(*request.opening)),
+            "Reading the data",
+        )
+
+    def data(self, request: Request, plan: Plan) -> OpenData:
+        opened, reading = self.table(request), (request.options, request.target)
+
+        def read() -> Dataset:
+            roles = Roles(request.target, Message("as decided")) if request.target else None
+            return read_dataset(opened.table, request.options, roles)
+
+        def split() -> OpenData:
+            whole = opened.readings.get(reading, read)
+            test = open_source(request.test_file) if request.test_file else None
+            return OpenData(whole, divide(whole, test, plan.test_share, plan.seed))
+
+        if request.test_file:
+            return self.get(self.private, request, split, "Reading the test rows")
+        return self.get(
+            opened.readings, (*reading, plan.test_share, plan.seed), split, "Reading the data"
+        )

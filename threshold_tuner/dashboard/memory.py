@@ -1,4 +1,7 @@
-"""Giving back the memory of visitors who have left."""
+"""Giving back the memory of visitors who have left.
+
+It takes Streamlit's internals, which is why requirements.txt caps its version.
+"""
 
 from __future__ import annotations
 
@@ -11,6 +14,8 @@ from typing import Any
 import pyarrow as pa
 from streamlit import runtime
 from streamlit.runtime.state import SessionState
+
+from .keeping import keeper
 
 SWEEP_SECONDS = 20
 # M_TRIM_THRESHOLD, M_MMAP_THRESHOLD and M_ARENA_MAX, from glibc's malloc.h
@@ -35,6 +40,7 @@ async def sweep() -> None:
             departed.session.shutdown()
             departed.session._session_state = SessionState()
             departed.session._fragment_storage.clear()
+        keeper.prune()
         gc.collect()
         for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
             pool.release_unused()

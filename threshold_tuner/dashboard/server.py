@@ -13,18 +13,21 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from starlette.middleware import Middleware
 from starlette.requests import Request as HttpRequest
 from starlette.responses import FileResponse
 from starlette.routing import Route
 from streamlit import net_util
 
-from threshold_tuner.analysis.study import Study
 from threshold_tuner.launching import free_port
 from threshold_tuner.panel.scripts import plotly_path
 from threshold_tuner.reading import Ambiguous, Options, Upload
 
-from .loading import SERVED, Request, first_offer, load, offered, open_request
+from .browser import DOWNLOAD_PATH, BrowserCookie, send_download
+from .loading import SERVED, Loader, first_offer, offered
 from .memory import limit_heaps, sweep
+from .view import View
+from .work import Request, Work
 
 PLOTLY_URL = f"tt-plotly-{version('plotly')}.js"
 _PACKAGE = Path(__file__).parent.parent
@@ -35,7 +38,11 @@ def _plotly(_: HttpRequest) -> FileResponse:
     return FileResponse(plotly_path(), headers={"Cache-Control": "max-age=31536000, immutable"})
 
 
-ROUTES = [Route("/{base:path}" + PLOTLY_URL, _plotly)]
+ROUTES = [
+    Route("/{base:path}" + PLOTLY_URL, _plotly),
+    Route("/{base:path}" + DOWNLOAD_PATH + "{key}", send_download),
+]
+MIDDLEWARE = [Middleware(BrowserCookie)]
 
 
 @asynccontextmanager
@@ -91,7 +98,7 @@ def run_server(
     if file:
         _offer(file, values, options)
     with suppress(Ambiguous):  # bad input stops the command, but a question is left for the page
-        Study(load(first_offer(), open_request(first_offer())).split.validation).check()
+        View(Work(first_offer()), Loader()).check()
     is_wildcard = host in ("0.0.0.0", "::")
     if is_wildcard and not names:
         names = [socket.gethostname()]

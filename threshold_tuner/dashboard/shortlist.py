@@ -1,61 +1,63 @@
 """Named candidates side by side, and the rows that flip between two of them."""
 
+from __future__ import annotations
+
+import numpy as np
 import streamlit as st
 
-from threshold_tuner.metrics import disagreements
+from threshold_tuner.reading.rows import TableRows
 from threshold_tuner.text import grids
 from threshold_tuner.text.figures import count, threshold_text
 
-from . import show, widgets
-from .state import State
-
-MOST = 8
-
-
-def _add(state: State) -> None:
-    name = st.session_state["candidate name"].strip()
-    if name or state.threshold not in state.shortlist.values():
-        state.shortlist[name or f"at {threshold_text(state.threshold)}"] = state.threshold
+from . import actions, show, widgets
+from .session import current
+from .view import View
 
 
-def _flips(state: State, names: list[str]) -> None:
-    study = state.plain.study
+def _flips(view: View, tried: dict[str, View]) -> None:
     with st.container(horizontal=True):
-        first = widgets.remembered("Rows that flip from", names, width=220)
-        second = widgets.remembered("to", [name for name in names if name != first], width=220)
-    a, b = (study.curve.at(study.curve.on_grid(state.shortlist[name])) for name in (first, second))
-    change = "stop being flagged" if b.threshold > a.threshold else "become flagged"
+        first = widgets.remembered("Rows that flip from", list(tried), width=220)
+        second = widgets.remembered("to", [name for name in tried if name != first], width=220)
+    a, b = tried[first].outcome.point, tried[second].outcome.point
+    change = "stop being flagged" if b.flagged < a.flagged else "become flagged"
     show.text(
         f"{count(abs(a.flagged - b.flagged))} rows {change}; {count(abs(a.tp - b.tp))} of them "
-        f"are {study.dataset.names[1]}."
+        f"are {view.class_names[1]}."
     )
     if st.toggle("Show these rows"):
-        rows = max(disagreements(study.curve, a.threshold, study.curve, b.threshold), key=len)
-        show.rows(study.dataset.table, study.dataset.table_rows(rows), "flipped-rows")
+        dataset = view.dataset
+        rows = TableRows(dataset.table, dataset.rows)
+        one, other = (
+            tried[name].rule.apply(rows).flagged[view.question] for name in (first, second)
+        )
+        show.rows(dataset.table, dataset.table_rows(np.flatnonzero(one != other)), "flipped-rows")
 
 
-def render(state: State) -> None:
-    names, study = list(state.shortlist), state.bench.study
+def render(view: View) -> None:
+    visit, named = current(), dict(view.work.shortlist)
     with (
         st.form("shortlist", border=False, clear_on_submit=True),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         st.text_input(
-            "Name", placeholder="today, cautious…", key="candidate name", max_chars=30, width=220
+            "Name", placeholder="today, cautious…", key="candidate", max_chars=30, width=220
         )
         st.form_submit_button(
-            f"Save {threshold_text(state.threshold)} to the shortlist",
-            on_click=_add,
-            args=(state,),
-            disabled=len(names) >= MOST,
+            f"Save {threshold_text(view.thresholds.flag)} to the shortlist",
+            key="save candidate",
+            on_click=lambda: visit.do(actions.name, st.session_state["candidate"]),
+            disabled=len(named) >= actions.MOST_NAMED,
         )
-    if not names:
+    if not named:
         return
-    points = {name: study.curve.at(study.curve.on_grid(t)) for name, t in state.shortlist.items()}
-    show.blocks([grids.side_by_side("", {name: study.summary(p) for name, p in points.items()})])
+    tried = {name: view.of(actions.move(view, at).work) for name, at in named.items()}
+    outcomes = {name: each.outcome for name, each in tried.items()}
+    grid = grids.side_by_side(outcomes, with_thresholds=False)
+    line = ["Threshold", *map(threshold_text, named.values())]
+    show.blocks([grids.Grid("", grid.header, [line, *grid.rows])])
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = widgets.remembered("Candidate", names, width=220)
-        st.button("Go to it", on_click=setattr, args=(state, "chosen", state.shortlist[name]))
-        st.button("Remove it", on_click=state.shortlist.__delitem__, args=(name,))
-    if len(names) > 1:
-        _flips(state, names)
+        name = widgets.remembered("Candidate", list(named), width=220)
+        widgets.button("Go to it", lambda view: actions.move(view, named[name]))
+        widgets.button("Remove it", lambda view: actions.forget(view, name))
+    if len(named) > 1:
+        _flips(view, tried)

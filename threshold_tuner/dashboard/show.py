@@ -6,11 +6,14 @@ from typing import Any
 import streamlit as st
 
 from threshold_tuner.charts.style import Figure
-from threshold_tuner.metrics import Array
+from threshold_tuner.metrics import Array, Message
 from threshold_tuner.panel import templates
 from threshold_tuner.reading import Table
 from threshold_tuner.reading.formats.writing import as_csv
 from threshold_tuner.text.account import Block
+from threshold_tuner.text.messages import paragraph
+
+from . import widgets
 
 ROWS_SHOWN = 200
 LONGEST_PLAIN_TABLE = 40
@@ -23,6 +26,11 @@ def _macros() -> Any:
 def text(words: str, tone: str = "plain") -> None:
     """`tone` is plain, quiet, lead, good, info, warning or error."""
     st.html(str(_macros().text(words, tone)))
+
+
+def messages(found: Iterable[Message], tone: str = "plain") -> None:
+    if words := paragraph(found, "page"):
+        text(words, tone)
 
 
 def blocks(items: Iterable[Block]) -> None:
@@ -53,11 +61,4 @@ def rows(table: Table, numbers: Array, key: str) -> None:
     with st.spinner("Fetching the rows…"):
         st.dataframe(table.rows(numbers[:ROWS_SHOWN]).flat().to_arrow(), hide_index=True)
     shown = f"Download all {len(numbers):,} rows" if len(numbers) > 1 else "Download this row"
-    st.download_button(
-        shown,
-        lambda: as_csv(table.rows(numbers)),
-        f"{key}.csv",
-        "text/csv",
-        key=key,
-        on_click="ignore",
-    )
+    widgets.download(shown, f"{key}.csv", lambda: as_csv(table.rows(numbers)))

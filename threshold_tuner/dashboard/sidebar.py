@@ -1,109 +1,102 @@
 """The data and the goal, which every page shares."""
 
-from dataclasses import replace
+from __future__ import annotations
+
+from collections import Counter
 from pathlib import Path
 
 import streamlit as st
 
 from threshold_tuner.examples import EXAMPLES
-from threshold_tuner.metrics import RATE_TARGETS, SEARCHABLE, Choice, GoalNotMet
-from threshold_tuner.text import sentences
-from threshold_tuner.text.figures import TITLES, threshold_text
+from threshold_tuner.metrics import RATE_TARGETS, SEARCHABLE
+from threshold_tuner.text.figures import TITLES
 
-from . import show, widgets
-from .loading import Request, offered
-from .state import COST, State
+from . import actions, goal_status, show, widgets
+from .actions import COST, HAND, TARGETS
+from .loading import offered
+from .view import View
+from .visit import Visit
+from .work import Request, Step, Work
 
-_OWN = "own"
-_AUTOMATIC = "automatic"
 
+def _data(visit: Visit) -> None:
+    """Each upload and each offer, with the work on it as it was left."""
+    history = visit.history
+    known = {work.request.name: work for work in (*history.shelf, history.work)}
+    works = [work for work in (history.work, *history.shelf) if not work.request.name]
+    works += [
+        known.get(n) or Work(offered[n]) for n in sorted(offered, key=lambda n: n in EXAMPLES)
+    ]
+    by_title, seen = {}, Counter[str]()
+    for work in works:
+        name = work.request.name
+        title = EXAMPLES[name].title if name in EXAMPLES else work.request.source.name
+        seen[title] += 1
+        by_title[title if seen[title] == 1 else f"{title} ({seen[title]})"] = work
 
-def _data(state: State) -> None:
-    own = state.parked.get(None) if state.request.name else state
+    def switch(view: View, title: str) -> Step:
+        work = by_title[title]
+        return (
+            actions.open_request(view, work.request)
+            if work == Work(work.request)
+            else actions.go_to(view, work)
+        )
 
-    def title(key: str) -> str:
-        if key in EXAMPLES:
-            return EXAMPLES[key].title
-        return own.opened.table.name if own and key == _OWN else offered[key].source.name
-
-    keys = [*([_OWN] if own else []), *sorted(offered, key=lambda key: key in EXAMPLES)]
-    titles = {key: title(key) for key in keys}
-    widgets.pick(
-        "Data",
-        keys,
-        state.request.name or _OWN,
-        lambda key: state.switch_to(None if key == _OWN else key),
-        key=f"data {titles.get(_OWN)}",
-        format_func=titles.get,
+    now = next(title for title, work in by_title.items() if work is history.work)
+    widgets.pick("Data", list(by_title), now, switch)
+    widgets.upload(
+        "Open your predictions", lambda view, file: actions.open_request(view, Request(file))
     )
-    widgets.upload("Open your predictions", lambda file: state.ask_for(Request(file)))
 
 
-def _goal(state: State) -> None:
-    targets = state.targets
-    aims = {_AUTOMATIC: "Meet my targets" if targets.targets else "Choose by hand"}
+def _aim(view: View) -> None:
+    plan, aims = view.plan, {}
+    if not plan.goal.targets:
+        aims[HAND] = "Choose by hand"
+    elif not plan.prices:
+        aims[TARGETS] = "Meet my targets"
     aims |= {name: f"Best {TITLES[name]}" for name in sorted(SEARCHABLE, key=lambda n: n[0] != "f")}
     aims[COST] = "Lowest cost"
-    widgets.pick(
-        "Goal",
-        list(aims),
-        state.aim or _AUTOMATIC,
-        lambda aim: state.set_aim(None if aim == _AUTOMATIC else aim),
-        key=f"goal {aims[_AUTOMATIC]}",
-        format_func=aims.get,
-    )
-    if state.aim == "fbeta":
-        widgets.number(
+    widgets.pick("Goal", list(aims), actions.aim_of(plan), actions.set_aim, aims.__getitem__)
+    if plan.maximize == "fbeta":
+        widgets.figure(
             "Recall matters this many times more",
-            state.beta,
-            lambda beta: _set_beta(state, beta),
-            min_value=0.01,
-            max_value=100.0,
+            widgets.written(plan.beta),
+            lambda view, beta: actions.set_plan(
+                view, maximize="fbeta", beta=1.0 if beta is None else beta
+            ),
         )
+
+
+def _targets(view: View) -> None:
+    plan = view.plan
     fields = [*st.columns(2, gap="xsmall"), *st.columns(2, gap="xsmall")]
     for name, place in zip(RATE_TARGETS, fields, strict=False):
         with place:
-            widgets.percentage(
-                f"{TITLES[name]} ≥ %",
-                targets.rates.get(name),
-                lambda share, name=name: state.set_targets(**{f"min_{name}": share}),  # type: ignore[misc]
-                placeholder="sensitivity" if name == "recall" else "any",
-            )
+            hint = "sensitivity" if name == "recall" else "any"
+            widgets.setting(f"{TITLES[name]} ≥ %", f"min_{name}", in_percent=True, placeholder=hint)
     with fields[3]:
-        widgets.limit(
-            "Flags ≤",
-            targets.max_flagged,
-            lambda most: state.set_targets(max_flagged=most),
-            placeholder="200 or 5%",
-        )
-    for share in targets.rates.values():
+        widgets.setting("Flags ≤", "max_flagged", placeholder="200 or 5%")
+    for share in plan.goal.rates.values():
         if share <= 0.01:
             show.text(f"That is {100 * share:g}%. Did you mean {1e4 * share:g}?", "warning")
-    if isinstance(targets.max_flagged, int | float):
-        widgets.number(
-            "Out of how many rows a day",
-            state.economics.volume,
-            lambda rows: state.set_economics(volume=rows or None),
-            min_value=0.0,
-            placeholder="the rows in this data",
-        )
-    if targets.rates:
-        widgets.bound(
-            st.toggle,
-            f"Hold on new data ({100 * (targets.confidence or 0.95):g}% sure)",
-            targets.confidence is not None,
-            lambda is_on: state.set_targets(confidence=0.95 if is_on else None),
+    if isinstance(plan.max_flagged, int | float):
+        widgets.setting("Out of how many rows a day", "volume", placeholder="the rows in this data")
+    if plan.goal.rates:
+        widgets.switch(
+            f"Hold on new data ({100 * (plan.confidence or 0.95):g}% sure)",
+            plan.confidence is not None,
+            lambda view, is_on: actions.set_plan(view, confidence=0.95 if is_on else None),
             help=(
                 "Off, a target only has to be met on this data, and new data misses it about "
                 "half the time."
             ),
         )
-    if state.choice and state.choice.has_trade_off:
-        widgets.bound(
-            st.toggle,
+    if plan.steady or (view.choice and view.choice.has_trade_off):
+        widgets.switch(
             "Steady pick",
-            targets.steady,
-            lambda is_on: state.set_targets(steady=is_on),
+            plan.steady,
+            lambda view, is_on: actions.set_plan(view, steady=is_on),
             help=(
                 "The exact best follows this sample's noise. The steady pick usually does better "
                 "on new data."
@@ -111,65 +104,12 @@ def _goal(state: State) -> None:
         )
 
 
-def _set_beta(state: State, beta: float | None) -> None:
-    state.beta = beta or 1.0
-    state.follow_goal()
-
-
-def _met(state: State, choice: Choice) -> None:
-    answer = choice.point
-    if state.threshold == answer.threshold:
-        show.text(*sentences.goal_met(choice.goal, answer))
-    else:
-        holds = choice.region.holds(choice.curve, state.threshold)
-        where = "" if holds else " Your threshold misses the targets."
-        show.text(
-            f"The goal's answer is {threshold_text(answer.threshold)}.{where}",
-            "info" if holds else "warning",
-        )
-    if choice.goal.is_confident:
-        show.text(sentences.safety_cost(answer.to_dict(), choice.observed.to_dict()), "quiet")
-        if any(answer.intervals[name][0] < target for name, target in choice.goal.rates.items()):
-            show.text(
-                "The promise guards one side only, so a 95% range can dip just below it.", "quiet"
-            )
-    elif choice.goal.rates:
-        promised = state.outcome_of(replace(choice.goal, confidence=0.95))
-        show.text(
-            sentences.promised_text(promised.point if isinstance(promised, Choice) else None),
-            "quiet",
-        )
-    if choice.has_trade_off:
-        with st.spinner("Finding the steady pick…"):
-            ends = choice.about_as_good
-        show.text(
-            sentences.steady_text(choice.exact.threshold, choice.steady.threshold, ends), "quiet"
-        )
-
-
-def _not_met(state: State, error: GoalNotMet) -> None:
-    first, *others = error.reasons
-    show.text(first, "warning")
-    if error.observed:
-        label = f"Use {threshold_text(error.observed.threshold)}, with no promise"
-        st.button(
-            "Drop the promise for every class" if state.rule == "classes" else label,
-            on_click=lambda: state.set_targets(confidence=None),
-        )
-    if others:
-        show.text(" ".join(others), "quiet")
-
-
-def render(state: State) -> None:
+def render(visit: Visit) -> None:
     st.logo(Path(__file__).with_name("logo.svg"), size="large")
     with st.container(gap="xsmall"):
-        _data(state)
-        st.space("xsmall")
-        _goal(state)
-        if state.rule == "band":
-            if state.goal:
-                show.text("The review band on Costs takes the place of this goal.", "info")
-        elif isinstance(outcome := state.outcome, Choice):
-            _met(state, outcome)
-        elif outcome:
-            _not_met(state, outcome)
+        _data(visit)
+        with st.container(horizontal=True, horizontal_alignment="right", key="tt-undo"):
+            st.button("Undo", on_click=visit.undo, disabled=not visit.history.past, type="tertiary")
+        _aim(visit.view)
+        _targets(visit.view)
+        goal_status.render(visit.view)

@@ -96,7 +96,7 @@ def report_html(decision: Decision, sample: Sample, result: Result) -> str:
         subject_of(rule, sample, plan, evaluation, segment),
         rule.thresholds(segment),
     )
-    names = None if rule.is_per_class else result.source.class_names
+    names = (f"not {segment}", segment) if rule.is_per_class else result.source.class_names
     panel = Panel(subject, "band" if rule.is_band else "tune", names)
     can_shade = plan.goal.targets and (subject.curve.is_uniform or not plan.goal.is_confident)
     spans = (

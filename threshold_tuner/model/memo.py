@@ -23,6 +23,9 @@ class Memo:
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._lock = threading.Lock()
 
+    def has(self, key: Hashable) -> bool:
+        return bool((entry := self._entries.get(key)) and entry.found)
+
     def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         with self._lock:
             entry = self._entries.setdefault(key, _Entry())

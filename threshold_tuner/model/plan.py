@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 from threshold_tuner.metrics import (
@@ -85,6 +85,9 @@ class Plan:
         if not self.prices and bounded_edges + (self.max_review is not None) < 2:
             costs = {"fp": Remedy("cost_fp"), "fn": Remedy("cost_fn")}
             raise InputError("band needs costs", **costs, limit=Remedy("max_review"))
+
+    def without_goal(self) -> Plan:
+        return replace(self, by_hand=True, **vars(Goal()))
 
     @cached_property
     def goal(self) -> Goal:

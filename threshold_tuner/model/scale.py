@@ -56,8 +56,8 @@ class ScoreRange:
         least = float(np.fmin.reduce(values, initial=np.nan))
         most = float(np.fmax.reduce(values, initial=np.nan))
         if self.is_probability and (least < 0 or most > 1):
-            outside = np.count_nonzero((values < 0) | (values > 1))
-            if 2 * outside > max(np.count_nonzero(~np.isnan(values)), 20):
+            outside = int(np.count_nonzero((values < 0) | (values > 1)))
+            if 2 * outside > max(int(np.count_nonzero(~np.isnan(values))), 20):
                 raise InputError("another scale", lowest=least, highest=most)
         (low, high), codes = self.bounds, [c for c in self.codes if least <= c <= most]
         if low < least and most < high and not codes:

@@ -12,6 +12,7 @@ const FORMATS = {
   ratio: ratioDigits,
   times: threeDigits,
 };
+const EITHER_MARK = /^[-+−]?[1-9]\d{0,2},\d{3}$/;
 const KEY_DIRECTIONS = { ArrowLeft: -1, ArrowDown: -1, PageDown: -1, ArrowRight: 1, ArrowUp: 1, PageUp: 1 };
 
 function setText(element, text) {
@@ -21,7 +22,7 @@ function setText(element, text) {
 class LivePanel {
   // `send` reports to Python. It is null in a report, where there is nobody to tell.
   constructor(parent, table, plotly, send) {
-    Object.assign(this, { table, send, stops: new Stops(table), at: {}, awaited: null });
+    Object.assign(this, { table, send, stops: new Stops(table), at: {} });
     this.root = addElement(parent, "div", `tt-panel ${send ? "tt-opens" : ""}`);
     this.root.innerHTML = table.markup;
     const all = (selector) => [...this.root.querySelectorAll(selector)];
@@ -48,7 +49,7 @@ class LivePanel {
     };
     slider.onpointerup = slider.onpointercancel = () => (this.dragged = null);
     slider.oninput = () => this.move(handle, this.stops.atPosition(slider.valueAsNumber, this.pixel ?? 0));
-    slider.onchange = () => this.report();
+    slider.onchange = () => this.reportMove(handle);
     slider.onkeydown = (event) => {
       const direction = KEY_DIRECTIONS[event.key];
       if (!direction) return;
@@ -57,45 +58,58 @@ class LivePanel {
       const leap = event.key.startsWith("Page") ? 0.1 : event.shiftKey ? 0.01 : 0;
       const far = leap && this.stops.atPosition(here.get("position") + direction * leap, leap / 5);
       this.move(handle, far && far !== here ? far : this.stops.beside(here, direction));
-      this.report();
+      this.reportMove(handle);
     };
   }
 
   listenToBox(box) {
     box.onfocus = () => box.select();
     box.oninput = () => (this.typing = box);
-    box.onchange = () => {
-      this.typing = null;
-      const handle = box.dataset.typed;
-      const text = box.value.trim().replace(",", ".").replace("−", "-").replace(/\s*%$/, "e-2");
-      const typed = text ? Number(text) : NaN;
-      if (!Number.isFinite(typed)) return this.say(`“${box.value}” is not a number.`);
-      this.message = null;
-      const stop = this.stops.exactly(typed);
-      if (stop) this.move(handle, stop);
-      if (this.send) return this.report({ [handle]: typed });
-      if (stop) return;
-      this.move(handle, this.stops.closest((other) => Math.abs(other.get("threshold") - typed)));
-      this.say(`This report has no counts for exactly ${typed}, so it shows the nearest threshold it has.`);
+    box.onblur = () => this.enter(box);
+    box.onkeydown = (event) => {
+      if (event.key === "Enter") this.enter(box);
     };
   }
 
+  enter(box) {
+    if (this.typing !== box) return;
+    this.typing = null;
+    const handle = box.dataset.typed;
+    const text = box.value.trim();
+    const typed = EITHER_MARK.test(text) ? NaN : Number(text.replace(",", ".").replace("−", "-").replace(/\s*%$/, "e-2") || NaN);
+    const stop = Number.isFinite(typed) && this.stops.exactly(typed);
+    if (stop) this.move(handle, stop);
+    if (this.send) {
+      // It stays in the box until Python, which reads it as the command line would, has answered.
+      if (!stop) this.entered = box;
+      return this.send({ handle, text });
+    }
+    if (EITHER_MARK.test(text)) return this.say(`The comma in “${text}” could mark decimals or thousands. Leave it out, or use a point.`);
+    if (!Number.isFinite(typed)) return this.say(`“${text}” is not a number.`);
+    if (stop) return;
+    this.move(handle, this.stops.closest((other) => Math.abs(other.get("threshold") - typed)));
+    this.say(`This report has no counts for exactly ${typed}, so it shows the nearest threshold it has.`);
+  }
+
   listenToChart(chart) {
+    let handle;
     const follow = (event) => {
       const distance = chart.distanceFrom(event);
       if (!distance) return;
       const isLower = this.at.lower && distance(this.at.lower) < distance(this.at.threshold);
-      this.move(isLower ? "lower" : "threshold", this.stops.closest(distance));
+      handle = isLower ? "lower" : "threshold";
+      this.move(handle, this.stops.closest(distance));
       this.dragged = chart;
     };
     chart.box.onpointerdown = (event) => {
+      this.typing?.blur();
       if (event.button === 0) follow(event);
       if (this.dragged === chart) chart.box.setPointerCapture(event.pointerId);
     };
     chart.box.onpointermove = (event) => this.dragged === chart && follow(event);
     chart.box.onlostpointercapture = () => {
       this.dragged = null;
-      this.report();
+      this.reportMove(handle);
     };
   }
 
@@ -103,22 +117,22 @@ class LivePanel {
     const { best, goal, pin } = this.buttons;
     const jump = (stop, action) => {
       this.move("threshold", stop);
-      this.report({ action });
+      this.send?.({ action });
     };
-    // Under targets, only Python knows where the best is.
-    const bestStop = () => (this.hasTargets && this.send ? this.at.threshold : this.stops.exactly(this.table.best));
-    if (best) best.onclick = () => jump(bestStop(), "best");
+    // Under targets, or for a wider rule, only Python knows where the best is.
+    const bestStop = () => (this.send && !this.knowsBest ? this.at.threshold : this.stops.exactly(this.table.best));
+    if (best) best.onclick = () => jump(bestStop(), best.dataset.aim);
     if (goal) goal.onclick = () => jump(this.at.goal, "goal");
     if (goal && !this.send) goal.textContent = "Decision";
     if (pin) {
       pin.onclick = () => {
         this.at.pinned = this.at.pinned ? undefined : this.at.threshold;
         this.paint();
-        this.report();
+        this.send?.({ action: this.at.pinned ? "pin" : "unpin" });
       };
     }
     for (const cell of cells) {
-      cell.onclick = () => this.report({ action: cell.dataset.open });
+      cell.onclick = () => this.send?.({ action: cell.dataset.open });
       if (this.send) cell.title = "Show these rows";
       else cell.tabIndex = -1;
     }
@@ -134,7 +148,7 @@ class LivePanel {
   }
 
   move(handle, stop) {
-    this.message = null;
+    this.message = this.entered = null;
     this.at[handle] = stop;
     const { lower, threshold } = this.at;
     if (lower) this.alert = ""; // it was about the band as it stood
@@ -142,20 +156,19 @@ class LivePanel {
     this.paint();
   }
 
-  report(extra = {}) {
-    if (!this.send) return;
-    this.awaited = Math.max(Date.now(), this.awaited + 1);
-    const where = ["threshold", "lower", "pinned"].map((name) => [name, this.at[name]?.get("threshold") ?? null]);
-    this.send({ ...Object.fromEntries(where), ...extra, serial: this.awaited });
+  reportMove(handle) {
+    this.send?.({ handle, value: this.at[handle].get("threshold") });
   }
 
   // Python's view of things. One that is older than the user's last move must not undo that move.
-  update(state) {
+  update(state, isBehind = false) {
     this.stops.include(state.stops);
-    if (state.answered >= this.awaited) this.awaited = null;
-    const names = this.awaited || this.dragged ? ["goal"] : ["goal", "threshold", "lower", "pinned"];
+    const keepsPlace = this.at.threshold && (isBehind || this.dragged);
+    if (!isBehind) this.entered = null;
+    const names = keepsPlace ? ["goal"] : ["goal", "threshold", "lower", "pinned"];
     for (const name of names) this.at[name] = name in state ? this.stops.exactly(state[name]) : undefined;
     this.hasTargets = state.spans.length > 0;
+    this.knowsBest = state.knowsBest;
     this.alert = state.alert;
     for (const spans of this.root.querySelectorAll(".tt-spans")) {
       spans.replaceChildren();
@@ -207,7 +220,7 @@ class LivePanel {
     }
     for (const box of this.boxes) {
       box.dataset.value = this.at[box.dataset.typed].get("threshold");
-      if (this.typing !== box) box.value = box.dataset.value;
+      if (this.typing !== box && this.entered !== box) box.value = box.dataset.value;
     }
     for (const mark of this.marks) {
       const stop = this.at[mark.dataset.mark];

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from threshold_tuner.jobs.results import Comparison, Finished, Flagging, Result, Source
-from threshold_tuner.model import ALL
+from threshold_tuner.model import ALL, Evaluation, Plan
 from threshold_tuner.reading.tables.lines import Lines
 
 from . import grids, sentences, verdicts
@@ -18,13 +18,13 @@ Block = str | Grid
 MOST_CLASSES_IN_A_MATRIX = 12
 
 
-def headline(result: Result) -> Iterator[str]:
+def headline(evaluation: Evaluation, class_names: tuple[str, str], plan: Plan) -> Iterator[str]:
     """What the whole rule does."""
-    if not result.classes:
-        yield sentences.outcome_text(result.total, result.source.class_names, result.plan)
-    elif total := result.evaluation.total:
+    if (total := evaluation.total) and plan.per_class:
         flagged, size = count(total.point.flagged), count(total.point.counts.total)
         yield f"Flags {flagged} of {size} rows, for one class or more."
+    elif total:
+        yield sentences.outcome_text(total, class_names, plan)
 
 
 def _point(result: Result) -> Iterator[Block]:
@@ -39,7 +39,7 @@ def _point(result: Result) -> Iterator[Block]:
         yield f"Threshold {threshold}{why}: a row is flagged when {score} >= {threshold}."
     if result.plan.is_production:
         yield sentences.production_text(result.plan)
-    yield from headline(result)
+    yield from headline(result.evaluation, result.source.class_names, result.plan)
     yield grids.matrix(total, result.source.class_names)
     yield grids.metrics(total, result.rankings[ALL])
     if total.bill and result.extremes:
@@ -121,7 +121,10 @@ def _result(result: Result) -> Iterator[Block]:
         yield filter_text(result.source.filters)
     if result.is_decision and not result.plan.by_hand:
         yield f"Goal: {sentences.goal_text(result.plan)}"
-    yield from headline(result) if result.classes else _point(result)
+    if result.classes:
+        yield from headline(result.evaluation, result.source.class_names, result.plan)
+    else:
+        yield from _point(result)
     yield from advice(result)
     yield from segments(result)
     if result.test:

@@ -11,7 +11,16 @@ from threshold_tuner.model import Message, Remedy
 
 from .catalogue import TEMPLATES
 from .figures import limit_text, money, percent, threshold_text
-from .phrases import best_text, capital, filter_text, listed, quoted, rows_text, targets_text
+from .phrases import (
+    best_text,
+    capital,
+    filter_text,
+    listed,
+    quoted,
+    rows_text,
+    settings_text,
+    targets_text,
+)
 
 Voice = Literal["command", "python", "page"]
 
@@ -32,6 +41,7 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     "targets": targets_text,
     "Targets": lambda targets: capital(targets_text(targets)),
     "best": best_text,
+    "settings": settings_text,
 }
 _ON_THE_PAGE = {
     Remedy("flip", True): "“Lower scores mean positive”",

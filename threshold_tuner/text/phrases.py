@@ -63,3 +63,17 @@ def best_text(best: Mapping[str, float]) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+_SETTINGS = {
+    "maximize": "the metric to make best",
+    "steady": "the steady pick",
+    "cost_review": "the review band",
+    "by": "the thresholds per group",
+    "per_class": "the thresholds per class",
+    "prevalence": "the true share of positives",
+}
+
+
+def settings_text(names: Iterable[str]) -> str:
+    return " and ".join(dict.fromkeys(_SETTINGS.get(name, "the cost per row") for name in names))

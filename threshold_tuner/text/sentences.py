@@ -8,17 +8,24 @@ import numpy as np
 
 from threshold_tuner.jobs.results import CostRatio, Pair
 from threshold_tuner.metrics import Calibration, Gap, Goal, Point, rows_allowed
-from threshold_tuner.model import ALL, Decision, Outcome, Plan, Price, Rule
+from threshold_tuner.model import ALL, Decision, Evaluation, Outcome, Plan, Price, Rule
 from threshold_tuner.reading.tables.lines import Lines
 
 from .figures import TITLES, class_noun, count, metric_text, money, percent, threshold_text
 from .phrases import targets_text
 
 OUTCOMES = {"tn": "Rightly passed", "fp": "False alarms", "fn": "Missed", "tp": "Caught"}
+REVIEWED = {"reviewed-negative": "Cleared in review", "reviewed-positive": "Found in review"}
 OUTCOME = (
     "Flags {flagged} of {total}{unit}. Catches {tp} of {positives} {positive}; {fp} are false "
     "alarms."
 )
+WITHOUT_TEST = {
+    True: (
+        "There are no test rows. Tuning flatters a threshold a little, so that is taken out below."
+    ),
+    False: "There are no test rows. The 95% intervals show what to expect on new data like this.",
+}
 
 
 def nouns(negative: object, positive: object) -> dict[str, str]:
@@ -128,6 +135,16 @@ def rule_text(rule: Rule) -> str:
         if review
         else f"Flag when {test}."
     )
+
+
+def off_the_answer(evaluation: Evaluation, answer: Rule, best: Evaluation, plan: Plan) -> str:
+    """For thresholds that were set by hand, beside what the goal gives."""
+    text = f"These thresholds are not the goal's answer, which is: {rule_text(answer)}"
+    ours, theirs = (each.total.bill if each.total else None for each in (evaluation, best))
+    if ours and theirs:
+        unit = " a day" * bool(plan.volume)
+        text += f" That costs {money(theirs.total)}{unit}, and these cost {money(ours.total)}."
+    return text
 
 
 def production_text(plan: Plan) -> str:

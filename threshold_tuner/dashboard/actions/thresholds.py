@@ -1,0 +1,89 @@
+"""Moving and naming thresholds, and the visitor's other entries."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from threshold_tuner.dashboard.view import View
+from threshold_tuner.dashboard.work import Step
+from threshold_tuner.metrics import Curve, InputError, checked_threshold
+from threshold_tuner.model import Message, Rule, Thresholds
+from threshold_tuner.reading import Upload
+from threshold_tuner.reading.tables.numbers import typed_number
+from threshold_tuner.text.figures import threshold_text
+
+MOST_NAMED = 8
+
+
+def follow(view: View) -> Step:
+    """Back to the goal's answer."""
+    if not isinstance(view.answer, Rule):
+        return Step(view.work)
+    return Step(replace(view.work, standing=None, is_entered=False))
+
+
+def move(view: View, value: float, is_lower: bool = False) -> Step:
+    """One edge of a band pushes the other along."""
+    old, told = view.thresholds, []
+    if (at := view.curve.on_grid(checked_threshold(value))) != value:
+        told.append(Message("off the grid", step=view.curve.step, threshold=value, nearest=at))
+    if old.review is None:
+        new = Thresholds(at)
+    else:
+        new = Thresholds(max(old.flag, at), at) if is_lower else Thresholds(at, min(old.review, at))
+        if not is_lower and new.review != old.review:
+            told.append(Message("band closed", threshold=at))
+    moved = view.moved(new)
+    return follow(view) if moved.is_answer else Step(moved.work, tuple(told))
+
+
+def read_threshold(text: str, curve: Curve) -> float:
+    """1,200 is whichever of its two readings lies among the scores."""
+    with suppress(InputError):
+        return typed_number(text)
+    readings = [typed_number(text, decimal) for decimal in ".,"]
+    among = [value for value in readings if curve.lowest <= value <= curve.highest]
+    return among[0] if len(among) == 1 else typed_number(text)
+
+
+def type_threshold(view: View, text: str, is_lower: bool = False) -> Step:
+    return move(view, read_threshold(text, view.curve), is_lower)
+
+
+def pin(view: View, is_on: bool) -> Step:
+    return Step(replace(view.work, pinned=view.thresholds.flag if is_on else None))
+
+
+def name(view: View, given: str) -> Step:
+    """Put the threshold on the shortlist. A name that is taken gets a number."""
+    named, threshold = dict(view.work.shortlist), view.thresholds.flag
+    wanted = free = given.strip() or f"at {threshold_text(threshold)}"
+    if named.get(wanted) == threshold:
+        return Step(view.work)
+    if len(named) >= MOST_NAMED:
+        raise InputError("shortlist full", most=MOST_NAMED)
+    for number in range(2, len(named) + 2):
+        free = f"{wanted} {number}" if free in named else free
+    told = () if free == wanted else (Message("name in use", wanted=wanted, name=free),)
+    return Step(replace(view.work, shortlist=(*view.work.shortlist, (free, threshold))), told)
+
+
+def forget(view: View, named: str) -> Step:
+    kept = tuple(pair for pair in view.work.shortlist if pair[0] != named)
+    return Step(replace(view.work, shortlist=kept))
+
+
+def set_note(view: View, note: str) -> Step:
+    return Step(replace(view.work, note=note))
+
+
+def set_rival_files(view: View, added: Upload | None) -> Step:
+    """One more file to compare with or, with None, no files."""
+    return Step(replace(view.work, rival_files=(*view.work.rival_files, added) if added else ()))
+
+
+def choose(view: View, what: str, *values: str) -> Step:
+    """What a page shows, which changes no rule."""
+    choices = dict(view.work.choices) | {what: values}
+    return Step(replace(view.work, choices=tuple(sorted(choices.items()))))

@@ -1,0 +1,63 @@
+"""The work of visitors who may come back, within a bound on time and on memory."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Hashable
+
+from .history import History
+
+KEPT_SECONDS = 12 * 3600
+MOST_BYTES = 512 << 20
+MOST_VISITS = 1000
+
+
+def _size(history: History) -> int:
+    """Uploads as they came, and a generous allowance for the rest."""
+    works = history.works
+    own = sum(len(work.standing.own) for work in works if work.standing)
+    notes = sum(len(work.note) for work in works)
+    return (
+        sum(len(upload.content) for upload in history.uploads)
+        + 300 * own
+        + 4 * notes
+        + 2000 * len(works)
+    )
+
+
+class Keeper:
+    """The one that was used longest ago goes first."""
+
+    def __init__(self) -> None:
+        self._kept: OrderedDict[Hashable, tuple[History, float, int]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def keep(self, key: Hashable, history: History) -> bool:
+        """Only the work in view is kept of a history that is too large, and perhaps not that."""
+        sizes = ((each, _size(each)) for each in (history, History(history.work)))
+        fitting = next(((each, size) for each, size in sizes if size <= MOST_BYTES), None)
+        with self._lock:
+            self._kept.pop(key, None)
+            if fitting:
+                self._kept[key] = fitting[0], time.monotonic(), fitting[1]
+        self.prune()
+        return fitting is not None
+
+    def find(self, key: Hashable) -> History | None:
+        self.prune()
+        return found[0] if (found := self._kept.get(key)) else None
+
+    def prune(self) -> None:
+        with self._lock:
+            total = sum(size for _, _, size in self._kept.values())
+            for key, (_, used, size) in list(self._kept.items()):
+                is_fresh = time.monotonic() - used < KEPT_SECONDS
+                if is_fresh and total <= MOST_BYTES and len(self._kept) <= MOST_VISITS:
+                    break
+                del self._kept[key]
+                total -= size
+
+
+keeper = Keeper()

@@ -1,0 +1,251 @@
+"""All that follows from a visitor's work. Every page and every download reads it from here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from threshold_tuner.jobs import deciding
+from threshold_tuner.jobs.choosing import choose, meets_goal, single_choice
+from threshold_tuner.jobs.describing import with_warnings
+from threshold_tuner.jobs.evaluating import count
+from threshold_tuner.jobs.results import Result
+from threshold_tuner.metrics import Choice, Curve, GoalNotMet, InputError, default_threshold
+from threshold_tuner.model import (
+    ALL,
+    Decision,
+    Evaluation,
+    Message,
+    Outcome,
+    Plan,
+    Rule,
+    Sample,
+    Thresholds,
+)
+from threshold_tuner.model.memo import Value
+from threshold_tuner.panel import Panel
+from threshold_tuner.panel.rules import movable, subject_of
+from threshold_tuner.panel.view import Kind
+from threshold_tuner.reading import Dataset, sample_for, sample_of
+from threshold_tuner.reading.detect.survey import Survey
+from threshold_tuner.reading.rows import TableRows
+
+from .loading import Loader, OpenData
+from .work import Work
+
+SEGMENT = "segment"  # the choice of what the slider moves
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    work: Work
+    loader: Loader
+
+    def of(self, work: Work) -> View:
+        return View(work, self.loader)
+
+    def get(self, key: Hashable, compute: Callable[[], Value], doing: str = "Working") -> Value:
+        """A result that depends on the data alone, or on a plan."""
+        return self.loader.get(self.data.lasting, key, compute, doing)
+
+    def at(self, key: Hashable, compute: Callable[[], Value], doing: str = "Working") -> Value:
+        """A result that depends on the plan and on the thresholds."""
+        return self.loader.get(self.data.passing, (key, self.plan, self.rule), compute, doing)
+
+    @property
+    def plan(self) -> Plan:
+        return self.work.plan
+
+    @cached_property
+    def data(self) -> OpenData:
+        return self.loader.data(self.work.request, self.plan)
+
+    @property
+    def dataset(self) -> Dataset:
+        """The rows that choose."""
+        return self.data.split.validation
+
+    @property
+    def survey(self) -> Survey:
+        return self.get("survey", lambda: Survey(self.dataset.table))
+
+    @cached_property
+    def answer(self) -> Rule | GoalNotMet | None:
+        """What the plan asks for; None if it has no goal."""
+        if self.plan.by_hand:
+            return None
+        sample = sample_of(self.dataset, self.plan)
+
+        def search() -> Rule | GoalNotMet:
+            try:
+                return choose(sample, self.plan)
+            except GoalNotMet as error:
+                return error.with_traceback(None)
+            except InputError as error:
+                return GoalNotMet([error.message])
+
+        return self.get(("answer", self.plan), search, "Searching every threshold")
+
+    @property
+    def choice(self) -> Choice | None:
+        """The answer with its alternatives, when that is one threshold."""
+        is_met = self.plan.is_one_threshold and isinstance(self.answer, Rule)
+        return single_choice(self.sample, self.plan) if is_met else None
+
+    @cached_property
+    def _standing(self) -> Rule | None:
+        """As far as its segments are still those of the plan."""
+        kept = self.work.standing
+        if kept is None:
+            return None
+        column = kept.grouping.column if kept.grouping else None
+        if (column, kept.is_per_class) == (self.plan.by, self.plan.per_class):
+            return kept
+        shared = kept.shared or kept.own.get(self.focus) or next(iter(kept.own.values()))
+        return Rule(questions={}, shared=shared)
+
+    @cached_property
+    def sample(self) -> Sample:
+        if (kept := self._standing) and kept.grouping:
+            return sample_for(self.dataset, kept, self.plan)
+        return sample_of(self.dataset, self.plan)
+
+    @cached_property
+    def rule(self) -> Rule:
+        kept, sample, curve = self._standing, self.sample, self.dataset.curve
+        if kept is None and isinstance(self.answer, Rule):
+            return self.answer
+
+        def shaped(thresholds: Thresholds) -> Thresholds:
+            review = curve.on_grid(thresholds.lowest) if self.plan.is_band else None
+            return Thresholds(curve.on_grid(thresholds.flag), review)
+
+        shared = (kept and kept.shared) or Thresholds(
+            self.get("usual", lambda: default_threshold(curve)[0])
+        )
+        present = sample.segments(self.plan)
+        own = {name: shaped(t) for name, t in (kept.own if kept else {}).items() if name in present}
+        if self.plan.per_class:
+            return sample.rule(None, own or dict.fromkeys(present, shaped(shared)))
+        return sample.rule(shaped(shared), own)
+
+    @property
+    def is_answer(self) -> bool:
+        return self.rule == self.answer
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        return self.at("counts", lambda: count(self.rule, self.sample, self.plan), "Counting")
+
+    @cached_property
+    def meets_goal(self) -> bool:
+        return self.is_answer or meets_goal(self.rule, self.sample, self.plan, self.evaluation)
+
+    @cached_property
+    def decision(self) -> Decision:
+        def build() -> Decision:
+            per_class = self.plan.per_class
+            read = self.get(
+                ("read", per_class), lambda: deciding.provenance_of(self.dataset, per_class)
+            )
+            found = deciding.decide(self.rule, self.sample, self.plan, read)
+            return replace(found, meets_goal=self.meets_goal)
+
+        found = self.at("decision", build, "Putting the decision together")
+        return replace(found, note=self.work.note, named_thresholds=self.work.shortlist)
+
+    @cached_property
+    def result(self) -> Result:
+        """With the verdict of any test rows. Those that cannot be used do not hold up the rest."""
+
+        def build() -> Result:
+            split = self.data.split
+            try:
+                return deciding.report(self.decision, split, self.is_answer)
+            except InputError as error:
+                found = deciding.report(self.decision, replace(split, test=None), self.is_answer)
+                return with_warnings(found, Message("test unusable", why=error.message))
+
+        return self.at("result", build, "Checking the decision")
+
+    def check(self) -> None:
+        """Raises now what a page would raise later."""
+        _ = self.evaluation, self.answer
+        split = self.data.split
+        if split.test and self.work.request.test_file:
+            if split.reuses_rows:
+                raise InputError("test reuses rows", table=split.test.table.name)
+            try:
+                self.rule.off_scale(TableRows(split.test.table, split.test.rows))
+            except InputError as error:
+                raise InputError("test unusable", why=error.message) from error
+
+    @cached_property
+    def focus(self) -> str:
+        """The class that the data was read for, if it has several."""
+        classes = self.dataset.roles.classes
+        return next((name for name, t in classes.items() if t == self.dataset.target), ALL)
+
+    @cached_property
+    def segments(self) -> list[str]:
+        return movable(self.rule, self.evaluation)
+
+    @cached_property
+    def segment(self) -> str:
+        """Whose thresholds the slider moves."""
+        wanted = (self.work.chosen(SEGMENT), self.focus if self.plan.per_class else None)
+        return next((n for n in wanted if n is not None and n in self.segments), self.segments[0])
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return self.rule.thresholds(self.segment)
+
+    @property
+    def question(self) -> str:
+        return self.segment if self.plan.per_class else ALL
+
+    @property
+    def one_class(self) -> Dataset:
+        """The rows that choose, for the class in view."""
+        dataset = self.dataset
+        target = dataset.roles.classes.get(self.question, dataset.target)
+        if dataset.roles.is_focused and target == dataset.target:
+            return dataset
+        return self.get(target, lambda: dataset.focused(target))
+
+    @property
+    def curve(self) -> Curve:
+        """Of all the rows, for the class in view."""
+        return self.sample.curve(self.plan, self.question)
+
+    @property
+    def class_names(self) -> tuple[str, str]:
+        return (f"not {self.question}", self.question) if self.question else self.dataset.names
+
+    @property
+    def outcome(self) -> Outcome:
+        """What the panel shows."""
+        found = self.evaluation.segments[self.question] if self.question else self.evaluation.total
+        assert found
+        return found
+
+    def moved(self, thresholds: Thresholds) -> View:
+        """With the slider's segment at these thresholds."""
+        hidden = self._standing.own if self._standing else {}  # groups that a filter leaves out
+        rule = replace(self.rule, own={**hidden, **self.rule.own})
+        standing = rule.with_thresholds(self.segment, thresholds)
+        return self.of(replace(self.work, standing=standing, is_entered=True))
+
+    def panel(self, kind: Kind) -> Panel:
+        subject = subject_of(self.rule, self.sample, self.plan, self.evaluation, self.segment)
+        if kind == "tune":  # so that a changed cost redoes nothing that does not depend on it
+            rest = subject.rest and Outcome(subject.rest.point)
+            subject = replace(subject, ledger=None, whole=None, rest=rest)
+
+        def build() -> Panel:
+            return Panel(subject, kind, self.class_names)
+
+        return self.loader.get(
+            self.data.panels, (kind, subject), build, "Counting at every threshold"
+        )

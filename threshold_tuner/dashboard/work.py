@@ -1,0 +1,64 @@
+"""A visitor's work, as one immutable value. The link, the decision file and undo all hold it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from threshold_tuner.model import Message, Plan, Rule, Target
+from threshold_tuner.reading import Options, Upload
+
+File = Path | Upload
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to open and how. A visitor can only put uploads here, never a path."""
+
+    source: File
+    name: str | None = None  # an example's key or SERVED; None for a visitor's own data
+    labels_file: File | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    options: Options = field(default_factory=Options)
+    target: Target | None = None  # from a decision file, where no options read it the same way
+    test_file: Upload | None = None
+
+    @property
+    def opening(self) -> tuple[File, File | None, str | None, str | None, str | None]:
+        return self.source, self.labels_file, self.sheet, self.encoding, self.decimal
+
+
+@dataclass(frozen=True)
+class Work:
+    request: Request
+    plan: Plan = field(default_factory=lambda: Plan(by_hand=True))
+    standing: Rule | None = None  # thresholds that take the place of the plan's answer
+    is_entered: bool = (
+        False  # the visitor set those, and they do not just wait for a goal to be met
+    )
+    pinned: float | None = None
+    shortlist: tuple[tuple[str, float], ...] = ()
+    note: str = ""
+    rival_files: tuple[Upload, ...] = ()
+    choices: tuple[tuple[str, tuple[str, ...]], ...] = ()  # of what single pages show
+
+    def chosen(self, name: str) -> str | None:
+        return next(iter(dict(self.choices).get(name, ())), None)
+
+    @property
+    def uploads(self) -> set[Upload]:
+        """The visitor's own files that it needs."""
+        request = self.request
+        own = (request.source,) if request.name is None else ()
+        files = (*own, request.labels_file, request.test_file, *self.rival_files)
+        return {file for file in files if isinstance(file, Upload)}
+
+
+@dataclass(frozen=True)
+class Step:
+    """What an action leads to. Whatever else it changed of the visitor's is `told`."""
+
+    work: Work
+    told: tuple[Message, ...] = ()
