@@ -68,6 +68,13 @@ PER_CLASS = pd.DataFrame(CHANCES, columns=["p_bird", "p_cat", f"p_{HOSTILE}"])
 EXTREME = [[900, 0, -900], [-1e30, 0, 1], [-np.inf, 2, 0], [-np.inf] * 3, [np.inf, 0, 0], [1, 2]]
 DAYS = pd.to_datetime(["2026-01-01", "2026-01-02 09:30:00.25", None], format="ISO8601")
 AWKWARD = {
+    "a band per group": (by_group(["a", "B", "c"])[0], {}, BY_G | CASES["band"][2]),
+    "a band per range": (
+        BASE.assign(age=holed(np.arange(300.0), [np.nan] * 30)),
+        {},
+        {"by": "age"} | CASES["band"][2],
+    ),
+    "a scale of 100": (BASE.assign(score=BASE.score * 100), {}, {}),
     "spaced groups": by_group(["New  York", "San\xa0Jose", " Rome\t", "a\u2009b", "Ｔokyo", "Co."]),
     "empty groups": by_group(["", "a", None, "null"]),
     "NA as a group": by_group(["NA", "EU", None]),
@@ -128,7 +135,12 @@ AWKWARD = {
     "flagged is taken": (BASE.assign(flagged="old", action="older"), *CASES["band"][1:]),
 }
 EVERY_CASE = CASES | AWKWARD
-NEW_TABLES = {"extreme logits": pd.DataFrame({"logits": [*LOGITS.tolist(), *EXTREME]})}
+CODES = [999, -999, -1, 9999, 1e12, 5, 1.01, 250]
+NEW_TABLES = {
+    "a band per group": AWKWARD["a band per group"][0].assign(score=holed(BASE.score, CODES)),
+    "a scale of 100": BASE.assign(score=holed(BASE.score * 100, CODES)),
+    "extreme logits": pd.DataFrame({"logits": [*LOGITS.tolist(), *EXTREME]}),
+}
 
 
 def tuned(frame, reading, goal):

@@ -1,24 +1,25 @@
-"""The pages' wiring, without a browser."""
+"""What each page says, without a browser."""
 
+import base64
+import html
 import json
-from dataclasses import replace
+import re
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import pytest
-from samples import class_predictions, predictions
+from samples import CELLS, FRAUD, class_predictions, count, predictions
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
+from walking import shops
 
 import threshold_tuner as tt
-from threshold_tuner.dashboard.loading import Request
+from threshold_tuner.dashboard import actions
 from threshold_tuner.dashboard.server import APP_FOLDER
-from threshold_tuner.metrics import Ledger
-from threshold_tuner.panel import Panel
-from threshold_tuner.reading import Upload
+from threshold_tuner.dashboard.work import Request
+from threshold_tuner.examples import EXAMPLES
+from threshold_tuner.reading import Upload, divide
 
-PAGES = ("tune", "data", "check", "costs", "compare", "export")
 LABELS, CHANCES, _ = class_predictions()
 BASE = predictions()
 FILES = {
@@ -54,19 +55,27 @@ def start(**query):
     return app.run()
 
 
-def state(app):
-    return app.session_state["state"]
+def visit(app):
+    return app.session_state["visit"]
 
 
 def texts(app):
     assert not app.exception
-    return " ".join(element.proto.body for element in app.get("html"))
+    markup = " ".join(element.proto.body for element in app.get("html"))
+    assert 'tt-error"' not in markup or visit(app).notices or visit(app).unopened
+    words = html.unescape(re.sub(r"(?s)<style>.*?</style>|<[^>]+>", " ", markup))
+    assert not re.search(r"\s--[a-z]", words)
+    return " ".join(words.split())
+
+
+def upload(frame, name="mine.csv"):
+    return Upload(name, frame.to_csv(index=False).encode())
 
 
 def opened(frame):
     app = start()
-    state(app).ask_for(Request(Upload("mine.csv", frame.to_csv(index=False).encode())))
-    assert state(app.run()).opened.table.name == "mine.csv"
+    visit(app).do(actions.open_request, Request(upload(frame)))
+    assert visit(app.run()).view.dataset.table.name == "mine.csv"
     return app
 
 
@@ -74,136 +83,145 @@ def on(app, page):
     return app.switch_page(f"pages/{page}.py").run()
 
 
-@pytest.mark.parametrize("name", ["fraud", "cancer", "defects", *FILES])
-def test_every_page_opens(name):
+def widget(app, label):
+    kinds = (app.text_input, app.selectbox, app.toggle, app.button, app.multiselect)
+    return next(each for kind in kinds for each in kind if each.label == label)
+
+
+def in_the_panel(app, *names):
+    """The figures that the page sends for the threshold in view."""
+    sent = (json.loads(each.proto.json) for each in app.get("bidi_component"))
+    data = next(each for each in sent if "stops" in each)
+    stops = {n: np.frombuffer(base64.b64decode(t), f"<f{s}") for n, (s, t) in data["stops"].items()}
+    return tuple(stops[name][list(stops["threshold"]).index(data["threshold"])] for name in names)
+
+
+@pytest.mark.parametrize("name", [*EXAMPLES, *FILES])
+def test_every_page_answers_its_question(name):
     app = opened(FILES[name]) if name in FILES else start(example=name, aim="f1")
-    for page in PAGES:
-        assert 'tt-error"' not in texts(on(app, page)), page
-    for view in ("Models", "Groups", "Classes"):
-        state(app).choices["view"] = view
-        assert 'tt-error"' not in texts(on(app, "compare")), view
+    whole = tt.read(FILES[name]) if name in FILES else None
+    whole = whole or tt.read(EXAMPLES[name].path, score=EXAMPLES[name].options.scores)
+    curve, threshold = divide(whole).validation.curve, visit(app).view.thresholds.flag
+    tn, fp, fn, tp = count(curve.is_positive, curve.scores >= threshold)
+    outcome = f"Flags {tp + fp:,.0f} of {curve.rows:,}. Catches {tp:,.0f} of {tp + fn:,.0f}"
+
+    assert texts(on(app, "tune")) and in_the_panel(app, *CELLS) == (tn, fp, fn, tp)
+    assert texts(on(app, "costs")) and in_the_panel(app, "cost") == (fp + 5 * fn,)
+    assert f"{whole.curve.rows:,} rows used, {whole.dropped_rows} left out" in texts(
+        on(app, "data")
+    )
+    assert outcome in (said := texts(on(app, "check"))) and f"Missed {fn:,.0f} " in said
+    assert outcome in texts(on(app, "export")) and f">= {threshold}" in app.code[0].value
+    answers = {
+        "Models": "ranks better" if name in ("fraud", "labels") else "to compare models",
+        "Groups": "Furthest from the overall rates|no other column",
+        "Classes": "Macro average",
+    }
+    for part, answer in answers.items():
+        visit(app).do(actions.choose, "Compare", part)
+        assert re.search(answer, texts(on(app, "compare"))), part
 
 
-def test_an_unmet_goal_moves_nothing_until_the_user_accepts_the_observed_answer():
+def test_an_unmet_goal_moves_nothing_until_the_user_takes_a_way_on():
     app = start(example="defects")
-    app.number_input(key="Recall ≥ %").set_value(90).run()
-    assert "not enough evidence" in texts(app) and state(app).threshold == 0.5
-    app.sidebar.button[0].click().run()
-    assert state(app).plain.study.curve.at(state(app).threshold).recall == 1
+    widget(app, "Recall ≥ %").set_value("90").run()
+    assert "not enough evidence" in texts(app) and in_the_panel(app, "threshold") == (0.5,)
+    next(each for each in app.button if "with no promise" in each.label).click().run()
+    assert in_the_panel(app, "fn") == (0,)
+
+
+def test_an_unreachable_target_offers_the_best_that_there_is():
+    app = opened(pd.DataFrame({"label": [0, 1, 1, 0] * 30, "score": [0.9, 0.8, 0.7, 0.1] * 30}))
+    widget(app, "Precision ≥ %").set_value("99").run()
+    assert "not reachable" in texts(app)
+    widget(app, "Aim for 66.6% precision, with no promise").click().run()
+    assert "Goal met" in texts(app) and widget(app, "Precision ≥ %").value == "66.6"
 
 
 def test_a_look_at_an_example_loses_no_work():
     app = opened(BASE)
-    app.number_input(key="Recall ≥ %").set_value(80).run()
-    tuned = state(app).threshold
-    app.sidebar.selectbox[0].set_value("cancer").run()
-    assert (state(app).request.name, state(app).goal) == ("cancer", None)
-    app.sidebar.selectbox[0].set_value("own").run()
-    assert (state(app).opened.table.name, state(app).threshold) == ("mine.csv", tuned)
-    assert state(app).goal.min_recall == 0.8
+    widget(app, "Recall ≥ %").set_value("80").run()
+    tuned = in_the_panel(app, *CELLS)
+    widget(app, "Data").set_value(EXAMPLES["cancer"].title).run()
+    assert widget(app, "Recall ≥ %").value == "" and sum(in_the_panel(app, *CELLS)) == 569
+    widget(app, "Data").set_value("mine.csv").run()
+    assert (widget(app, "Recall ≥ %").value, in_the_panel(app, *CELLS)) == ("80", tuned)
     assert "Open your file again" in texts(start(**app.query_params))
 
 
-def test_a_band_stays_put_under_a_target_and_knows_its_limit():
+@pytest.mark.parametrize(
+    ("label", "typed", "setting", "value"),
+    [
+        ("A false alarm costs", "2,50", "cost_fp", 2.5),
+        ("Rows a day", "50,000", "volume", 50_000),
+        ("Rows a day", "50 000", "volume", 50_000),
+        ("True share of positives, %", "1,5%", "prevalence", 0.015),
+        ("Flags ≤", "1,200", "max_flagged", 1200),
+    ],
+)
+def test_numbers_as_people_type_them(label, typed, setting, value):
+    app = on(start(), "costs")
+    assert getattr(visit(widget(app, label).set_value(typed).run()).view.plan, setting) == value
+
+
+@pytest.mark.parametrize(
+    ("label", "typed", "cause"),
+    [
+        ("True share of positives, %", "100", "above 0% and below 100%, not 100%"),
+        ("Precision ≥ %", "900", "at most 100%, such as 90%, not 900%"),
+        ("A miss costs", "1,200", "decimal mark or a thousands mark"),
+        ("Rows a day", "lots", "'lots' is not a number"),
+    ],
+)
+def test_a_refused_figure_is_explained_in_its_own_units_and_changes_nothing(label, typed, cause):
+    app = on(start(), "costs")
+    before, work = widget(app, label).value, visit(app).history.work
+    assert cause in texts(widget(app, label).set_value(typed).run())
+    assert (widget(app, label).value, visit(app).history.work) == (before, work)
+
+
+def test_costs_and_tune_count_the_thresholds_of_every_group(result):
+    words = ("--score", "new_model_score", "--by", "region", "--cost-fp", 2, "--cost-fn", "amount")
+    expected, app = result("tune", FRAUD, *words), start(by="region", cost_fp=2, cost_fn="amount")
+    assert in_the_panel(app, *CELLS) == tuple(expected[cell] for cell in CELLS)
+    assert in_the_panel(on(app, "costs"), "cost") == pytest.approx((expected["cost"],))
+    assert expected["cost"] < expected["one_threshold"]["cost"]
+
+
+def test_a_band_set_by_hand_is_not_exported_quietly():
     app = on(start(cost_fp=20, cost_fn=20, max_review=200, review=0.05, threshold=0.3), "export")
-    assert "more rows to review than its limit" in texts(app)
-    app.number_input(key="Precision ≥ %").set_value(90).run()
-    assert state(app).threshold == 0.3
+    assert "more rows to review than its limit" in texts(app) and "and these cost" in texts(app)
+    assert "goal's answer" not in texts(widget(app, "Use the goal's answer").click().run())
 
 
-def test_catching_nothing_is_never_about_as_good():
-    found = state(start(example="defects", aim="f1"))
-    assert found.plain.study.curve.at(found.choice.about_as_good[1]).tp > 0
-
-
-def test_looking_at_the_test_rows_does_not_retune():
-    app = start(aim="f1")
-    tuned = state(app).threshold
-    state(app).reread(where=(("split", "test"),))
-    assert state(app.run()).plain.study.curve.rows == 10_000
-    assert state(app).threshold == tuned != state(app).choice.point.threshold
-
-
-def test_a_link_cannot_name_a_path_and_nonsense_is_ignored(write):
-    app = start(
-        example=str(write(BASE)), threshold="nan", min_recall="7", cost_fn="nothing", score="x"
-    )
-    assert not app.exception
-    assert (state(app).request.name, state(app).threshold, state(app).goal) == ("fraud", 0.5, None)
-
-
-def test_a_link_keeps_the_thresholds_per_group():
-    assert "a threshold for each of 5 values of region" in texts(on(start(by="region"), "export"))
-
-
-def test_a_rule_that_cannot_be_met_leaves_a_way_out():
-    app = on(start(by="region", max_flagged="200"), "export")
-    assert "cannot be tuned per group" in texts(app)
-    assert "Flag when" in texts(app.main.button[0].click().run())
+def test_todays_threshold_outlasts_a_page_switch_and_a_move():
+    app = on(start(), "compare")
+    widget(app, "Model in use").set_value("new_model_score").run()
+    widget(app, "Its threshold today").set_value("0.37").run()
+    visit(on(app, "tune")).do(actions.move, 0.8)
+    assert "new_model_score today 0.37 " in texts(on(app, "compare"))
 
 
 def test_shortlist_counts_the_rows_that_flip():
     app = start(example="defects", candidate=["today=0.5", "cautious=0.2"])
-    flipped = state(app).plain.study.curve.at(0.2).flagged
+    flipped = visit(app).view.curve.at(0.2).flagged
     assert f"{flipped} rows become flagged; 2 of them are defect" in texts(app)
 
 
 def test_changing_a_column_on_the_data_page():
     app = on(start(), "data")
-    app.selectbox(key="Score").select("old_model_score").run()
-    assert state(app).plain.study.dataset.target.score.column == "old_model_score"
-    app.selectbox(key="Label").select("payment_id").run()
-    assert "cannot hold the labels" in texts(app)
-    assert state(app).plain.study.dataset.target.label_column == "label"
+    widget(app, "Score").select("old_model_score").run()
+    assert "scores from 'old_model_score'" in texts(app)
+    widget(app, "Label").select("payment_id").run()
+    assert "cannot hold the labels" in texts(app) and widget(app, "Label").value == "label"
 
 
-@pytest.mark.parametrize("rule", ["single", "band", "groups", "classes", "held out"])
-def test_a_decision_file_restores_the_work(rule, write, result, tmp_path):
-    def script(content):
-        from threshold_tuner.dashboard.deciding import current_decision, restore
-        from threshold_tuner.dashboard.state import current
-        from threshold_tuner.reading import Upload
-
-        restore(current(), Upload("d.json", content))
-        current().choices["again"] = current_decision(current()).decision
-
-    frame = FILES["classes"] if rule == "classes" else BASE.assign(group=["a", "b"] * 200)
-    goals = {
-        "band": {"costs": tt.Costs(fp=2, fn=5, review=0.5)},
-        "groups": {"by": "group", "maximize": "mcc"},
-    }
-    decision = tt.tune(tt.read(write(frame)), note="why", **goals.get(rule, {"min_recall": 0.7}))
-    if rule == "held out":
-        draw = ("--test-share", 0.25, "--seed", 3, "--min-recall", 0.7)
-        result("tune", write(frame), *draw, "--output", tmp_path / "d.json")
-        decision = tt.Decision.load(tmp_path / "d.json")
-    restoring = AppTest.from_function(
-        script, args=(decision.to_json().encode(),), default_timeout=60
-    )
-    restoring.session_state["state"] = state(opened(frame))
-    assert not restoring.run().exception
-    assert "same data" in state(restoring).notices[0][0]
-    again = state(restoring).choices["again"]
-    assert again == (replace(decision, goal=None) if rule == "band" else decision)
-
-
-@pytest.mark.parametrize("kind", ["tune", "costs", "band", "abstain"])
-def test_panel_figures_are_valid_plotly(kind):
-    curve = tt.Curve(BASE.label, BASE.score)
-    charts = json.loads(Panel(curve, kind, Ledger(curve, tt.Costs(fp=1, fn=3))).table)["charts"]
-    assert all(go.Figure(chart["figure"]).data for chart in charts.values())
-
-
-def test_every_cut_is_a_stop_and_the_curve_is_drawn_as_steps():
-    curve = tt.Curve(BASE.label, BASE.score)
-    panel = Panel(curve)
-    assert len(np.unique(curve.counts(panel.stops).flagged)) == BASE.score.nunique() + 1
-    model = next(t for t in panel.charts()["main"]["figure"]["data"] if t["name"] == "Model")
-    assert model["line"]["shape"] == "vh"
-    assert np.diff(model["x"]) @ model["y"][1:] == pytest.approx(curve.average_precision, abs=1e-4)
-
-
-def test_crowded_scores_get_room_on_the_slider():
-    scale = Panel(tt.Curve(BASE.label, BASE.score / 1000)).scale
-    low, high = scale.position(np.quantile(BASE.score / 1000, [0.1, 0.9]))
-    assert high - low > 0.4
+@pytest.mark.parametrize("link", [{"by": "shop"}, {"cost_fp": 5, "cost_fn": 9, "cost_review": 1}])
+def test_every_page_shows_a_wider_rule(link, serve):
+    serve(shops().drop(columns="old_score").assign(date=pd.date_range("2026-01-01", periods=900)))
+    app = start(min_recall=0.6, **link)
+    total = visit(app).view.evaluation.total
+    for page in ("tune", "data", "costs", "compare"):
+        assert "Goal met by the whole rule" in texts(on(app, page))
+    for page in ("check", "export"):
+        assert re.search(f"(Flags|Blocks) {total.point.flagged} ", texts(on(app, page)))

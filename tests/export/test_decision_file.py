@@ -2,7 +2,10 @@ import json
 import os
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
+from routes import by_apply
 from samples import cells, predictions
 
 import threshold_tuner as tt
@@ -17,19 +20,43 @@ def test_round_trip(tmp_path):
     assert tt.Decision.load(tmp_path / "d.json") == decision
 
 
+def lost(old, new, place=""):
+    """The places at which `new` lacks what `old` says. Figures from the counts are made anew."""
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return [] if old == new else [place]
+    keys = old.keys() - {"metrics", "intervals", "version"}
+    return [each for key in keys for each in lost(old[key], new.get(key, ...), f"{place}.{key}")]
+
+
 @pytest.mark.parametrize("kind", ["single", "band", "groups", "classes"])
-def test_version_1_files_open_whole(kind):
-    path = FIXTURES / f"decision-v1-{kind}.json"
+def test_version_1_files_open_whole(kind, write):
+    decision = tt.Decision.load(path := FIXTURES / f"decision-v1-{kind}.json")
+    old, new = json.loads(path.read_text(encoding="utf-8")), json.loads(decision.to_json())
+    assert new["version"] == 2 and tt.Decision.load(write(decision.to_json())) == decision
+    if kind == "groups":  # the top evidence is now the whole rule's
+        assert lost(old["groups"]["evidence"], new["evidence"]) == []
+        new["evidence"] = new["groups"]["one_threshold"]["evidence"]
+    assert lost(old, new) == []
 
-    def stored(text):
-        """Without the figures that are worked out anew from the counts, or version 2's keys."""
-        derived = ("metrics", "intervals", "undefined", "version")
-        derived += ("storage", "stored", "lookalikes", "taken_names", "scores_of_both_signs")
-        return json.loads(
-            text, object_hook=lambda o: {k: v for k, v in o.items() if k not in derived}
-        )
 
-    assert stored(tt.Decision.load(path).to_json()) == stored(path.read_text(encoding="utf-8"))
+@pytest.mark.parametrize("kind", ["single", "band", "groups", "classes"])
+def test_version_1_files_flag_the_rows_that_their_keys_say(kind):
+    saved = json.loads((path := FIXTURES / f"decision-v1-{kind}.json").read_text(encoding="utf-8"))
+    parts, random = saved["classes"] or {"": saved}, np.random.default_rng(0)
+    table = pd.DataFrame(
+        {part["columns"]["score"]["column"]: random.random(500) for part in parts.values()}
+    )
+    cuts = {name: part["threshold"] for name, part in parts.items()}
+    if groups := saved["groups"]:
+        table[groups["by"]["column"]] = measure = random.uniform(8, 22, 500)
+        own = np.array([part["threshold"] for part in groups["thresholds"].values()])
+        cuts[""] = own[np.digitize(measure, groups["by"]["edges"])]
+    applied = by_apply(tt.Decision.load(path), table)
+    for (name, cut), column in zip(cuts.items(), table, strict=False):
+        assert applied[f"flagged_{name}".rstrip("_")] == (table[column] >= cut).tolist()
+    if kind == "band":
+        is_reviewed = table.iloc[:, 0].between(saved["review_threshold"], saved["threshold"])
+        assert [action == "review" for action in applied["action"]] == is_reviewed.tolist()
 
 
 def test_version_1_file_still_decides_the_same():

@@ -29,9 +29,14 @@ _PAGE_STYLE = """
 div:has(> [class*="st-key-tt-hidden"]) { display: none; }
 div:has(> .st-key-tt-notices) { position: absolute; }
 .st-key-tt-notices {
-  position: fixed; right: 1rem; bottom: 1rem; z-index: 1000100; width: min(30rem, 100vw - 2rem);
-  padding: 8px; border-radius: 8px; background: Canvas; box-shadow: 0 2px 14px rgba(0, 0, 0, 0.3);
+  position: fixed; right: 1rem; bottom: 0.4rem; z-index: 1000100; width: min(46rem, 100vw - 2rem);
+  padding: 5px 12px 5px 5px; border-radius: 8px; background: Canvas; pointer-events: none;
+  box-shadow: 0 2px 14px rgba(0, 0, 0, 0.3);
 }
+.st-key-tt-notices button { min-height: 0; pointer-events: auto; text-decoration: underline; }
+div:has(> .st-key-tt-undo) { position: absolute; top: -0.1rem; right: 0; z-index: 1; width: auto; }
+.st-key-tt-undo button { min-height: 0; }
+[data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { position: relative; }
 """
 _ALL_ROWS = "Use all the rows"
 _LABELS = {"where": "Rows", "positive": "Positive class"}
@@ -99,14 +104,14 @@ def _ask(visit: Visit, error: InputError, request: Request) -> None:
 
 def _notices(visit: Visit) -> None:
     """They float, so that the slider does not move under the hand when one comes or goes."""
-    with st.container(key="tt-notices", gap="xsmall"):
-        for notice in visit.notices:
-            show.messages([notice.message], "error" if notice.is_refusal else "info")
-        with st.container(horizontal=True, horizontal_alignment="right"):
-            latest = (n for n in visit.notices if n.work is visit.history.work and not n.is_refusal)
-            if any(latest) and visit.history.past:
-                st.button("Take it back", on_click=visit.undo)
-            st.button("OK", on_click=visit.dismiss)
+    with st.container(key="tt-notices", horizontal=True, vertical_alignment="center"):
+        with st.container(gap="xsmall"):
+            for notice in visit.notices:
+                show.messages([notice.message], "error" if notice.is_refusal else "info")
+        latest = (n for n in visit.notices if n.work is visit.history.work and not n.is_refusal)
+        if any(latest) and visit.history.past:
+            st.button("Take it back", on_click=visit.undo, type="tertiary")
+        st.button("OK", on_click=visit.dismiss, type="tertiary")
 
 
 def render(visit: Visit) -> None:

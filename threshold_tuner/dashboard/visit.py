@@ -23,7 +23,7 @@ from .work import Step, Work
 
 Arguments = ParamSpec("Arguments")
 TOKEN = "visit"
-READING_SECONDS = 5.0  # a notice outlasts further actions for this long
+READING_SECONDS = 5.0  # a notice outlasts further actions and page switches for this long
 
 
 @dataclass(frozen=True)
@@ -110,9 +110,9 @@ class Visit:
     def settle(self) -> None:
         """Take the waiting actions in order. One that is refused changes nothing."""
         with self._lock:
+            self.notices = [n for n in self.notices if time.monotonic() - n.time < READING_SECONDS]
             if not self._waiting:
                 return
-            self.notices = [n for n in self.notices if time.monotonic() - n.time < READING_SECONDS]
             while self._waiting:
                 try:
                     self._waiting[0]()

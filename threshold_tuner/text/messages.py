@@ -64,6 +64,8 @@ def remedy_text(remedy: Remedy, voice: Voice) -> str:
     """
     name, value = remedy.setting, remedy.value
     if voice == "python":
+        if name.startswith("cost_"):
+            return f"costs=Costs({name.removeprefix('cost_')}=)"
         return f"{name}={'' if value is ... else repr(value)}"
     if voice == "command":
         flag = f"--{name.replace('_', '-')}"

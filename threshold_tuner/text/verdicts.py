@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from threshold_tuner.jobs.results import Result
 from threshold_tuner.metrics import Finding, Shift
-from threshold_tuner.model import Check, Message
+from threshold_tuner.model import SHARING, Check, Message
 
 from .figures import TITLES, metric_text, range_text
 from .messages import words
 
-A_LITTLE = 0.05  # of a rate, or of what a limit allows four times that
+A_LITTLE = 0.05  # of a rate; against a limit, a fifth of what it allows
 WIDE = 0.15  # an interval that reaches this far past the reference confirms nothing
 _AGAINST = {"at least": "against a target of", "at most": "against a limit of", "was": "and was"}
 
 
 def part_text(check: Check) -> str | None:
     """Which rows were checked; None for all that are flagged."""
-    return ", ".join(filter(None, [check.segment, check.rows * (check.rows != "flagged")])) or None
+    segment = "the groups that share a threshold" if check.segment == SHARING else check.segment
+    return ", ".join(filter(None, [segment, check.rows * (check.rows != "flagged")])) or None
 
 
 def subject_text(check: Check) -> str:

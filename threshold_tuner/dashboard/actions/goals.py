@@ -27,7 +27,9 @@ _GIVES_WAY: dict[str, list[tuple[str, ...]]] = {
 
 
 def aim_of(plan: Plan) -> str:
-    return HAND if plan.by_hand else plan.maximize or (COST if plan.prices else TARGETS)
+    if plan.by_hand:
+        return HAND
+    return plan.maximize or (COST if plan.prices else TARGETS if plan.goal.targets else "f1")
 
 
 def _is_set(plan: Plan, name: str) -> bool:
