@@ -11,7 +11,6 @@ from threshold_tuner.metrics import Array, InputError
 from threshold_tuner.model import MISSING_GROUP
 
 from .dataset import Dataset
-from .problems import quoted
 from .tables.arrow import as_text, matches
 from .tables.column import Categories, Column
 from .tables.table import Table
@@ -44,10 +43,7 @@ def _parse_dates(table: Table, name: str) -> Array:
     differ = np.flatnonzero((readings[0] != readings[1]) & ~np.isnat(readings[0]))
     is_dotted = len(differ) and "." in days.names[differ[0]]  # 01.02.2024 is always day first
     if failures[0] == failures[1] and len(differ) and not is_dotted:
-        raise InputError(
-            f"In column {quoted(name)}, {quoted(days.names[differ[0]])} could have the day or the "
-            "month first. Save the dates as 2024-01-31."
-        )
+        raise InputError("day or month first", column=name, cell=days.names[differ[0]])
     best = readings[1 if failures[1] <= failures[0] else 0]
     return np.append(best, np.datetime64("NaT", "D"))[days.codes]
 
@@ -57,7 +53,7 @@ def periods(dataset: Dataset, name: str, period: str | None = None) -> tuple[Cat
     days = dataset.take(_parse_dates(dataset.table, name))
     known = ~np.isnat(days)
     if not known.any():
-        raise InputError(f"Column {quoted(name)} holds no dates.")
+        raise InputError("no dates", column=name)
     first = np.nanmin(days)
     span = int((np.nanmax(days) - first).astype(int))
     period = period or PERIODS[int(np.searchsorted([30, 30 * 7, 30 * 61], span, side="right"))]

@@ -8,10 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from threshold_tuner.metrics import Array, InputError
+from threshold_tuner.metrics import Array, InputError, Message
 
 from .detect.survey import Survey, has_fractions, is_counter
-from .problems import listed, quoted, rows_text
 from .tables import names
 from .tables.arrow import Cells, from_strings, take, to_numpy
 from .tables.contents import Contents
@@ -68,29 +67,21 @@ def _by_key(left: Table, right: Table, ours: Sequence[str], theirs: Sequence[str
             and len(rows) == len(known)
             and any(is_counter(t.sample[ours[0]].numbers) for t in (left, right))
         ):
-            raise InputError(
-                f"{quoted(left.name)} and {quoted(right.name)} have an unnamed index in different "
-                "orders, and one only counts the rows. Name both id, or leave it out to go by "
-                "row order."
-            )
+            raise InputError("indexes differ", left=left.name, right=right.name)
     elif repeated.any():
-        raise InputError(
-            f"The id {quoted(known[int(repeated.argmax())].as_py())} appears more than once in "
-            f"{listed(theirs)} of {quoted(right.name)}, so its rows cannot be matched."
-        )
+        key = known[int(repeated.argmax())].as_py()
+        raise InputError("repeated id", key=key, columns=theirs, table=right.name)
     elif (rows < 0).all():
-        raise InputError(
-            f"{quoted(left.name)} and {quoted(right.name)} have no {listed(ours)} in common."
-        )
+        raise InputError("no id in common", left=left.name, right=right.name, columns=ours)
     return rows
 
 
-def align(left: Table, right: Table) -> tuple[Array, str]:
+def align(left: Table, right: Table) -> tuple[Array, Message]:
     """For each row of `left`, its row in `right` or -1, and how they were matched."""
     if keys := shared_keys(left, right):
         ours, theirs = zip(*keys, strict=True)
         if (rows := _by_key(left, right, ours, theirs)) is not None:
-            return rows, f"on {listed(ours)}"
+            return rows, Message("joined on", table=right.name, columns=ours)
     # pandas heads an unnamed column 0, which looks just like a label.
     skipped = (
         right.names == ["column_1"]
@@ -99,10 +90,9 @@ def align(left: Table, right: Table) -> tuple[Array, str]:
     )
     if len(left) + skipped != len(right):
         raise InputError(
-            f"{quoted(left.name)} has {rows_text(len(left))} and {quoted(right.name)} has "
-            f"{len(right):,}. With no id column in common, they cannot be matched."
+            "lengths differ", left=left.name, right=right.name, ours=len(left), theirs=len(right)
         )
-    return np.arange(len(left)) + skipped, "by row order"
+    return np.arange(len(left)) + skipped, Message("joined in order", table=right.name)
 
 
 class JoinedTable(Table):
@@ -126,14 +116,11 @@ class JoinedTable(Table):
         self.vectors |= left.vectors
         self.delimiter, self.wants_bom = left.delimiter, left.wants_bom
         self.decimal, self.sheets, self.sheet = left.decimal, left.sheets, left.sheet
-        self.origin = f"{left.origin} {quoted(right.name)} was joined {how}.".strip()
+        self.origin = Message("sentences", parts=[left.origin, how]) if left.origin else how
         self.margins, self.encoding = left.margins, left.encoding or right.encoding
         self.notes = [*left.notes, *right.notes]
         if unused := len(right) - len(np.unique(self._rows[self._rows >= 0])):
-            self.notes.append(
-                f"{rows_text(unused)} of {quoted(right.name)} matched no row of "
-                f"{quoted(left.name)}."
-            )
+            self.notes.append(Message("unmatched", rows=unused, right=right.name, left=left.name))
 
     def read_first_rows(self) -> list[Cells]:
         ours = list(self._left.first_rows.values())

@@ -10,7 +10,7 @@ from .dataset import Dataset
 from .detect.survey import Survey
 from .joining import JoinedTable
 from .options import Options
-from .problems import MAX_MODELS, Ambiguous, quoted, rows_text
+from .problems import MAX_MODELS, Ambiguous
 from .reader import filtered_rows, read_dataset
 from .tables.contents import Contents
 from .tables.names import score_rank
@@ -32,10 +32,7 @@ def join_models(first: Dataset, others: Sequence[Table]) -> Dataset:
             if differ := (
                 (positives[0] != positives[1]) & (ours.codes >= 0) & (theirs.codes >= 0)
             ).sum():
-                raise InputError(
-                    f"The labels of {quoted(other.name)} differ from the first file's in "
-                    f"{rows_text(differ)}, so the files do not hold the same rows."
-                )
+                raise InputError("labels differ", table=other.name, rows=int(differ))
         if not all(map(other.has, score.columns)):
             own = Options(label=label, positive=first.target.positive_label, flip=score.flip)
             source = other if other.has(label) else JoinedTable(other, _labels_only(first))

@@ -23,6 +23,7 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     "reprs": lambda values: ", ".join(map(repr, values)),
     "numbers": lambda values: ", ".join(f"{value:g}" for value in values),
     "rows": rows_text,
+    "lines": lambda count: f"{count:,} line{'' if count == 1 else 's'}",
     "percent": percent,
     "sure": lambda confidence: f"{100 * confidence:g}%",
     "money": money,
@@ -33,12 +34,15 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     "Targets": lambda targets: capital(targets_text(targets)),
     "best": best_text,
 }
+# Fields of any template, so that a share reads as 0.9 or as 90%, as it is typed.
+CONSTANTS = {"zero": 0, "half": 0.5, "usual": 0.9, "one": 1}
 _ON_THE_PAGE = {
     Remedy("flip", True): "“Lower scores mean positive”",
     Remedy("flip", False): "clearing “Lower scores mean positive”",
     Remedy("raw_score", True): "“Keep the score as it is”",
     Remedy("split", "none"): "“Use all the rows”",
     Remedy("where"): "a filter on the Data page",
+    Remedy("labels_file"): "“Labels in a second file”",
     Remedy("positive"): "“Positive class”",
     Remedy("cost_fp"): "“A false alarm costs”",
     Remedy("cost_fn"): "“A miss costs”",
@@ -71,8 +75,8 @@ class _Wording(Formatter):
             return remedy_text(value, self._voice)
         if isinstance(value, Message):
             return words(value, self._voice)
-        if format_spec.startswith("join"):  # messages, with what follows between them
-            return format_spec.removeprefix("join").join(words(m, self._voice) for m in value)
+        if format_spec.startswith("join"):  # messages or names, with what follows between them
+            return format_spec.removeprefix("join").join(self.format_field(v, "") for v in value)
         if format_spec == "share":  # as it is typed there
             return f"{100 * value:g}%" if self._voice == "page" else f"{value:g}"
         if format_spec in FORMATS:
@@ -80,14 +84,11 @@ class _Wording(Formatter):
         return "" if value is None else format(value, format_spec)
 
 
-def words(message: Message | str, voice: Voice = "command") -> str:
+def words(message: Message, voice: Voice = "command") -> str:
     """The layers above this one may put their own sentence in place of a kind."""
-    if isinstance(message, str):
-        return message
     if message.kind not in TEMPLATES and not message.values:
         return message.kind
-    values = {"zero": 0, "half": 0.5, "usual": 0.9, "one": 1, **message.values}
-    return _Wording(voice).format(TEMPLATES[message.kind], **values)
+    return _Wording(voice).format(TEMPLATES[message.kind], **{**CONSTANTS, **message.values})
 
 
 def paragraph(messages: Iterable[Message], voice: Voice = "command") -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import MAX_CLASSES, quoted
+from threshold_tuner.metrics import InputError, Message, Remedy
+from threshold_tuner.reading.problems import MAX_CLASSES
 from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.column import Categories
 from threshold_tuner.reading.tables.labels import is_ordinary, label_key, polarity
@@ -142,19 +142,13 @@ def check_convertible(survey: Survey, evidence: Evidence, label: str, score: str
     if not answer or classes < 2 or answer in survey.cuts_through(score):
         return
     if classes > 2 and evidence.is_within(score, 1 / classes - 0.005, 1):
-        cure = "With over two classes that says nothing of the others. Save a probability for each"
+        cure = Message("says nothing of the others")
     elif evidence.is_within(score, 100 / classes - 0.5, 100) and names.is_prediction(score):
-        cure = (
-            "Write it as 0.93 or 93%, and it will be converted"
-            if classes == 2
-            else "Save a probability for each class"
-        )
+        cure = Message("write as a share") if classes == 2 else Message("save each class")
     else:
         return
-    raise InputError(
-        f"Column {quoted(score)} looks like the confidence in the class that {quoted(answer)} "
-        f"names. {cure}, or keep it as it is with --raw-score."
-    )
+    keep = Remedy("raw_score", True)
+    raise InputError("unusable confidence", column=score, answer=answer, cure=cure, keep=keep)
 
 
 def answer_for(evidence: Evidence, label: str, predicted: str, positive: str) -> str:

@@ -7,25 +7,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threshold_tuner.model import Score
+from threshold_tuner.model import Message, Score
 from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import conventional_positive, is_whole_number
 
 from .evidence import Evidence
 from .survey import Survey, sums_to_one
 
+BY_NAME, BY_POSITION = Message("by name"), Message("by position")
+
 
 @dataclass(frozen=True)
 class ClassColumns:
     columns: dict[str, str]  # class -> column
-    matched: str  # how, in words
+    matched: Message  # how
     are_logits: bool
     add_up: bool  # to 1, as probabilities do
 
     @property
     def is_named(self) -> bool:
         """After the classes, or like scores."""
-        is_worded = self.matched == "by name" and not any(map(is_whole_number, self.columns))
+        is_worded = self.matched == BY_NAME and not any(map(is_whole_number, self.columns))
         return is_worded or any(names.score_rank(name) > 0 for name in self.columns.values())
 
     def score(self, label: str) -> Score:
@@ -33,9 +35,9 @@ class ClassColumns:
         return Score(column=self.columns[label], softmax_columns=logits)
 
     @property
-    def story(self) -> str:
-        logits = ", and their logits were turned into probabilities (softmax)"
-        return f"columns were matched to classes {self.matched}{logits if self.are_logits else ''}"
+    def story(self) -> Message:
+        logits = Message("through softmax") if self.are_logits else None
+        return Message("class columns", how=self.matched, logits=logits)
 
 
 def _sample(survey: Survey, columns: list[str]) -> list[np.ndarray]:
@@ -95,18 +97,18 @@ def _is_list_of_scores(evidence: Evidence, run: list[str]) -> bool:
 
 def _by_position(
     evidence: Evidence, label: str, run: list[str]
-) -> tuple[dict[str, str], str] | None:
+) -> tuple[dict[str, str], Message] | None:
     classes = evidence.classes(label).names
     if len(run) > len(classes) and set(classes) <= set(map(str, range(len(run)))):
         is_vector = sums_to_one([evidence.table.sample[name].numbers for name in run])
         if not (is_vector or len(classes) > 2 or _is_list_of_scores(evidence, run)):
             return None
-        return {str(index): name for index, name in enumerate(run)}, "by position"
+        return {str(index): name for index, name in enumerate(run)}, BY_POSITION
     if len(run) != len(classes):
         return None
     mentioned = {found[0]: name for name in run if (found := names.class_in(name, classes))}
     if len(mentioned) == len(classes) and not any(map(is_whole_number, classes)):
-        return {name: mentioned[name] for name in classes}, "by name"
+        return {name: mentioned[name] for name in classes}, BY_NAME
     favourite = _favourite_columns(evidence, label, run)
     is_numbered = all(names.words(name)[-1:] == (str(i),) for i, name in enumerate(run))
     is_fixed = is_numbered and (
@@ -115,10 +117,10 @@ def _by_position(
     is_clear = len(run) > 2 or evidence.separation(label, run[0]).is_clear
     if sorted(favourite) == list(range(len(run))) != favourite and is_clear and not is_fixed:
         matched = {name: run[index] for name, index in zip(classes, favourite, strict=True)}
-        return matched, "by which class scores highest in each"
+        return matched, Message("by highest score")
     if positive := conventional_positive(classes):
         classes = sorted(classes, key=lambda name: name == positive)
-    return dict(zip(classes, run, strict=True)), "by position"
+    return dict(zip(classes, run, strict=True)), BY_POSITION
 
 
 def find_class_columns(
@@ -132,7 +134,7 @@ def find_class_columns(
     # With coded labels, a class may be missing from these rows and still have a column.
     wholes = survey.probability_runs if all(map(is_whole_number, classes)) else []
     found = [
-        (family, "by name")
+        (family, BY_NAME)
         for family in _by_name(survey, label, classes)
         if not any(set(family.values()) < set(whole) for whole in wholes)
     ]

@@ -11,14 +11,14 @@ from functools import cached_property
 
 import numpy as np
 
-from threshold_tuner.reading.problems import quoted
+from threshold_tuner.metrics import Message
 from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import is_whole_number
 
 from .class_columns import ClassColumns
 from .survey import Survey, has_fractions
 
-BY_NAME = "by its name"
+BY_NAME = Message("by its name")
 MODEL_OUTPUT = 4.5  # from here up, a column is plainly some model's score
 BEST_FOR_CLASS_COLUMNS = 8.0
 
@@ -26,17 +26,17 @@ BEST_FOR_CLASS_COLUMNS = 8.0
 @dataclass(frozen=True)
 class Clue:
     points: float
-    reason: str = ""  # for the user, if this is the strongest
+    reason: Message | None = None  # for the user, if this is the strongest
 
 
 def total(clues: list[Clue]) -> float:
     return sum(clue.points for clue in clues)
 
 
-def reason(clues: list[Clue]) -> str:
-    """Of the strongest clue; empty if none is worth naming."""
+def reason(clues: list[Clue]) -> Message | None:
+    """Of the strongest clue; None if none is worth naming."""
     best = max(clues, key=lambda clue: clue.points)
-    return best.reason if best.points > 1 else ""
+    return best.reason if best.points > 1 else None
 
 
 class Clues:
@@ -85,15 +85,15 @@ class Clues:
         if any(n in outputs or self.is_probability(n) for n in namesakes):
             # Beside video_label, audio_label is not the only one that has a score.
             has_twin = rank > 0 and [*map(names.label_rank, self._survey.labels)].count(rank) > 1
-            clues.append(Clue(1 if has_twin else 4, "a score column is named after it"))
+            clues.append(Clue(1 if has_twin else 4, Message("has a namesake")))
         classes = self._sample[name].classes.names
         worded = [value for value in classes[:50] if not is_whole_number(value)]
         if worded and any(names.class_in(output, worded) for output in outputs):
-            clues.append(Clue(4, "a score column names one of its values"))
+            clues.append(Clue(4, Message("a value is named")))
         elif worded and any(
             self._sample[answer].classes.names == classes for answer in self._survey.predicted
         ):
-            clues.append(Clue(2, "it has the classes that are predicted"))
+            clues.append(Clue(2, Message("has the predicted classes")))
         if is_dummy or names.is_trait(name):
             clues.append(Clue(-3))
         elif rank == 0 and names.is_outcome(name):
@@ -120,19 +120,19 @@ class Clues:
             points = {3: 6, 2: 4.5, 1: 2.5, 0: 0.0, -1: -2}[rank] + is_probability * (
                 1 + (rank < 1) / 2
             )
-        clues = [Clue(points, BY_NAME if rank > 0 else "it follows the labels best")]
+        clues = [Clue(points, BY_NAME if rank > 0 else Message("follows the labels"))]
         answer = next((n for n in self._survey.cuts_through(name) if n in self._answers), None)
         if points < 6 and answer:
-            clues = [Clue(6, f"it decides {quoted(answer)}")]
+            clues = [Clue(6, Message("decides", column=answer))]
         elif points < 4 and any(
             map(names.is_alarm, self._survey.cuts_through(name).keys() - {label})
         ):
-            clues = [Clue(4, "an alarm is raised by it")]
+            clues = [Clue(4, Message("raises an alarm"))]
         elif self._answers and rank <= 0 and not is_probability:  # the model's score would decide
             clues.append(Clue(-2))
         own, its = (set(names.own_words(each)) for each in (label, name))
         if own and (own == its or (own < its and is_probability and not rank)):
-            clues.append(Clue(2.5, "it is named after the labels"))
+            clues.append(Clue(2.5, Message("named after the labels")))
         if names.negated(name) in self._sample:  # no_owl beside owl
             clues.append(Clue(-6))
         if names.is_truth(name):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from threshold_tuner.metrics import Array, Curve, InputError
-from threshold_tuner.reading.problems import MAX_CLASSES, quoted
+from threshold_tuner.reading.problems import MAX_CLASSES
 from threshold_tuner.reading.tables.column import Categories
 from threshold_tuner.reading.tables.labels import find_strays
 from threshold_tuner.reading.tables.table import Table
@@ -76,8 +76,7 @@ class Evidence:
             column = self.table[name]
             if column.distinct > 2 * MAX_CLASSES or len(column.classes.names) > MAX_CLASSES:
                 raise InputError(
-                    f"Column {quoted(name)} has {column.distinct:,} different values, so it cannot "
-                    f"hold the labels. The limit is {MAX_CLASSES:,} classes."
+                    "too many classes", column=name, found=column.distinct, limit=MAX_CLASSES
                 )
             found = column.classes.take(self.rows)
             if len(found.names) > 2:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from threshold_tuner.metrics import Array, complement, softmax
+from threshold_tuner.metrics import Array, Message, complement, softmax
 from threshold_tuner.reading.tables import names
 
 from . import answers
@@ -78,7 +78,7 @@ def _as_what_it_is(
     if not np.isfinite(scores).any():
         return replace(reading, score_clues=[Clue(-10)])
     if answers.is_hard(survey, evidence, label, column):
-        clue = Clue(-2 if names.is_prediction(column) else -5, "the only prediction in the file")
+        clue = Clue(-2 if names.is_prediction(column) else -5, Message("only prediction"))
         return replace(reading, score_clues=[clue], is_hard=True)
     if evidence.is_binary(label) and (
         name := answers.confidence_in(survey, evidence, label, column)

@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 
-from threshold_tuner.model import Score, Target
+from threshold_tuner.model import Message, Score, Target
 from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import conventional_positive
 
 from .answers import is_cut_from
+from .class_columns import BY_NAME, BY_POSITION
 from .evidence import Evidence
 from .survey import Survey
 
 
-def find_multilabel(survey: Survey, evidence: Evidence) -> tuple[dict[str, Target], str] | None:
+def find_multilabel(survey: Survey, evidence: Evidence) -> tuple[dict[str, Target], Message] | None:
     """Several yes-or-no columns, each with a score column of its own."""
     table = survey.table
     flags = [
@@ -36,10 +37,10 @@ def find_multilabel(survey: Survey, evidence: Evidence) -> tuple[dict[str, Targe
         for f in flags
         if subject(f) and len(by_subject[subject(f)]) == 1
     }
-    how = "by name"
+    how = BY_NAME
     is_matrix = flags in table.vectors.values() or set(flags) <= table.from_labels_file
     if len(pairs) < len(flags) and is_matrix and len(flags) == len(scores):
-        pairs, how = dict(zip(flags, scores, strict=True)), "by position"
+        pairs, how = dict(zip(flags, scores, strict=True)), BY_POSITION
     has_one_label = any(names.label_rank(n) >= 3 and n not in pairs for n in survey.labels)
     if len(set(pairs.values())) < 2 or has_one_label:
         return None

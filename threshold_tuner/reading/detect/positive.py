@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from threshold_tuner.metrics import InputError
+from threshold_tuner.metrics import InputError, Message
 from threshold_tuner.reading.options import Options
-from threshold_tuner.reading.problems import Ambiguous, listed, quoted, rows_text
+from threshold_tuner.reading.problems import Ambiguous
 from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.labels import (
     conventional_positive,
@@ -30,21 +30,19 @@ def named_class(evidence: Evidence, label: str, wanted: str, known: list[str]) -
         and (polarity(wanted) is None) == (polarity(classes.names[0]) is None)
     ):
         return wanted
-    raise InputError(
-        f"Column {quoted(label)} has no class {quoted(wanted)}, only {listed(classes.names)}."
-    )
+    raise InputError("no such class", column=label, name=wanted, found=classes.names)
 
 
-def _sizes(evidence: Evidence, label: str) -> str:
+def _sizes(evidence: Evidence, label: str) -> list[Message]:
     found = evidence.classes(label)
     ranked = sorted(zip(found.sizes.tolist(), found.names, strict=True), reverse=True)
     shown = ranked if len(ranked) <= 5 else [*ranked[:3], *ranked[-2:]]
-    return ", ".join(f"{quoted(name)} in {rows_text(size)}" for size, name in shown)
+    return [Message("class size", name=name, rows=size) for size, name in shown]
 
 
 def _guess(
     survey: Survey, evidence: Evidence, label: str, score: str | None, flip: bool
-) -> tuple[str, str]:
+) -> tuple[str, Message]:
     """The positive class of one or two, and why. `score` is None if it serves both classes."""
     classes = evidence.classes(label)
     found = classes.names
@@ -54,13 +52,13 @@ def _guess(
         if score and mentioned and mentioned[0] != positive and not flip:
             apart = evidence.separation(label, score)
             if apart.is_clear and found[apart.auc > 0.5] == mentioned[0]:
-                return mentioned[0], "the score column names it"
-        return positive, "by convention"
+                return mentioned[0], Message("named by the score")
+        return positive, Message("by convention")
     if len(found) == 1 and (side := polarity(found[0])) is not None:
         opposite = {"false": "true", "no": "yes"}.get(found[0].casefold(), "1")
-        return found[0] if side else opposite, "by convention"
+        return found[0] if side else opposite, Message("by convention")
     if mentioned:
-        return mentioned[0], "the score column names it"
+        return mentioned[0], Message("named by the score")
     if len(found) == 2:
         if score:
             apart = evidence.separation(label, score)
@@ -74,35 +72,35 @@ def _guess(
                 and evidence.classes(answer).find(low) is None
                 and not evidence.is_within(score, 0, 1)
             ):
-                return low, f"{quoted(high)} reads as the ordinary case"
+                return low, Message("other is ordinary", other=high)
             if apart.is_clear or apart.strength >= 0.5:
-                direction = "lower" if flip else "higher"
-                return found[(apart.auc > 0.5) != flip], f"its rows score {direction}"
+                why = Message("scores lower") if flip else Message("scores higher")
+                return found[(apart.auc > 0.5) != flip], why
         for name, other in (found, found[::-1]):
             if is_ordinary(other, name) and not score:
-                return name, f"{quoted(other)} reads as the ordinary case"
+                return name, Message("other is ordinary", other=other)
         if found == ["1", "2"]:
-            return "2", "the higher code"
+            return "2", Message("higher code")
         if not score and classes.sizes.min() <= 0.4 * classes.sizes.sum():
-            return found[classes.sizes.argmin()], "the rarer class"
-    raise Ambiguous(f"Which class of {quoted(label)} should be flagged?", "positive", found)
+            return found[classes.sizes.argmin()], Message("rarer class")
+    raise Ambiguous(Message("which class", column=label), "positive", found)
 
 
 def find_positive(
     survey: Survey, evidence: Evidence, reading: Reading, options: Options
-) -> tuple[str, str]:
+) -> tuple[str, Message]:
     """The positive class, and why."""
     label, classes = reading.label, evidence.classes(reading.label).names
     if options.positive:
-        return named_class(evidence, label, options.positive, []), "as given"
+        return named_class(evidence, label, options.positive, []), Message("as given")
     if len(classes) > 2:
         codes, scores = evidence.codes(label, label), np.nan_to_num(reading.scores)
         means = np.bincount(codes, scores, len(classes)) / np.bincount(
             codes, None, len(classes)
         ).clip(1)
+        sizes = _sizes(evidence, label)
         raise Ambiguous(
-            f"Column {quoted(label)} has {len(classes)} classes ({_sizes(evidence, label)}) but "
-            "there is one score. Correct any stray label, or say which class the score stands for.",
+            Message("one score for many", column=label, classes=len(classes), sizes=sizes),
             "positive",
             [classes[code] for code in np.argsort(means if options.flip else -means)],
         )

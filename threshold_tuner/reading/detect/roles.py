@@ -7,10 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from threshold_tuner.metrics import InputError
+from threshold_tuner.metrics import InputError, Message, Remedy
 from threshold_tuner.model import Score, Target
 from threshold_tuner.reading.options import Options
-from threshold_tuner.reading.problems import listed, quoted
 from threshold_tuner.reading.tables.labels import label_key, polarity
 from threshold_tuner.reading.tables.names import class_in
 from threshold_tuner.reading.tables.table import Table
@@ -31,7 +30,7 @@ Kind = Literal["binary", "multiclass", "multilabel"]
 @dataclass(frozen=True)
 class Roles:
     target: Target  # the question being tuned
-    story: str  # what was chosen and why, in one line
+    story: Message  # what was chosen and why, in one line
     kind: Kind = "binary"
     classes: dict[str, Target] = field(default_factory=dict)  # every class or label, if several
     rivals: tuple[Score, ...] = ()  # other models' scores
@@ -48,29 +47,29 @@ class Roles:
         return len({target.label_column for target in self.classes.values()}) > 1
 
 
-def _multilabel(table: Table, targets: dict[str, Target], how: str, options: Options) -> Roles:
+def _multilabel(table: Table, targets: dict[str, Target], how: Message, options: Options) -> Roles:
     chosen = [
         name
         for name in targets
         if options.positive and label_key(name) == label_key(options.positive)
     ]
     if options.positive and not chosen and polarity(options.positive) is not True:
-        raise InputError(f"There is no label {quoted(options.positive)}, only {listed(targets)}.")
-    story = f"{len(targets)} labels ({listed(targets, 4)}), matched to score columns {how}."
+        raise InputError("no such label", name=options.positive, found=list(targets))
+    story = Message("read as labels", labels=len(targets), names=list(targets), how=how)
     first = targets[chosen[0] if chosen else next(iter(targets))]
     columns = ((table[target.label_column].classes, target) for target in targets.values())
     per_row = np.sum([found.codes == found.find(t.positive_label) for found, t in columns], axis=0)
     if (per_row != 1).any():
         return Roles(first, story, "multilabel", targets, is_focused=bool(chosen))
-    story += " Each row has exactly one, so they are classes."
+    story = Message("labels are classes", story=story)
     if len(targets) == 2:
         target = first if chosen else list(targets.values())[1]
-        return Roles(target, f"{story} The positive one is {quoted(target.label_column)}.")
+        return Roles(target, Message("positive label", story=story, column=target.label_column))
     return Roles(first, story, "multiclass", targets, is_focused=bool(chosen))
 
 
 def _multiclass(
-    evidence: Evidence, label: str, why: str, found: ClassColumns, options: Options
+    evidence: Evidence, label: str, why: Message, found: ClassColumns, options: Options
 ) -> Roles:
     targets = {
         name: Target(label_column=label, positive_label=name, score=found.score(name))
@@ -85,7 +84,7 @@ def _multiclass(
             if len(by_column) == 1 and not is_value
             else [named_class(evidence, label, options.positive, list(targets))]
         )
-    story = f"Labels from {quoted(label)} ({why}), with {len(targets)} classes; {found.story}."
+    story = Message("read as classes", label=label, why=why, classes=len(targets), how=found.story)
     first = targets[chosen[0] if chosen else evidence.classes(label).names[0]]
     if options.scores and options.scores[0] != first.score.column:
         first = replace(first, score=Score(column=options.scores[0]))
@@ -94,30 +93,29 @@ def _multiclass(
 
 def _one_score(
     search: Search, evidence: Evidence, reading: Reading, positive: str
-) -> tuple[Score, str]:
-    """The score of a two-class question, and the words for how it is read."""
+) -> tuple[Score, Message]:
+    """The score of a two-class question, and how it is read."""
     options, label = search.options, reading.label
-    column, flipped = next(iter(options.scores), reading.column), ", flipped" * bool(options.flip)
-    if reading.classes and not options.scores:
-        return reading.classes.score(positive), f"({reading.classes.story}){flipped}"
-    if predicted := reading.predicted:
-        answer = answer_for(evidence, label, predicted, positive)
-        return Score(column=column, predicted_column=predicted, predicted_positive=answer), (
-            f"(it is the confidence in {quoted(predicted)}, so it was converted to the probability "
-            f"of {quoted(positive)}; --raw-score keeps it as it is){flipped}"
-        )
+    column = next(iter(options.scores), reading.column)
+    score, flipped = Score(column=column), Message("flipped") if options.flip else None
     why = reason(reading.score_clues) or reading.score_clues[0].reason
     can_flip = options.flip is None and not options.scores[1:]
-    if can_flip and (
+    if reading.classes and not options.scores:
+        score, why = reading.classes.score(positive), reading.classes.story
+    elif predicted := reading.predicted:
+        answer = answer_for(evidence, label, predicted, positive)
+        score = Score(column=column, predicted_column=predicted, predicted_positive=answer)
+        undo = Remedy("raw_score", True)
+        why = Message("converted", answer=predicted, positive=positive, undo=undo)
+    elif can_flip and (
         name := shows_lower_is_positive(search.survey, evidence, label, column, positive)
     ):
-        return Score(column=column, flip=True), (
-            f"({why}), flipped (lower means positive, as {quoted(name)} shows; --no-flip keeps it)"
-        )
-    return Score(column=column), f"({why}){flipped}"
+        score = Score(column=column, flip=True)
+        flipped = Message("flipped as shown", answer=name, undo=Remedy("flip", False))
+    return score, Message("scores from", column=score.column, why=why, flipped=flipped)
 
 
-def _binary(search: Search, evidence: Evidence, reading: Reading, why: str) -> Roles:
+def _binary(search: Search, evidence: Evidence, reading: Reading, why: Message) -> Roles:
     survey, options, label = search.survey, search.options, reading.label
     if options.raw_score:
         reading = replace(reading, predicted=None)
@@ -132,24 +130,23 @@ def _binary(search: Search, evidence: Evidence, reading: Reading, why: str) -> R
         negative_label=others[0] if len(others) == 1 else None,
         score=score,
     )
-    story = (
-        f"Labels from {quoted(label)} ({why}), scores from {quoted(score.column)} {how}, positive "
-        f"class {quoted(positive)} ({positive_why})."
+    story = Message(
+        "read as binary", label=label, why=why, scores=how, positive=positive, reason=positive_why
     )
     if passed_over := [] if options.scores else search.other_models(reading):
-        story += f" For the scores in {listed(passed_over, 3)}, use --score."
+        story = Message("other scores", story=story, columns=passed_over, choose=Remedy("score"))
     return Roles(target, story)
 
 
 def find_roles(search: Search, evidence: Evidence) -> Roles:
     survey, options = search.survey, search.options
     if options.label and options.label in options.scores:
-        raise InputError(f"Column {quoted(options.label)} cannot be both the label and the score.")
+        raise InputError("label is the score", column=options.label)
     if not options.label and not options.scores and (pairs := find_multilabel(survey, evidence)):
         roles = _multilabel(survey.table, *pairs, options)
     else:
         reading = settle(search, evidence)
-        by_values = "the scores follow it best" if reading.fit else "the only column that fits"
+        by_values = Message("scores follow it") if reading.fit else Message("only one fits")
         why = reason(reading.label_clues) or by_values
         if reading.classes and len(reading.classes.columns) > 2:
             roles = _multiclass(evidence, reading.label, why, reading.classes, options)

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from threshold_tuner.metrics import Message
 from threshold_tuner.reading.options import Options
 from threshold_tuner.reading.problems import MAX_CLASSES
 from threshold_tuner.reading.tables import names
@@ -23,7 +24,7 @@ from .reading import BEST_FIT, MARGIN, Reading
 from .survey import Survey
 
 MOST_READINGS = 3000
-GIVEN = Clue(10, "as given")
+GIVEN = Clue(10, Message("as given"))
 UNSCORED_CLASSES = Clue(-3)  # many classes with one score are more likely a feature
 
 
@@ -52,7 +53,7 @@ class Search:
             for name, clues in found.items():
                 if sample[name].classes.find(positive) is not None:
                     is_literal = label_key(positive) in map(label_key, sample[name].classes.names)
-                    clues.append(Clue(4 + 3 * is_literal, "it holds the class to flag"))
+                    clues.append(Clue(4 + 3 * is_literal, Message("holds the positive")))
         return dict(sorted(found.items(), key=lambda pair: -total(pair[1])))
 
     def _score_clues(self, label: str) -> dict[str, list[Clue]]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import MAX_CLASSES, Ambiguous, listed, quoted
+from threshold_tuner.metrics import InputError, Message, Remedy
+from threshold_tuner.reading.problems import MAX_CLASSES, Ambiguous
 from threshold_tuner.reading.tables import names
 
 from .clues import total
@@ -20,23 +20,17 @@ FEW_ROWS = 30  # too few for a fit to show
 
 
 def _no_labels(survey: Survey) -> InputError:
-    table = survey.table
-    return InputError(
-        f"No column of {quoted(table.name)} looks like true labels; it has {listed(table.names)}. "
-        "Name one with --label, or give the labels with --labels-file."
-    )
+    table, name, join = survey.table, Remedy("label"), Remedy("labels_file")
+    return InputError("no label column", table=table.name, found=table.names, name=name, join=join)
 
 
 def _no_scores(survey: Survey) -> InputError:
     cause = (
-        f"{quoted(survey.predicted[0])} holds predicted classes, not scores"
+        Message("holds answers", column=survey.predicted[0])
         if survey.predicted
-        else f"it has {listed(survey.table.names)}"
+        else Message("its columns", found=survey.table.names)
     )
-    return InputError(
-        f"No column of {quoted(survey.table.name)} holds numeric scores; {cause}. Save the model's "
-        "probabilities, such as predict_proba(X)[:, 1], beside the labels."
-    )
+    return InputError("no score column", table=survey.table.name, cause=cause)
 
 
 def _have_same_rows(evidence: Evidence, label: str, other: str) -> bool:
@@ -66,11 +60,10 @@ def _check_label(search: Search, evidence: Evidence, firsts: list[Reading]) -> N
         return
     candidates = list(dict.fromkeys([*(each.label for each in firsts), *search.labels]))
     if is_enough:
-        raise Ambiguous("Several columns could hold the true labels.", "label", candidates)
+        raise Ambiguous(Message("several labels"), "label", candidates)
     if all(names.is_prediction(name) and not names.is_verdict(name) for name in candidates):
         raise _no_labels(search.survey)
-    question = "No column clearly holds the true labels. If they are apart, use --labels-file."
-    raise Ambiguous(question, "label", candidates)
+    raise Ambiguous(Message("no clear label", join=Remedy("labels_file")), "label", candidates)
 
 
 def _is_close(other: Reading, best: Reading) -> bool:
@@ -103,19 +96,19 @@ def _settle_score(search: Search, readings: list[Reading]) -> Reading:
     rest = [each.column for each in others if not each.is_hard and each.fit]
     rivals = [e.column for e in others if _is_close(e, best) or _is_another_model(search, e, best)]
     if rivals:
-        raise Ambiguous("Several columns hold scores.", "score", [best.column, *rivals], rest)
+        raise Ambiguous(Message("several scores"), "score", [best.column, *rivals], rest)
     is_named = best.classes or (names.score_rank(best.column) > 0)
     is_alone = not others and all(clue.points >= 0 for clue in best.score_clues[1:])
     if is_named or is_alone or best.score_points >= ENOUGH_FOR_A_SCORE:
         return best
     columns = [each.column for each in (best, *others)]
-    raise Ambiguous("No column clearly holds the scores.", "score", columns)
+    raise Ambiguous(Message("no clear score"), "score", columns)
 
 
 def settle(search: Search, evidence: Evidence) -> Reading:
     label = search.options.label
     if label and not evidence.classes(label).names:
-        raise InputError(f"Column {quoted(label)} holds no labels: every cell is empty.")
+        raise InputError("empty label column", column=label)
     found = search.readings(evidence)
     if not found:
         filled = (evidence.table.sample[name].classes.names for name in search.labels)

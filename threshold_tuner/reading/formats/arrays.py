@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import check_width, quoted
+from threshold_tuner.reading.problems import check_width
 from threshold_tuner.reading.tables.arrow import from_numpy
 from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.table import MemoryTable, Table
@@ -23,7 +23,7 @@ def from_array(name: str, array: Any) -> Table:
     if array.dtype.names:
         return _from_columns(name, [(title, array[title]) for title in array.dtype.names])
     if array.ndim not in (1, 2):
-        raise InputError(f"{quoted(name)} has the shape {array.shape}, which is not a table.")
+        raise InputError("array not a table", file=name, shape=array.shape)
     convert = from_numpy if array.dtype.kind in "biuf" else column_of
     if array.ndim == 1 or array.shape[1] == 1:
         return MemoryTable(name, Contents(["values"], [convert(array.ravel())]))
@@ -38,12 +38,9 @@ def read_npy(name: str, content: bytes) -> Table:
     try:
         array = np.load(io.BytesIO(content), allow_pickle=False)
     except (ValueError, EOFError, MemoryError) as error:
-        cause = (
-            "holds pickled objects, which are never loaded"
-            if "pickle" in str(error)
-            else "is damaged or cut off"
-        )
-        raise InputError(f"{quoted(name)} {cause}.") from error
+        if "pickle" in str(error):  # NumPy has no error of its own for this
+            raise InputError("pickled objects", file=name) from error
+        raise InputError("damaged array", file=name) from error
     return from_array(name, array)
 
 
@@ -63,4 +60,4 @@ def from_frame(frame: Any) -> Table:
         return _from_columns(name, frame.items())
     if hasattr(frame, "__arrow_c_stream__") and hasattr(frame, "schema"):
         return MemoryTable(name, Contents.of(pa.table(frame)))
-    raise InputError(f"Cannot read a {type(frame).__name__}. Pass a path or a data frame.")
+    raise InputError("not a frame", type=type(frame).__name__)

@@ -8,8 +8,7 @@ from typing import Any
 import chardet
 import pyarrow as pa
 
-from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import quoted
+from threshold_tuner.metrics import InputError, Remedy
 
 Opener = Callable[[], Any]  # gives a new seekable pyarrow file
 DETECTED = (
@@ -45,15 +44,14 @@ def as_utf8(name: str, opener: Opener, encoding: str | None) -> tuple[Opener, st
         )["encoding"]
     )
     if encoding is None:
-        raise InputError(
-            f"{quoted(name)} holds binary data, not a table. The formats that can be read are CSV, "
-            "Parquet, Excel, JSON and .npy. If it is text, name its encoding with --encoding."
-        )
+        raise InputError("binary data", file=name, choose=Remedy("encoding"))
     try:
         if (codec := codecs.lookup(encoding).name) in ("ascii", "utf-8", "utf-8-sig"):
             return opener, "utf-8", start.startswith(codecs.BOM_UTF8)
         with opener() as file:
             content = file.read().decode(codec).encode()
     except (LookupError, UnicodeError) as error:
-        raise InputError(f"{quoted(name)} cannot be read as {encoding} text: {error}.") from error
+        raise InputError(
+            "wrong encoding", file=name, encoding=encoding, cause=str(error)
+        ) from error
     return lambda: pa.BufferReader(content), codec, True

@@ -16,8 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow.csv import ConvertOptions
 
-from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import quoted
+from threshold_tuner.metrics import InputError, Message
 from threshold_tuner.reading.tables.arrow import Cells, from_numpy, from_strings, matches
 from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.lines import Lines
@@ -91,17 +90,18 @@ class DelimitedTable(Table):
         text = Quotes(b"".join(lines), True, self._mark, Shape()).settled().text
         return split_rows(text, self._mark) if text else []
 
-    def _line_number(self, start: int, line: int) -> str:
+    def _line_number(self, start: int, line: int) -> Message:
         with self._open() as file:
             above = count_lines(file.read(start).removeprefix(codecs.BOM_UTF8))
-        return f"Line {above + line + 1:,} of {quoted(self.name)}"
+        return Message("line", number=above + line + 1, file=self.name)
 
     @contextmanager
     def _naming_lines(self, start: int) -> Iterator[None]:
         try:
             yield
         except BadLine as error:
-            raise InputError(f"{self._line_number(start, error.args[0])} {error.args[1]}") from None
+            line, fault = error.args
+            raise InputError("bad line", line=self._line_number(start, line), fault=fault) from None
 
     def _blocks(self, usual_size: int) -> Iterator[tuple[int, Block]]:
         """Whole rows, each lot with its place in the file."""
@@ -131,7 +131,7 @@ class DelimitedTable(Table):
             rows, comments = split_table(block.text, self._mark, self.stored_names, convert)
             blank = count_lines(block.text) - rows.num_rows - block.continued
             if blank != comments and not 0 < blank - comments <= count_empty_lines(block.text):
-                raise BadLine(0, "starts lines that do not add up to rows. Check their quotes.")
+                raise BadLine(0, Message("lines do not add up"))
         return rows, Lines(continued=block.continued, blank=blank)
 
     def read_first_rows(self) -> list[Cells]:
@@ -172,7 +172,7 @@ class DelimitedTable(Table):
             for start, block in self._blocks(BLOCK_BYTES):
                 if block.stray is not None and not self._has_stray:
                     self._has_stray, line = True, self._line_number(start, block.stray)
-                    self.notes.append(f"{line} opens a quote that was taken as plain text.")
+                    self.notes.append(Message("stray quote", line=line))
                 waiting.append(pool.submit(self._split, start, block, convert))
                 if len(waiting) > 2 * pa.cpu_count():  # or the whole text would pile up
                     parts.append(waiting.popleft().result())
@@ -215,7 +215,7 @@ def _field(column: Any, delimiter: str) -> tuple[Cells, int]:
     return texts, defused
 
 
-def write_delimited(contents: Contents, file: BinaryIO, delimiter: str, bom: bool) -> list[str]:
+def write_delimited(contents: Contents, file: BinaryIO, delimiter: str, bom: bool) -> list[Message]:
     # PyArrow's writer quotes every string, which would turn numbers kept as written into text.
     flat = contents.flat()
     header, defused = _field(flat.header, delimiter)
@@ -229,8 +229,4 @@ def write_delimited(contents: Contents, file: BinaryIO, delimiter: str, bom: boo
         whole = pa.LargeListArray.from_arrays(from_numpy(np.array([0, len(lines)])), lines)
         file.write(pc.binary_join(whole, line_end)[0].as_buffer())
         file.write(b"\n")
-    note = (
-        f"Text that a spreadsheet would run as a formula got a leading ' ({defused:,} in all). "
-        "Write .xlsx, .parquet or .jsonl to keep it as it is."
-    )
-    return [note] if defused else []
+    return [Message("formulas defused", cells=defused)] if defused else []

@@ -11,8 +11,8 @@ from typing import Any, BinaryIO
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import Ambiguous, listed, quoted
+from threshold_tuner.metrics import InputError, Message
+from threshold_tuner.reading.problems import Ambiguous
 from threshold_tuner.reading.tables.arrow import Cells, from_numpy, from_strings
 from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.labels import label_key
@@ -135,22 +135,15 @@ def read_sheets(name: str, content: bytes, sheet: str | None) -> list[Table]:
             tables.append(SheetTable(name, grid, found.merged_cell_ranges if has_merges else ()))
             tables[-1].sheets, tables[-1].sheet = titles, title
             if len(titles) > 1:
-                tables[
-                    -1
-                ].origin = f"The rows are from sheet {quoted(title)}, one of {len(titles)}."
+                tables[-1].origin = Message("from sheet", sheet=title, sheets=len(titles))
     except CalamineError as error:
-        raise InputError(
-            f"{quoted(name)} cannot be opened as a workbook. It may be cut off, protected by a "
-            f"password, or another kind of document ({error})."
-        ) from error
+        raise InputError("damaged workbook", file=name, cause=str(error)) from error
     if not tables:
-        raise InputError(f"{quoted(name)} has no sheet {quoted(sheet)}, only {listed(titles)}.")
+        raise InputError("no such sheet", file=name, sheet=sheet, found=titles)
     hidden = [title for title in titles if title not in wanted] if sheet is None else []
     columns = (column for table in tables for column in table.sample.values())
     if hidden and not any(np.isfinite(column.numbers).sum() > 1 for column in columns):
-        raise Ambiguous(
-            "No visible sheet holds a table of numbers. Use a hidden one?", "sheet", hidden
-        )
+        raise Ambiguous(Message("only hidden sheets"), "sheet", hidden)
     return tables
 
 
@@ -200,7 +193,7 @@ def write_excel(contents: Contents, file: BinaryIO) -> None:
             self.fh.write(f'<c r="{dict(attributes)["r"]}" t="e"><v>{error}</v></c>')
 
     if len(contents) > EXCEL_ROWS:
-        raise InputError(f"Excel holds at most {EXCEL_ROWS:,} rows. Write .csv or .parquet.")
+        raise InputError("too many rows for Excel", limit=EXCEL_ROWS)
     flat, packed = contents.flat(), io.BytesIO()
     with Workbook(packed, {"in_memory": True}) as book:
         sheet = book.add_worksheet(worksheet_class=Sheet)
@@ -223,7 +216,6 @@ def write_excel(contents: Contents, file: BinaryIO) -> None:
                     sheet.write_datetime(row, column, value, formats[kind])
                 elif (text := text_of(value)) and sheet.write_string(row, column, text):
                     raise InputError(
-                        f"The cell in row {row:,} of column {quoted(name)} has {len(text):,} "
-                        f"characters, and Excel holds {EXCEL_CELL:,}. Write .csv or .parquet."
+                        "long cell", row=row, column=name, size=len(text), limit=EXCEL_CELL
                     )
     file.write(packed.getbuffer())

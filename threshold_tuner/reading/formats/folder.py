@@ -10,8 +10,7 @@ from urllib.parse import unquote
 import numpy as np
 import pyarrow as pa
 
-from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import listed, quoted
+from threshold_tuner.metrics import InputError, Message
 from threshold_tuner.reading.tables.arrow import Cells, from_strings, take
 from threshold_tuner.reading.tables.contents import Contents, stacked
 from threshold_tuner.reading.tables.lines import Lines
@@ -28,10 +27,7 @@ _ABOUT_THE_PARTS = re.compile(r"(?i)(^|/)(readme|license|manifest)(\.\w+)?$|-man
 def parts_in(name: str, folder: Path) -> tuple[list[str], list[str]]:
     """The files that hold rows, with part.2 before part.10, and the other visible files."""
     if any(b'"remove"' in log.read_bytes() for log in folder.glob("_delta_log/*.json")):
-        raise InputError(
-            f"{quoted(name)} is a Delta table, and its folder still holds rows that were removed. "
-            "Export the table as Parquet."
-        )
+        raise InputError("delta table", folder=name)
     paths = (Path(root, file) for root, _, files in os.walk(folder) for file in files)
     names = [path.relative_to(folder).as_posix() for path in paths if path.stat().st_size]
     names = [text for text in names if not _HIDDEN.search(text)]
@@ -72,9 +68,11 @@ class FolderTable(Table):
             is_alike = len(shared) == len(paths) == len(first.paths) if must_match else shared
             if type(part) is not type(first) or not is_alike:
                 raise InputError(
-                    f"The files in {quoted(name)} are not parts of one table: {quoted(first.name)} "
-                    f"has {listed(first.header)}, and {quoted(part.name)} has {listed(part.header)}"
-                    f"{'' if type(part) is type(first) else ' in another format'}. Name one file."
+                    "unlike parts",
+                    folder=name,
+                    first=Message("part has", file=first.name, columns=first.header),
+                    other=Message("part has", file=part.name, columns=part.header),
+                    how=None if type(part) is type(first) else Message("in another format"),
                 )
         own = dict.fromkeys(path for paths in self._paths_in for path in paths)
         self._partitions = {k: v for k, v in _partition_columns(parts).items() if (k,) not in own}
@@ -85,10 +83,8 @@ class FolderTable(Table):
             first.decimal,
         )
         self.encoding = first.encoding
-        self.origin = (
-            f"The rows are from {len(parts):,} file(s), in order from {quoted(first.name)}."
-        )
-        self._skipped = [f"Not read, as no part of the table: {listed(others)}."] if others else []
+        self.origin = Message("from parts", parts=len(parts), first=first.name)
+        self._skipped = [Message("not parts", files=others)] if others else []
 
     def _gathered(
         self, columns: list[str], read: Callable[[Table, list[str]], list[Cells]]
@@ -121,7 +117,7 @@ class FolderTable(Table):
 
     def read(self, columns: list[str], verbatim: bool) -> list[Cells]:
         found = self._gathered(columns, lambda part, names: part.read(names, verbatim))
-        notes = (f"{quoted(part.name)}: {note}" for part in self._all_parts for note in part.notes)
+        notes = (Message("in part", file=p.name, note=n) for p in self._all_parts for n in p.notes)
         self.notes = [*self._skipped, *notes]
         self.margins = sum((part.margins for part in self._all_parts), Lines())
         return found

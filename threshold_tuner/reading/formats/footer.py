@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from threshold_tuner.metrics import Array
+from threshold_tuner.metrics import Array, Message
 from threshold_tuner.reading.tables.arrow import from_strings
 from threshold_tuner.reading.tables.numbers import parse_numbers
 
@@ -31,9 +31,8 @@ class Footer:
     with_text: int = 0
 
     @property
-    def notes(self) -> list[str]:
-        lines = "1 line" if self.with_text == 1 else f"{self.with_text} lines"
-        return [f"Skipped {lines} of totals or notes below the table."] if self.with_text else []
+    def notes(self) -> list[Message]:
+        return [Message("footer skipped", lines=self.with_text)] if self.with_text else []
 
 
 def _numbers(cells: Sequence[str]) -> Array:

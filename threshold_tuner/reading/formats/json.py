@@ -9,8 +9,8 @@ from typing import Any, BinaryIO
 import numpy as np
 import pyarrow as pa
 
-from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import check_width, quoted
+from threshold_tuner.metrics import InputError, Message
+from threshold_tuner.reading.problems import check_width
 from threshold_tuner.reading.tables.arrow import to_numpy
 from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.lines import Lines
@@ -39,7 +39,7 @@ def _table_in(name: str, document: Any, absent: Any) -> Contents:
         records = [value for value in lists.values() if isinstance(value[0], dict)]
         if {"columns", "data"} <= set(lists) and not records:
             if set(map(len, lists["data"])) != {len(lists["columns"])}:
-                raise InputError(f"The rows of {quoted(name)} have different lengths.")
+                raise InputError("uneven JSON rows", file=name)
             columns = zip(*lists["data"], strict=True)
             return _from_columns(name, zip(lists["columns"], columns, strict=True))
         if len(records) == 1:
@@ -60,7 +60,7 @@ def _table_in(name: str, document: Any, absent: Any) -> Contents:
             check_width(len(titles))
             return _from_columns(name, [(t, [r.get(t, absent) for r in document]) for t in titles])
         return _from_columns(name, [("values", document)])
-    raise InputError(f"{quoted(name)} is JSON, but holds no single table of rows or columns.")
+    raise InputError("no table in JSON", file=name)
 
 
 def _is_one_record(document: Any) -> bool:
@@ -106,7 +106,7 @@ class JsonTable(MemoryTable):
         end = content.find(b"\n```", start) + 1 if b"```" in content[:start] else 0
         self._text, below = content[start : end or None], content[end:] if end else b""
         if below.count(b"```") > 1:
-            raise InputError(f"{quoted(name)} holds several Markdown code blocks. Keep one.")
+            raise InputError("several code blocks", file=name)
         self._is_lines = bool(re.match(rb"\s*\{[^\r\n]*\}\s*[\r\n]\s*[^\s,\]}]", self._text))
         typed = _read_typed_lines(self._text) if self._is_lines else None
         super().__init__(name, typed or self._parsed(float, None))
@@ -127,14 +127,13 @@ class JsonTable(MemoryTable):
             is_lines = values[1:] or (self._text.endswith(b"\n") and _is_one_record(values[0]))
             return _table_in(self.name, values if is_lines else values[0], absent)
         except json.JSONDecodeError as error:
-            raise InputError(
-                f"Line {error.lineno + self._title:,} of {quoted(self.name)} is not valid JSON, or "
-                f"the file is cut off: {error.msg.removesuffix(' at')} (column {error.colno:,})."
-            ) from error
+            line = Message("line", number=error.lineno + self._title, file=self.name)
+            cause = error.msg.removesuffix(" at")
+            raise InputError("invalid JSON", line=line, cause=cause, column=error.colno) from error
         except InputError:
             raise
         except (ValueError, TypeError, RecursionError) as error:
-            raise InputError(f"{quoted(self.name)} cannot be read as JSON: {error}.") from error
+            raise InputError("unreadable JSON", file=self.name, cause=str(error)) from error
 
     def read_contents(self) -> Contents:
         return self._parsed(Number, ABSENT)

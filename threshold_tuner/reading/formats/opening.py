@@ -13,8 +13,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import check_unpacked_size, listed, quoted
+from threshold_tuner.metrics import InputError, Message
+from threshold_tuner.reading.problems import check_unpacked_size
 from threshold_tuner.reading.tables.table import Table
 
 from .arrays import from_frame, read_npy
@@ -23,15 +23,15 @@ from .delimited import DelimitedTable
 from .json import START, JsonTable
 
 _NOT_READ = {
-    rb"\x80[\x02-\x05]": "a pickle, which is never loaded",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)": "a web page or XML, not a table",
-    rb"version https://git-lfs": "a Git LFS pointer, not the data: run git lfs pull",
-    rb"[^,;]*inst# +actual +predicted": "Weka's plain-text output, whose columns can run together",
-    rb"%PDF-": "a PDF document",
-    rb"ARROW1|FEA1": "a Feather file",
-    rb"SQLite format 3": "an SQLite database",
-    rb"\x89HDF": "an HDF5 file",
-    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!": "packed, but not with gzip or zip",
+    rb"\x80[\x02-\x05]": Message("pickle"),
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)": Message("web page"),
+    rb"version https://git-lfs": Message("lfs pointer"),
+    rb"[^,;]*inst# +actual +predicted": Message("weka text"),
+    rb"%PDF-": Message("pdf"),
+    rb"ARROW1|FEA1": Message("feather"),
+    rb"SQLite format 3": Message("sqlite"),
+    rb"\x89HDF": Message("hdf5"),
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!": Message("other packing"),
 }
 
 
@@ -52,7 +52,7 @@ def _gunzip(name: str, content: bytes) -> bytes:
                 unpacked.write(block)
         return unpacked.getvalue()
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{quoted(name)} is a damaged or cut-off gzip file ({error}).") from error
+        raise InputError("damaged gzip", file=name, cause=str(error)) from error
 
 
 def _unzip(name: str, content: bytes) -> bytes | None:
@@ -64,12 +64,10 @@ def _unzip(name: str, content: bytes) -> bytes | None:
             if {"[Content_Types].xml", "mimetype"} & set(files):
                 return None
             if len(files) != 1:
-                raise InputError(f"{quoted(name)} holds {listed(files)}. Unpack it, and open one.")
+                raise InputError("not one file in zip", file=name, found=files)
             return archive.read(files[0])
     except (zipfile.BadZipFile, RuntimeError, EOFError, zlib.error) as error:
-        raise InputError(
-            f"{quoted(name)} cannot be opened as a workbook or zip. It may be cut off ({error})."
-        ) from error
+        raise InputError("damaged zip", file=name, cause=str(error)) from error
 
 
 def _opener(name: str, source: Path | bytes) -> Opener:
@@ -83,9 +81,7 @@ def _opener(name: str, source: Path | bytes) -> Opener:
 
     def open_unchanged() -> Any:
         if not source.exists() or version() != first:
-            raise InputError(
-                f"{quoted(name)} has changed or moved since it was opened. Open it again."
-            )
+            raise InputError("file changed", file=name)
         return pa.OSFile(os.fsencode(source))
 
     first = version()
@@ -111,7 +107,7 @@ class _Opening:
         unpack = {b"\x1f\x8b\x08": _gunzip, b"PK\x03": _unzip}.get(start[:3])
         if unpack and (unpacked := unpack(name, content())) is not None:
             if was_packed:
-                raise InputError(f"{quoted(name)} is packed twice. Unpack it once first.")
+                raise InputError("packed twice", file=name)
             return self.file(name, unpacked, was_packed=True)
         if start.startswith(b"PAR1") and not start[4:5].isalnum():
             from .parquet import ParquetTable
@@ -123,9 +119,9 @@ class _Opening:
             return read_sheets(name, content(), self.sheet)
         if start.startswith(b"\x93NUMPY"):
             return [read_npy(name, content())]
-        for signature, kind in _NOT_READ.items():
+        for signature, what in _NOT_READ.items():
             if re.match(signature, start):
-                raise InputError(f"{quoted(name)} is {kind}. Save the table as CSV or Parquet.")
+                raise InputError("format not read", file=name, what=what)
         text, encoding, wants_bom = as_utf8(name, opener, self.encoding)
         found = START.match(content(text, 4096))
         table = (
@@ -142,9 +138,7 @@ class _Opening:
         names, others = parts_in(path.name, path)
         parts = [table for name in names for table in self.file(name, path / name)]
         if any(part.sheet for part in parts):
-            raise InputError(
-                f"{quoted(path.name)} is a folder with workbooks in it. Name one file."
-            )
+            raise InputError("folder of workbooks", folder=path.name)
         return [FolderTable(path.name, parts, others)] if parts else []
 
     def source(self, source: Any) -> tuple[str, list[Table]]:
@@ -160,8 +154,8 @@ class _Opening:
                 return path.name, self.folder(path)
             return path.name, self.file(path.name, path if path.is_file() else path.read_bytes())
         except OSError as error:
-            cause = os.strerror(error.errno) if error.errno else error
-            raise InputError(f"Cannot open {os.fspath(source)!r}: {cause}.") from error
+            cause = os.strerror(error.errno) if error.errno else str(error)
+            raise InputError("cannot open", path=os.fspath(source), cause=cause) from error
 
 
 def open_tables(
@@ -170,9 +164,9 @@ def open_tables(
     """Open a path, "-" for standard input, an `Upload` or a frame. Only a workbook has several."""
     name, tables = _Opening(sheet, encoding, decimal).source(source)
     if not tables:
-        raise InputError(f"{quoted(name)} is empty.")
+        raise InputError("empty file", file=name)
     if not (tables := [table for table in tables if not table.is_empty]):
-        raise InputError(f"{quoted(name)} has no data rows.")
+        raise InputError("no data rows", file=name)
     for table in tables:
         table.decimal = decimal or table.decimal
     return tables

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from threshold_tuner.metrics import InputError
-from threshold_tuner.reading.problems import check_unpacked_size, quoted
+from threshold_tuner.reading.problems import check_unpacked_size
 from threshold_tuner.reading.tables.arrow import Cells, as_text, from_strings, to_numpy
 from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.table import SAMPLE_ROWS, Table
@@ -47,10 +47,8 @@ class ParquetTable(Table):
             with self._open() as file:
                 yield pq.ParquetFile(file, pre_buffer=False, coerce_int96_timestamp_unit=int96_unit)
         except (pa.ArrowException, OSError) as error:
-            raise InputError(
-                f"{quoted(self.name)} cannot be read as Parquet. It may be damaged or cut off "
-                f"({str(error).strip()[:200]})."
-            ) from error
+            cause = str(error).strip()[:200]
+            raise InputError("damaged parquet", file=self.name, cause=cause) from error
 
     def _read_top_level(self, wanted: list[str] | None = None, rows: int | None = None) -> Contents:
         with self._opened() as file:

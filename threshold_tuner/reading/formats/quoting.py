@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from threshold_tuner.metrics import Array
+from threshold_tuner.metrics import Array, Message
 from threshold_tuner.reading.tables.arrow import matches
 
 from .marks import after, between_pairs, line_starts, places, unpacked
@@ -29,7 +29,7 @@ _MANY_LINES = 50  # so many rows like the table's own are not pasted into a cell
 
 
 class BadLine(Exception):
-    """Its arguments are the line's number within a block, from 0, and what is wrong with it."""
+    """Its arguments are the line's number within a block, from 0, and a `Message` of its fault."""
 
 
 @dataclass(frozen=True)
@@ -155,11 +155,7 @@ class Quotes:
             return False
         if has_plain_quotes or lines >= _MANY_LINES:
             return True
-        raise BadLine(
-            first,
-            f"opens a quote, and the {lines} lines up to its end could be one cell or rows of "
-            "their own. Remove the quote if it is a stray one, or else save the file as Parquet.",
-        )
+        raise BadLine(first, Message("cell or rows", lines=lines))
 
     def _check_stray(self, line: int, is_closed: bool) -> None:
         """A quote can be plain text only in a line that is a whole row without it."""
@@ -174,11 +170,7 @@ class Quotes:
             or not is_whole
             or (below.strip() and below.count(self._mark) < self._shape.width - 1)
         ):
-            raise BadLine(
-                line,
-                "opens a quote that is never closed at the end of a cell. Close or remove it, "
-                "unless the file was cut off.",
-            )
+            raise BadLine(line, Message("quote never closed"))
 
     def _styles(self) -> list[bytes]:
         """How a quote inside a cell may be written here, the likelier way first."""

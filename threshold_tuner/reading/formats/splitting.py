@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
-from threshold_tuner.reading.problems import check_width, quoted
+from threshold_tuner.metrics import Message, Remedy
+from threshold_tuner.reading.problems import check_width
 from threshold_tuner.reading.tables.arrow import take
 
 from .layout import is_blank, is_remark
@@ -106,17 +107,17 @@ def _is_remark(row: Any, delimiter: str, width: int) -> bool:
 def _check_uneven(row: Any, text: bytes, delimiter: str, width: int) -> None:
     extra = row.actual_columns - width
     if extra > 0 and not is_blank(row.text.rsplit(delimiter, extra)[1:]):
-        advice = "Put quotes around a value that holds the separator."
+        advice = Message("quote the separator")
     elif extra < 0 and delimiter == " ":
-        advice = "With spaces between them, the empty cell cannot be placed. Save it as CSV."
+        advice = Message("gap among spaces")
     elif extra < 0 and text.endswith(row.text.encode()):
-        raise BadLine(count_breaks(text), "stops in mid-row. The file looks cut off.")
+        raise BadLine(count_breaks(text), Message("stops in mid-row"))
     else:
         return
     start = next(re.finditer(b"(?<![^\r\n])%b(?![^\r\n])" % re.escape(row.text.encode()), text))
     raise BadLine(
         count_breaks(text[: start.start()]),
-        f"has {row.actual_columns} fields, and the table has {width}: {quoted(row.text)}. {advice}",
+        Message("uneven row", fields=row.actual_columns, width=width, text=row.text, advice=advice),
     )
 
 
@@ -133,8 +134,8 @@ def split_table(
     try:
         text.decode()
     except UnicodeDecodeError as error:
-        advice = "Name the file's encoding with --encoding, such as cp1251."
-        raise BadLine(count_breaks(text[: error.start]), f"is not UTF-8 text. {advice}") from error
+        fault = Message("not UTF-8", choose=Remedy("encoding"))
+        raise BadLine(count_breaks(text[: error.start]), fault) from error
     uneven: list[Any] = []
     even = _parse(text, delimiter, names, convert, uneven, keep_blank)
     places = np.ones(even.num_rows + len(uneven), bool)

@@ -4,7 +4,7 @@ import io
 from pathlib import PurePath
 from typing import BinaryIO
 
-from threshold_tuner.metrics import InputError
+from threshold_tuner.metrics import InputError, Message
 from threshold_tuner.reading.tables.contents import Contents
 
 FORMATS = (".csv", ".tsv", ".txt", ".parquet", ".jsonl", ".xlsx")
@@ -13,7 +13,7 @@ FORMATS = (".csv", ".tsv", ".txt", ".parquet", ".jsonl", ".xlsx")
 def check_format(name: str) -> str:
     suffix = PurePath(name).suffix.lower() or ".txt"
     if suffix not in FORMATS:
-        raise InputError(f"Cannot write {suffix!r} files. Use one of: {', '.join(FORMATS)}.")
+        raise InputError("format not written", suffix=suffix, known=FORMATS)
     return suffix
 
 
@@ -23,7 +23,7 @@ def write_table(
     suffix: str = ".csv",
     delimiter: str = ",",
     bom: bool = False,
-) -> list[str]:
+) -> list[Message]:
     """Returns what the user should know about the file."""
     if suffix == ".parquet":
         from .parquet import write_parquet as write

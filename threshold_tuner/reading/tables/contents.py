@@ -10,7 +10,6 @@ from typing import Any
 import pyarrow as pa
 
 from threshold_tuner.metrics import Array, InputError
-from threshold_tuner.reading.problems import quoted
 
 from .arrow import Cells, take
 from .values import ABSENT, Values, exact_column, texts_of, values_of
@@ -91,7 +90,7 @@ class Contents:
     def named(cls, source: str, columns: Iterable[tuple[Any, Any]]) -> Contents:
         pairs = list(columns)
         if len({len(cells) for _, cells in pairs}) > 1:
-            raise InputError(f"The columns of {quoted(source)} have different lengths.")
+            raise InputError("uneven columns", table=source)
         return cls([str(title) for title, _ in pairs], [cells for _, cells in pairs])
 
     def __len__(self) -> int:

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
+from threshold_tuner.metrics import Message
+
 MISSING = frozenset(
     {
         "",
@@ -97,12 +99,12 @@ def is_ordinary(label: str, other: str) -> bool:
     )
 
 
-def find_strays(classes: Sequence[str], sizes: Sequence[float]) -> dict[str, str]:
+def find_strays(classes: Sequence[str], sizes: Sequence[float]) -> dict[str, Message]:
     """Rare labels beside two real classes, each with what it is: a typo, or a draw."""
     ranked = sorted(zip(sizes, classes, strict=True), key=lambda pair: -pair[0])
     keys = [label_key(label).replace(",", ".").rstrip("0") for _, label in ranked]
     if keys[2:] == ["0.5"] and set(keys[:2]) == {"", "1"} and 10 * ranked[2][0] <= sum(sizes):
-        return {ranked[2][1]: "is a draw, neither 0 nor 1"}
+        return {ranked[2][1]: Message("a draw")}
     typos = {}
     for size, label in ranked[2:]:
         for main_size, main in ranked[:2]:
@@ -110,5 +112,5 @@ def find_strays(classes: Sequence[str], sizes: Sequence[float]) -> dict[str, str
             is_alike = a != b and SequenceMatcher(None, a, b).ratio() >= 0.75
             is_alike |= label_key(label).strip(".,;!'`") == label_key(main)
             if is_alike and size <= max(1, main_size / 10):
-                typos[label] = f"looks like a typo of {main[:60]!r}"
+                typos[label] = Message("a typo", of=main[:60])
     return typos if len(typos) == len(classes) - 2 else {}

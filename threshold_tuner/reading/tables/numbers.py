@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from threshold_tuner.metrics import Array, InputError
-from threshold_tuner.reading.problems import Ambiguous, quoted
+from threshold_tuner.metrics import Array, InputError, Message
+from threshold_tuner.reading.problems import Ambiguous
 
 from .arrow import Cells, from_numpy, from_strings, matches, to_numpy
 
@@ -56,11 +56,9 @@ def _with_decimal_points(texts: Cells, name: str, decimal: str | None) -> Cells:
     if by_comma.any() != by_point.any():
         decimal = "," if by_comma.any() else "."
     if either.any() and decimal is None:
+        cell = texts[int(either.argmax())].as_py()
         raise Ambiguous(
-            f"In column {quoted(name)}, {quoted(texts[int(either.argmax())].as_py())} could have "
-            "a decimal mark or a thousands mark. Which is the decimal mark?",
-            "decimal",
-            [".", ","],
+            Message("which decimal mark", column=name, cell=cell), "decimal", [".", ","]
         )
     by_comma |= either & (decimal == ",")
     by_point |= either & (decimal == ".")
@@ -107,10 +105,7 @@ def typed_number(text: str, decimal: str | None = None) -> float:
     try:
         (value,) = parse_numbers(from_strings([text]), decimal=decimal).tolist()
     except Ambiguous as error:
-        raise InputError(
-            f"{text!r} could have a decimal mark or a thousands mark. Write it with no thousands "
-            "mark, and a point for any decimals."
-        ) from error
+        raise InputError("unclear number", text=text) from error
     if np.isnan(value):
-        raise InputError(f"{text!r} is not a number.")
+        raise InputError("not a number", text=text)
     return float(value)

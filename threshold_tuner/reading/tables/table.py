@@ -11,8 +11,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from threshold_tuner.metrics import Array, InputError
-from threshold_tuner.reading.problems import check_width, listed, quoted
+from threshold_tuner.metrics import Array, InputError, Message
+from threshold_tuner.reading.problems import check_width
 
 from .arrow import Cells, as_text, from_numpy
 from .column import Column
@@ -45,7 +45,7 @@ class Table:
     has_header = True
     margins = Lines()  # the lines that are not rows; complete once a column has been read
     from_labels_file: frozenset[str] = frozenset()
-    origin = ""  # which sheet, parts or second file the rows come from
+    origin: Message | None = None  # which sheet, parts or second file the rows come from
 
     def __init__(self, name: str, paths: Sequence[tuple[str, ...]]) -> None:
         """`paths` has each column's heading as written, then the keys into a nested record."""
@@ -53,7 +53,7 @@ class Table:
         self.name, self.header = name, [".".join(path) for path in paths]
         self.stored_names = unique_names(self.header)
         self.paths = dict(zip(self.stored_names, paths, strict=True))
-        self.notes: list[str] = []
+        self.notes: list[Message] = []
         self._loaded: dict[str, Column] = {}
         self._lock = threading.RLock()  # visitors to a served file share one table
 
@@ -125,11 +125,8 @@ class Table:
         if len(same) == 1:
             return same[0]
         close = get_close_matches(name, self.names, 1)
-        hint = f" Did you mean {quoted(close[0])}?" if close else ""
-        raise InputError(
-            f"{quoted(self.name)} has no column {quoted(name)}.{hint} "
-            f"Its columns are {listed(self.names, 12)}."
-        )
+        hint = Message("did you mean", column=close[0]) if close else None
+        raise InputError("no such column", table=self.name, name=name, hint=hint, found=self.names)
 
     def has(self, name: str) -> bool:
         return any(label_key(known) == label_key(name) for known in self.names)

@@ -1,6 +1,6 @@
 """The words for each kind of `Message`. `messages.FORMATS` lists what may follow a colon."""
 
-from . import checks, datasets, goals, inputs
+from . import checks, columns, datasets, formats, goals, inputs, tables
 
-PARTS = (inputs, goals, checks, datasets)
+PARTS = (inputs, goals, checks, formats, tables, columns, datasets)
 TEMPLATES = {kind: text for part in PARTS for kind, text in part.TEMPLATES.items()}
