@@ -8,6 +8,7 @@ import pytest
 from samples import cells, count, predictions
 
 import threshold_tuner as tt
+from threshold_tuner.text.messages import words
 
 TABLE = predictions(300)
 EXPECTED = count(TABLE.label, TABLE.score >= 0.5)
@@ -58,15 +59,15 @@ def test_a_test_file_with_its_labels_apart(write, result):
 
 
 @pytest.mark.parametrize(
-    "table, options, words",
+    "table, options, told",
     [
         (TABLE.assign(score=TABLE.score.mask(TABLE.index < 5, -999)), {}, "5 rows far outside"),
         (TABLE.assign(model=np.resize(["a", "b"], 300)), {}, "counted together"),
         (TABLE.assign(label=TABLE.label.mask(TABLE.index < 50, -1)), {"positive": 1}, "count as"),
     ],
 )
-def test_doubtful_rows_are_pointed_out(table, options, words):
-    assert [words in warning for warning in tt.read(table, **options).warnings] == [True]
+def test_doubtful_rows_are_pointed_out(table, options, told):
+    assert [told in words(warning) for warning in tt.read(table, **options).warnings] == [True]
 
 
 def test_ticks_and_blanks_are_not_read_as_one_class(write, refusal):

@@ -16,8 +16,11 @@ from hypothesis import strategies as st
 from samples import cells, count, predictions
 
 import threshold_tuner as tt
+from threshold_tuner.export.results_json import as_json
+from threshold_tuner.jobs.results import Source
 from threshold_tuner.reading import Upload, open_source
 from threshold_tuner.reading.formats import delimited
+from threshold_tuner.text.messages import words
 
 TABLE = predictions(60)
 EXPECTED = count(TABLE.label, TABLE.score >= 0.5)
@@ -38,7 +41,7 @@ def read(content, **options):
 
 
 def lines_of(dataset):
-    return {kind: size for kind, size in dataset.describe()["lines"].items() if size}
+    return {kind: size for kind, size in as_json(Source.of(dataset))["lines"].items() if size}
 
 
 @pytest.mark.parametrize("writer", WRITERS)
@@ -166,7 +169,7 @@ def test_totals_and_signatures_are_not_data(footer, ids):
     dataset = read(TABLE.set_axis(map(ids.format, range(60))).to_csv(index_label="id") + footer)
     assert (cells(dataset.curve.at(0.5)), dataset.dropped_rows) == (EXPECTED, 0)
     assert lines_of(dataset)["footer"] == footer.count("\n")
-    assert "below the table" in dataset.warnings[0]
+    assert "below the table" in words(dataset.warnings[0])
 
 
 @pytest.mark.parametrize("index", [range(60), [f"a{n}" for n in range(60)]])
@@ -182,7 +185,7 @@ def test_a_bad_first_row_is_not_the_header(index, columns):
 @pytest.mark.parametrize("case", [str.lower, str.title, str.upper])
 def test_cyrillic_code_pages(encoding, case):
     table = TABLE.set_axis([case("метка"), case("вероятность")], axis=1).assign(shop="north")
-    found = read(table.to_csv(index=False).encode(encoding)).describe()
+    found = as_json(Source.of(read(table.to_csv(index=False).encode(encoding))))
     assert found["score_column"] == case("вероятность")
 
 
@@ -254,7 +257,7 @@ def test_the_parts_of_a_folder_keep_their_order(save, tmp_path):
     (folder / "metrics.json").write_text('{"auc": 0.9}')
     dataset = tt.read(folder.parent)
     assert dataset.curve.scores.tolist() == TABLE.score.tolist()
-    assert "metrics.json" in dataset.warnings[0]
+    assert "metrics.json" in words(dataset.warnings[0])
     assert dataset.table["shop"].categories.names == ["007"]
     assert dataset.table.contents.to_arrow().shape == (60, 3)
 
@@ -313,7 +316,7 @@ def test_two_stray_quotes_that_pair_up_in_any_shape_of_table(line, delimiter):
     ]
     header = ",".join("abcd"[: line.count(",") + 1])
     table = open_source(Upload("data", "\n".join([header, *rows]).replace(",", delimiter).encode()))
-    assert len(table) == 2000 and table.notes == [
+    assert len(table) == 2000 and list(map(words, table.notes)) == [
         "Line 602 of 'data' opens a quote that was taken as plain text."
     ]
 
@@ -332,7 +335,7 @@ def test_a_table_pasted_into_a_cell_never_becomes_rows_unannounced(pasted, lines
         with pytest.raises(tt.InputError, match="Line 32 "):
             read(content)
     else:
-        assert "Line 32 " in read(content).warnings[0]
+        assert "Line 32 " in words(read(content).warnings[0])
 
 
 def test_a_note_to_the_right_of_the_table():
@@ -370,5 +373,5 @@ def test_a_hidden_sheet_is_offered_when_nothing_else_could_be_meant():
         hidden = book.add_worksheet("Data")
         hidden.write_column(0, 0, ["score", 0.1, 0.9])
         hidden.hide()
-    with pytest.raises(tt.InputError, match="--sheet: 'Data'"):
+    with pytest.raises(tt.InputError, match="sheet=: 'Data'"):
         read(file.getvalue())

@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 import threshold_tuner as tt
 from threshold_tuner.reading import Ambiguous, Upload
+from threshold_tuner.text.messages import paragraph
 
 Y, P = predictions(300).to_numpy().T
 Y, ANSWER = Y.astype(int), (P >= 0.5).astype(int)
@@ -145,7 +146,7 @@ def test_right_unaided(name):
 
 
 def test_a_score_that_was_passed_over_is_named():
-    reading = tt.read({"label": Y, "old_score": OTHER, "score": P}).describe()["reading"]
+    reading = paragraph(tt.read({"label": Y, "old_score": OTHER, "score": P}).story)
     assert "scores from 'score'" in reading and "'old_score'" in reading
 
 
@@ -223,7 +224,7 @@ def test_the_files_own_predictions_show_that_lower_is_positive(labels, answers):
     for options in ({}, {"flip": True}):
         dataset = tt.read(table, **options)
         assert (cells(dataset.curve.at(0)), dataset.warnings) == (EXPECTED, [])
-        assert "flipped" in dataset.describe()["reading"]
+        assert "flipped" in paragraph(dataset.story)
 
 
 @pytest.mark.parametrize("answers", [ANSWER == 1, np.where(ANSWER, "Anomaly", "Normal")])

@@ -9,6 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 import threshold_tuner as tt
 from threshold_tuner.reading import Upload
+from threshold_tuner.text.messages import words
 
 Y, P = predictions(300).to_numpy().T
 Y = Y.astype(int)
@@ -170,13 +171,13 @@ def test_asks_when_it_cannot_know(table, question, write, refusal):
 
 
 def test_hard_predictions_are_pointed_out():
-    assert "hard predictions" in tt.read({"y_true": Y, "y_pred": ANSWER}).warnings[0]
+    assert "hard predictions" in words(tt.read({"y_true": Y, "y_pred": ANSWER}).warnings[0])
 
 
 def test_a_typo_is_left_out_and_named():
     dataset = tt.read({"label": ["chrun", *WORDS[1:]], "score": P})
     assert dataset.dropped_rows == 1
-    assert "'chrun' looks like a typo of 'churn'" in dataset.warnings[0]
+    assert "'chrun' looks like a typo of 'churn'" in words(dataset.warnings[0])
 
 
 def test_bad_options_name_the_cause(write, refusal):
