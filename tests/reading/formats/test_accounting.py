@@ -85,6 +85,25 @@ def test_each_line_of_an_awkward_file_is_accounted_for(writer, data):
     assert lines_of(dataset) == {kind: size for kind, size in expected.items() if size}
 
 
+@pytest.mark.parametrize(
+    "write_line, note",
+    [
+        (spark_line, 'say "\nmore\nlines'),
+        (spark_line, 'a",b\nc'),
+        (spark_line, 'a"\n'),
+        (standard_line, "a,C:\\"),
+    ],
+)
+def test_a_block_may_end_anywhere_after_a_backslash_and_a_quote(write_line, note):
+    notes = [*["plain"] * 8, note, *["plain"] * 8]
+    rows = [["note", "label", "score"], *([n, str(i % 2), "0.5"] for i, n in enumerate(notes))]
+    text = "".join(write_line(row, ",", "\n") for row in rows)
+    for size in range(16, len(text), 5):
+        with patch.object(delimited, "BLOCK_BYTES", size):
+            table = open_source(Upload("data", text.encode()))
+            assert table.contents.columns[0].to_pylist() == notes
+
+
 def with_notes(notes, rows, delimiter=","):
     lines = ([notes.get(row, "plain"), str(row % 2), f"0.{row:06}1"] for row in range(rows))
     return "".join(raw_line(row, delimiter, "\n") for row in [["note", "label", "score"], *lines])

@@ -24,6 +24,7 @@ _ESCAPED = rb'(?s)"((?:[^"\\]++|\\.)*+)'  # as Spark writes it
 _NUMBERS = (r"(0|-?[1-9]\d*)%?", r"[-+]?(\d*[.,]\d+([eE][-+]?\d+)?%?|\d+e-\d+|[01])")
 _NOTHING = r"$.^"
 _COLUMNS_COMPARED = 300
+_LOOK_AHEAD = 1 << 16  # bytes
 _FEW_LINES = 10  # so few can have a row's number of fields by chance
 _MANY_LINES = 50  # so many rows like the table's own are not pasted into a cell
 
@@ -83,7 +84,15 @@ class Quotes:
         """The rows that end within these lines, which may be none."""
         if b'"' not in self._text:
             return Block(self._text, len(self._text))
-        return self._as_written() or self._mended()
+        if (block := self._as_written()) is None:
+            return self._mended()
+        # A lone \" near the end may close its cell or not. Only the next lines can tell.
+        text, last = block.text, block.text.rfind(b'"', -_LOOK_AHEAD) - 1
+        is_escape = last >= 0 and text.startswith(b"\\", last)
+        if is_escape and not self._is_last and text.find(b'\\"') == last:
+            above = text[: self._ends[self._ends <= last].max(initial=0)]
+            return Quotes(above, False, self._mark.decode(), self._shape).settled()
+        return block
 
     @cached_property
     def _ends(self) -> Array:
