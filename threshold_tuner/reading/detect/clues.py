@@ -18,7 +18,9 @@ from threshold_tuner.reading.tables.labels import is_whole_number
 from .class_columns import ClassColumns
 from .survey import Survey, has_fractions
 
-BY_NAME = Message("by its name")
+# Made once, because a wide table has a clue for each pair of columns.
+BY_NAME, BY_FIT = Message("by its name"), Message("follows the labels")
+AFTER_LABELS = Message("named after the labels")
 MODEL_OUTPUT = 4.5  # from here up, a column is plainly some model's score
 BEST_FOR_CLASS_COLUMNS = 8.0
 
@@ -120,7 +122,7 @@ class Clues:
             points = {3: 6, 2: 4.5, 1: 2.5, 0: 0.0, -1: -2}[rank] + is_probability * (
                 1 + (rank < 1) / 2
             )
-        clues = [Clue(points, BY_NAME if rank > 0 else Message("follows the labels"))]
+        clues = [Clue(points, BY_NAME if rank > 0 else BY_FIT)]
         answer = next((n for n in self._survey.cuts_through(name) if n in self._answers), None)
         if points < 6 and answer:
             clues = [Clue(6, Message("decides", column=answer))]
@@ -132,7 +134,7 @@ class Clues:
             clues.append(Clue(-2))
         own, its = (set(names.own_words(each)) for each in (label, name))
         if own and (own == its or (own < its and is_probability and not rank)):
-            clues.append(Clue(2.5, Message("named after the labels")))
+            clues.append(Clue(2.5, AFTER_LABELS))
         if names.negated(name) in self._sample:  # no_owl beside owl
             clues.append(Clue(-6))
         if names.is_truth(name):
