@@ -52,6 +52,10 @@ class Visitor:
     def click(self, name):
         self.page.get_by_role("button", name=name).first.click()
 
+    def close_pop_up(self):
+        self.page.get_by_test_id("stHeader").click(position={"x": 700, "y": 10})
+        expect(self.page.get_by_test_id("stPopoverBody")).to_have_count(0)
+
     def go_to(self, title):
         self.page.get_by_role("link", name=title, exact=True).click()
         self.rests()

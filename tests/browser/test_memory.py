@@ -1,10 +1,11 @@
-"""A visitor's upload goes when they do."""
+"""A visitor's parsed data goes when they do, and their work waits for them."""
 
 import sys
 import time
 
 from samples import count, predictions
 from serving import running, unused_port
+from visitor import Visitor
 
 # The real server with short waits, noting how many tables it holds.
 WATCHED = """
@@ -27,14 +28,22 @@ main(["--no-browser", "--port", sys.argv[2]])
 """
 
 
-def test_an_upload_is_private_and_is_released(visit, write, tmp_path):
+def connect(socket, line):
+    """`line` gets both ends of the connection. While it holds None, there is no connection."""
+    if None in line:
+        socket.close()
+    else:
+        line += [socket, socket.connect_to_server()]
+
+
+def test_an_upload_is_private_is_released_and_comes_back(visit, write, tmp_path):
     held, port, table = tmp_path / "held", unused_port(), predictions()
 
-    def comes_to_hold(names):
+    def comes_to_hold(names, wait=lambda ms: time.sleep(ms / 1000)):
         deadline = time.monotonic() + 30
         while set(held.read_text().split()) != names:
             assert time.monotonic() < deadline, held.read_text()
-            time.sleep(0.2)
+            wait(200)
 
     with running([sys.executable, "-c", WATCHED, held, port], port) as server:
         visitor = visit(server.url)
@@ -44,6 +53,26 @@ def test_an_upload_is_private_and_is_released(visit, write, tmp_path):
         stranger = visit(visitor.page.url)
         stranger.sees("of 602 fraud")
         stranger.page.close()
+        visitor.fill("Type the threshold", 0.2)
         visitor.go_to("Export")
+        visitor.sees("score ≥ 0.2")
+        address, context = visitor.page.url, visitor.page.context
         visitor.page.close()
         comes_to_hold({"fraud.csv.gz"})
+
+        # The same browser comes back, and then loses its connection for longer than a session lasts.
+        visitor, line = Visitor(context.new_page()), []
+        visitor.page.route_web_socket("**/stream", lambda socket: connect(socket, line))
+        visitor.page.goto(address)
+        visitor.go_to("Tune")
+        visitor.sees_cells(count(table.label, table.score >= 0.2))
+        visitor.fill("Type the threshold", 0.3)
+        visitor.rests()
+        ends, line[:] = list(line), [None]
+        for end in ends:
+            end.close()
+        comes_to_hold({"fraud.csv.gz"}, visitor.page.wait_for_timeout)
+        line.clear()
+        comes_to_hold({"fraud.csv.gz", "mine.csv"}, visitor.page.wait_for_timeout)
+        visitor.go_to("Export")
+        visitor.sees("score ≥ 0.3")

@@ -218,10 +218,10 @@ def test_a_decision_file_restores_the_work(case, tab, serve, cli, tmp_path):
     assert (linked.rule, linked.evaluation) == (visit.view.rule, visit.view.evaluation)
 
 
-def test_a_version_1_file_is_restored_on_the_rows_that_chose_it(tab):
+def test_a_version_1_file_is_restored_with_its_groups(tab):
     path = Path(__file__).parent.parent / "fixtures" / "decision-v1-groups.json"
     visit = tab({"example": "cancer"}).act(actions.restore, Upload("d.json", path.read_bytes()))
-    assert "same data" in visit.told
+    assert visit.view.rule.own == load(path).rule.own
     assert cells(visit.view.outcome.point) == cells(load(path).evaluation.total.point)
 
 

@@ -52,6 +52,8 @@ def test_version_1_files_flag_the_rows_that_their_keys_say(kind):
         own = np.array([part["threshold"] for part in groups["thresholds"].values()])
         cuts[""] = own[np.digitize(measure, groups["by"]["edges"])]
     applied = by_apply(tt.Decision.load(path), table)
+    if kind == "classes":  # of logits
+        table = np.exp(table).div(np.exp(table).sum(axis=1), axis=0)
     for (name, cut), column in zip(cuts.items(), table, strict=False):
         assert applied[f"flagged_{name}".rstrip("_")] == (table[column] >= cut).tolist()
     if kind == "band":

@@ -59,7 +59,7 @@ def _file_fields(view: View) -> None:
     )
     if target.score.predicted_column or options.raw_score:
         widgets.switch(
-            "Keep the score as it is",
+            "Use the raw score",
             options.raw_score,
             lambda view, is_on: actions.set_role(view, raw_score=is_on),
             st.checkbox,

@@ -92,10 +92,12 @@ def _ask(visit: Visit, error: InputError, request: Request) -> None:
                 label, candidates, None, answer, key="answer", placeholder="Choose", width=230
             )
         if "labels_file" in remedies:
-            widgets.upload("Labels file", partial(_answer, request, "labels_file"), width=320)
+            widgets.upload(
+                "Labels in a second file", partial(_answer, request, "labels_file"), width=320
+            )
         if "raw_score" in remedies:
             raw = replace(request, options=replace(request.options, raw_score=True))
-            widgets.button("Keep the score as it is", lambda view: actions.open_request(view, raw))
+            widgets.button("Use the raw score", lambda view: actions.open_request(view, raw))
         if visit.is_open:
             st.button("Dismiss", on_click=visit.dismiss)
     if table and is_asking(visit):

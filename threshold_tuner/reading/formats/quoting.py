@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from threshold_tuner.metrics import Array
+from threshold_tuner.metrics import Array, Message
 from threshold_tuner.reading.tables.arrow import matches
 
 from .marks import after, between_pairs, line_starts, places, unpacked
@@ -24,12 +24,13 @@ _ESCAPED = rb'(?s)"((?:[^"\\]++|\\.)*+)'  # as Spark writes it
 _NUMBERS = (r"(0|-?[1-9]\d*)%?", r"[-+]?(\d*[.,]\d+([eE][-+]?\d+)?%?|\d+e-\d+|[01])")
 _NOTHING = r"$.^"
 _COLUMNS_COMPARED = 300
+_LOOK_AHEAD = 1 << 16  # bytes
 _FEW_LINES = 10  # so few can have a row's number of fields by chance
 _MANY_LINES = 50  # so many rows like the table's own are not pasted into a cell
 
 
 class BadLine(Exception):
-    """Its arguments are the line's number within a block, from 0, and what is wrong with it."""
+    """Its arguments are the line's number within a block, from 0, and a `Message` of its fault."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,15 @@ class Quotes:
         """The rows that end within these lines, which may be none."""
         if b'"' not in self._text:
             return Block(self._text, len(self._text))
-        return self._as_written() or self._mended()
+        if (block := self._as_written()) is None:
+            return self._mended()
+        # A lone \" near the end may close its cell or not. Only the next lines can tell.
+        text, last = block.text, block.text.rfind(b'"', -_LOOK_AHEAD) - 1
+        is_escape = last >= 0 and text.startswith(b"\\", last)
+        if is_escape and not self._is_last and text.find(b'\\"') == last:
+            above = text[: self._ends[self._ends <= last].max(initial=0)]
+            return Quotes(above, False, self._mark.decode(), self._shape).settled()
+        return block
 
     @cached_property
     def _ends(self) -> Array:
@@ -155,11 +164,7 @@ class Quotes:
             return False
         if has_plain_quotes or lines >= _MANY_LINES:
             return True
-        raise BadLine(
-            first,
-            f"opens a quote, and the {lines} lines up to its end could be one cell or rows of "
-            "their own. Remove the quote if it is a stray one, or else save the file as Parquet.",
-        )
+        raise BadLine(first, Message("cell or rows", lines=lines))
 
     def _check_stray(self, line: int, is_closed: bool) -> None:
         """A quote can be plain text only in a line that is a whole row without it."""
@@ -174,11 +179,7 @@ class Quotes:
             or not is_whole
             or (below.strip() and below.count(self._mark) < self._shape.width - 1)
         ):
-            raise BadLine(
-                line,
-                "opens a quote that is never closed at the end of a cell. Close or remove it, "
-                "unless the file was cut off.",
-            )
+            raise BadLine(line, Message("quote never closed"))
 
     def _styles(self) -> list[bytes]:
         """How a quote inside a cell may be written here, the likelier way first."""
