@@ -49,6 +49,7 @@ def lint() -> None:
     python("-m", "ruff", "check", ".")
     python("-m", "ruff", "format", "--check", ".")
     python("-m", "mypy")
+    python("-c", "import importlinter.cli as layers; layers.lint_imports_command()", "--no-cache")
 
 
 def wheel_check() -> None:

@@ -148,7 +148,7 @@ def tune(
         found = deciding.decide(
             choose(sample, plan), sample, plan, deciding.provenance_of_arrays(data)
         )
-    return Decision(**dict(vars(found), note=note))
+    return Decision(**vars(replace(found, note=note) if note else found))
 
 
 def evaluate(

@@ -104,7 +104,7 @@ def test_fraud_job_with_amounts_prevalence_and_capacity(visit, server, result, t
     visitor.go_to("Export")
     visitor.sees("1.0% prevalence and 50,000 rows a day")
     decision = tt.Decision.load(visitor.download("Decision file", tmp_path / "d.json"))
-    assert (decision.threshold, decision.economics.fn) == (expected["threshold"], "amount")
+    assert (decision.threshold, decision.plan.cost_fn) == (expected["threshold"], "amount")
     assert decision.point.flagged <= 200
 
 

@@ -60,7 +60,7 @@ def test_an_upload_is_private_is_released_and_comes_back(visit, write, tmp_path)
         visitor.page.close()
         comes_to_hold({"fraud.csv.gz"})
 
-        # The same browser comes back, and then loses its connection for longer than a session lasts.
+        # The same browser comes back, then loses its connection for longer than a session lasts.
         visitor, line = Visitor(context.new_page()), []
         visitor.page.route_web_socket("**/stream", lambda socket: connect(socket, line))
         visitor.page.goto(address)

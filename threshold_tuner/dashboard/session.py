@@ -48,4 +48,5 @@ def reach_the_browser(key: str) -> None:
     # Registered on each run, because the registry belongs to the running server.
     component = st.components.v2.component("threshold_browser", js=script)
     with st.container(key=f"tt-hidden-{key}"):
-        component(key=f"browser {key}", data=hand_over(st.session_state.get("downloads", ())))
+        ready = hand_over(st.session_state.get("downloads", ()))
+        component(key=f"browser {key}", data=ready, on_connected_change=lambda: None)
