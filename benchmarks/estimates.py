@@ -2,13 +2,12 @@
 
 import sys
 from collections import defaultdict
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from threshold_tuner import metrics
-from threshold_tuner.metrics import METRICS, Costs, Curve, Goal, Ledger, Point, choose
+from threshold_tuner.metrics import METRICS, Costs, Curve, Goal, Ledger, Point, best_threshold
 
 from .families import DEVELOPMENT, FAMILIES, HELD_OUT, Population
 from .harness import verdict
@@ -31,8 +30,8 @@ def _value(point: Point, aim: str) -> float:
 
 def _choice(curve: Curve, aim: str) -> metrics.Choice:
     if aim == "cost":
-        return choose(curve, Goal(), Ledger(curve, COSTS))
-    return choose(curve, Goal(maximize=aim))
+        return best_threshold(curve, Goal(), Ledger(curve, COSTS))
+    return best_threshold(curve, Goal(maximize=aim))
 
 
 def regret(populations: dict[str, Population], runs: int = 60) -> None:
@@ -69,7 +68,7 @@ def optimism(populations: dict[str, Population], runs: int = 40) -> None:
         gaps = []
         for population, _ in product(populations.values(), range(runs)):
             curve = Curve(*population.sample(random, rows, prevalence))
-            exact, steady = (choose(curve, Goal(steady=flag)) for flag in (False, True))
+            exact, steady = (best_threshold(curve, Goal(steady=flag)) for flag in (False, True))
             truth = [
                 population.truth(c.point.threshold, prevalence).f1 for c in (exact, exact, steady)
             ]
@@ -125,17 +124,19 @@ def false_alarms_of_check(population: Population, runs: int = 1000) -> None:
     """`check` on new data from the same population, with the target exactly at the truth."""
     random, failed = np.random.default_rng(9), []
     for _ in range(runs):
-        before = choose(Curve(*population.sample(random, 2000, 0.1)), Goal()).point
+        before = best_threshold(Curve(*population.sample(random, 2000, 0.1)), Goal()).point
         new = Curve(*population.sample(random, 2000, 0.1)).at(before.threshold)
-        on_the_edge = replace(Goal(), min_recall=population.truth(before.threshold, 0.1).recall)
-        failed.append(
-            [
-                metrics.judge(goal, [METRICS["f1"]], before, new)[0].fails
-                for goal in (on_the_edge, Goal())
-            ]
+        edge, risk = population.truth(before.threshold, 0.1).recall, metrics.FALSE_ALARM_RISK
+        findings = (
+            metrics.judge_target(METRICS["recall"], edge, new, risk),
+            metrics.judge_drop(METRICS["f1"], before, new, risk),
+            metrics.judge_limit(before.flagged_rate, before, new, risk),
         )
+        failed.append([finding.status == "broken" for finding in findings])
     for name, share in zip(
-        ("a target on the edge", "a tuned F1"), 100 * np.mean(failed, axis=0), strict=True
+        ("a target on the edge", "a tuned F1", "a flag limit that was just met"),
+        100 * np.mean(failed, axis=0),
+        strict=True,
     ):
         verdict(f"% false alarms of check, {name}", share)
 
