@@ -7,7 +7,7 @@ from threshold_tuner.dashboard import actions, header, over_time, show, widgets
 from threshold_tuner.dashboard.columns_form import date_column
 from threshold_tuner.dashboard.session import current_view
 from threshold_tuner.metrics import calibration
-from threshold_tuner.model import Outcome
+from threshold_tuner.model import Message, Outcome
 from threshold_tuner.text import account, grids, sentences, verdicts
 
 USUAL_SHARE = 0.3
@@ -18,6 +18,8 @@ header.rule(view)
 
 if test := result.test:
     show.text(*verdicts.verdict(test, "the test rows"))
+    if plan.test_share and view.work.standing:
+        show.messages([Message("chosen in view")], "warning")
     for warning in (*split.warnings, *test.source.warnings):
         show.messages([warning], "warning")
     show.messages(result.source.split or (), "quiet")

@@ -15,7 +15,7 @@ from threshold_tuner.jobs.planning import READERS
 from threshold_tuner.reading.tables.numbers import typed_number
 
 TABLE = shops(2500).drop(columns="old_score")
-COSTS = {"cost_fp": "2,5", "cost_fn": "amount", "cost_tp": "0", "cost_tn": "0"}
+COSTS = {"cost_fp": "2,5", "cost_fn": "amount"}
 PRICED = {"fp": 2.5, "fn": "amount"}
 # As typed, and as keywords.
 PLANS = [
@@ -35,7 +35,7 @@ PLANS = [
         {"costs": tt.Costs(**PRICED), "max_review": 0.05, "min_recall": 0.7},
     ),
     (
-        COSTS | {"cost_review": "1", "by": "SHOP"},
+        COSTS | {"cost_review": "1", "by": "shop", "cost_tp": "0"},
         {"costs": tt.Costs(**PRICED, review=1), "by": "shop"},
     ),
     ({"by": "shop", "max_flagged": "300"}, {"by": "shop", "max_flagged": 300}),
@@ -51,7 +51,7 @@ def as_words(typed):
 
 def in_the_dashboard(typed):
     visit = Visit({}, loading.Loader())
-    readers = READERS | {"maximize": str, "by": str.lower}
+    readers = READERS | {"maximize": str, "by": str}
     entered = {
         n: readers.get(n, typed_number)(v) if isinstance(v, str) else v for n, v in typed.items()
     }

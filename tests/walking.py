@@ -7,7 +7,7 @@ from samples import count, predictions
 
 def shops(size=900, seed=0):
     """Two models, four shops of which one scores badly, amounts, weights and a split."""
-    random, table = np.random.default_rng(seed), predictions(size, seed, distance=3)
+    random, table = np.random.default_rng([seed, 1]), predictions(size, seed, distance=3)
     table["shop"] = random.choice(
         ["north", "south", "outlet", "kiosk"], size, p=[0.4, 0.35, 0.23, 0.02]
     )

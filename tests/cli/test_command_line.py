@@ -74,7 +74,7 @@ def test_unmet_goal_exits_1_and_writes_nothing(write, cli, tmp_path):
         ["--observed", "--confidence", 0.9],
         ["--cost-fp", "nan"],
         ["--max-review", 5],
-        ["--by", "label", "--max-flagged", 5, "--steady"],
+        ["--cost-fp", 1, "--max-review", 5, "--steady"],
     ],
 )
 def test_bad_usage_exits_2(words, write, refusal):

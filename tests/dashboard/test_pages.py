@@ -118,7 +118,7 @@ def test_every_page_answers_its_question(name):
         "Classes": "Macro average",
     }
     for part, answer in answers.items():
-        visit(app).do(actions.choose, "Compare", part)
+        visit(app).do(actions.remember, "Compare", part)
         assert re.search(answer, texts(on(app, "compare"))), part
 
 

@@ -62,7 +62,7 @@ def entries(view):
     found |= {"scores": target.score.column, "flip": target.score.flip}
     rule = view.rule
     return found | {
-        "thresholds": (rule.shared, dict(rule.own)),
+        "thresholds": (rule.shared, {**view.absent, **rule.own}),
         "test_file": work.request.test_file,
     }
 
@@ -91,7 +91,7 @@ def some_action(draw, view, other):
         (partial(actions.pin, is_on=pick([True, False])), {"pinned"}),
         (partial(actions.name, given=pick(["", "today", "a=b"])), {"shortlist"}),
         (partial(actions.set_note, note=pick(["", "Agreed & signed"])), {"note"}),
-        (lambda view: actions.choose(view, SEGMENT, pick(view.segments)), set()),
+        (lambda view: actions.remember(view, SEGMENT, pick(view.segments)), set()),
         (
             partial(
                 actions.keep_rows, column="shop", values=pick([(), ("north",), ("north", "south")])
@@ -100,6 +100,8 @@ def some_action(draw, view, other):
         ),
         (partial(actions.set_test, share=pick([None, 0.3])), {"test_share", "test_file"}),
     ]
+    if fitting := [each for each in view.work.shortlist if actions.can_try(view, each)]:
+        choices.append((partial(actions.go_to_named, named=pick(fitting)), {"thresholds"}))
     if plan.is_band:
         limit = partial(actions.set_plan, max_review=pick([None, 40.0, "5%"]), cost_review=0.5)
         choices += [(limit, BAND)] * 2

@@ -12,6 +12,7 @@ from walking import shops, topics
 
 import threshold_tuner as tt
 from threshold_tuner.dashboard import actions, history, keeping
+from threshold_tuner.dashboard.view import SEGMENT
 from threshold_tuner.dashboard.work import Request
 from threshold_tuner.export.decision_file import dump, load
 from threshold_tuner.reading import Options, Upload
@@ -99,7 +100,11 @@ def test_departed_work_is_kept_within_its_bounds(mine, monkeypatch):
 
 def test_a_name_used_twice_keeps_both(tab):
     visit = tab().act(actions.name, "today").act(actions.move, 0.3).act(actions.name, "today")
-    assert visit.work.shortlist == (("today", 0.5), ("today 2", 0.3)) and "'today 2'" in visit.told
+    assert [(each.name, each.thresholds.flag) for each in visit.work.shortlist] == [
+        ("today", 0.5),
+        ("today 2", 0.3),
+    ]
+    assert "'today 2'" in visit.told
 
 
 def test_a_filter_changes_neither_the_positive_class_nor_the_threshold(mine):
@@ -235,3 +240,37 @@ def test_a_split_that_was_not_recorded_is_found_by_the_fingerprint(tab, serve):
 def test_catching_nothing_is_never_about_as_good(tab):
     view = tab({"example": "defects", "aim": "f1"}).view
     assert view.curve.at(view.choice.about_as_good[1]).tp > 0
+
+
+def test_setting_rows_aside_tunes_again_even_after_a_filter_or_a_drag(mine):
+    visit = mine(SHOPS.drop(columns="split")).act(actions.set_plan, min_recall=0.8)
+    assert (
+        visit.act(actions.keep_rows, "shop", ("north",)).act(actions.keep_rows, None).work.standing
+        is None
+    )
+    assert visit.act(actions.move, 0.2).act(actions.set_test, share=0.3).view.is_answer
+    assert "0.2, made way" in visit.told
+
+
+def test_a_restored_decision_is_not_rewritten_quietly(mine):
+    saved = Upload("d.json", tt.tune(tt.read(SHOPS), by="shop").to_json().encode())
+    assert (
+        "no rows of 'south'" in mine(SHOPS[SHOPS.shop != "south"]).act(actions.restore, saved).told
+    )
+    visit = mine(SHOPS.assign(score=SHOPS.score * 100)).act(actions.restore, saved)
+    assert "another scale" in visit.told and not visit.view.plan.by
+
+
+def test_a_named_threshold_stays_with_its_group(tab):
+    visit = tab({"by": "region"}).act(actions.remember, SEGMENT, "North").act(actions.move, 0.11)
+    rule = visit.act(actions.name, "low").view.rule
+    visit.act(actions.follow).act(actions.remember, SEGMENT, "South")
+    assert tab(visit.address).act(actions.go_to_named, visit.work.shortlist[0]).view.rule == rule
+
+
+def test_undo_lets_go_of_old_test_files(mine, monkeypatch):
+    monkeypatch.setattr(history, "MOST_UNDO_BYTES", 1)
+    visit = mine(BASE)
+    for seed in range(1, 6):
+        visit.act(actions.set_test, upload(predictions(200, seed), f"{seed}.csv"))
+    assert {file.name for file in visit.history.uploads} == {"mine.csv", "4.csv", "5.csv"}

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from routes import by_apply
 from samples import cells, predictions
+from walking import topics
 
 import threshold_tuner as tt
 
@@ -139,3 +140,10 @@ def test_what_could_not_load_is_not_saved(tmp_path, monkeypatch):
     with pytest.raises(tt.InputError, match="limit"):
         tt.tune(CURVE).save(tmp_path / "d.json")
     assert not list(tmp_path.iterdir())
+
+
+def test_in_version_1_each_class_keeps_its_own_limit():
+    """Made by 0.1.0 on `topics(1000)`, for the steady best F1 with at most 200 flagged."""
+    decision, table = tt.Decision.load(FIXTURES / "decision-v1-class-limit.json"), topics(1000)
+    assert decision.predict(table).any(axis=1).sum() > 200 and tt.check(decision, table)["passed"]
+    assert not tt.check(decision, table.assign(spam_score=table.spam_score**0.02))["passed"]

@@ -273,3 +273,41 @@ def test_scores_far_off_the_scale_get_no_decision(scale, off, fine, saved, write
     )
     with pytest.raises(tt.InputError, match="999"):
         decision.predict(new.score)
+
+
+def test_codes_in_the_rows_that_choose_do_not_widen_the_scale(saved, write, result, tmp_path):
+    table = predictions(2000)
+    table.loc[:2, "score"] = 999
+    decision = tt.Decision.load(path := saved(table))
+    applied = result("apply", path, write(table), "--output", tmp_path / "o.csv")
+    assert (applied["dropped_rows"], applied["flagged"]) == (3, decision.point.flagged)
+
+
+def test_percentages_of_a_rare_class_are_another_scale(saved, write, refusal, tmp_path):
+    table = predictions(8000, prevalence=0.015, distance=3)
+    assert (table.score * 100 > 1).mean() < 0.2
+    new = write(table.assign(score=table.score * 100))
+    assert "another scale" in refusal("apply", saved(table), new, "--output", tmp_path / "o.csv")
+
+
+def test_a_test_share_does_not_change_the_share_that_has_a_score(saved):
+    table = predictions(4000).assign(score=lambda t: t.score.mask(t.index % 10 < 3))
+    scored = tt.Decision.load(saved(table, "--test-share", 0.5)).evaluation.scored[""]
+    assert scored.scored_positives / scored.positives == approx(0.7, abs=0.02)
+
+
+def test_groups_never_put_a_goal_out_of_reach():
+    data = tt.read(predictions(8000, distance=3).assign(shop=list("abcdefgh") * 1000))
+    goal = {"min_precision": 0.9, "max_flagged": 150}
+    assert tt.tune(data, by="shop", **goal).point == tt.tune(data, **goal).point
+
+
+@pytest.mark.parametrize("by", ["shop", None])
+def test_the_steady_pick_keeps_to_a_shared_limit(by):
+    table = topics(500)
+    data = tt.read(table, positive="toxic" if by else None)
+    exact, steady = (
+        tt.tune(data, by=by, maximize="f1", max_flagged=260, steady=s) for s in (False, True)
+    )
+    assert steady.rule != exact.rule
+    assert steady.evaluation.total.point.flagged <= exact.evaluation.total.point.flagged <= 260

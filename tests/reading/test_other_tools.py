@@ -61,7 +61,8 @@ def test_a_test_file_with_its_labels_apart(write, result):
 @pytest.mark.parametrize(
     "table, options, told",
     [
-        (TABLE.assign(score=TABLE.score.mask(TABLE.index < 5, -999)), {}, "5 rows far outside"),
+        (TABLE.assign(score=TABLE.score.mask(TABLE.index < 5, 42.5)), {}, "5 rows far outside"),
+        (TABLE.assign(score=TABLE.score.mask(TABLE.index < 5, -999)), {}, "left out: a code"),
         (TABLE.assign(model=np.resize(["a", "b"], 300)), {}, "counted together"),
         (TABLE.assign(label=TABLE.label.mask(TABLE.index < 50, -1)), {"positive": 1}, "count as"),
     ],

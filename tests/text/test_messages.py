@@ -16,7 +16,7 @@ from threshold_tuner.text.catalogue import TEMPLATES
 from threshold_tuner.text.messages import CONSTANTS, remedy_text, words
 
 ROOT = Path(__file__).parents[2]
-EVERYWHERE = ("metrics", "threshold_tuner")
+EVERYWHERE = ("metrics", "threshold_tuner", "pages")
 BELOW_TEXT = ("metrics", "threshold_tuner/model", "threshold_tuner/reading", "threshold_tuner/jobs")
 MECHANISM = "metrics/messages.py"  # passes on the kind that it is given
 DEFINITIONS = "metrics/counting/definitions.py"  # a metric's title, meaning and formula

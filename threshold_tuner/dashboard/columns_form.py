@@ -111,7 +111,7 @@ def roles(view: View) -> None:
             "Date",
             [NONE, *table.names],
             date_column(view) or NONE,
-            lambda view, name: actions.choose(view, "Date", name),
+            lambda view, name: actions.remember(view, "Date", name),
             help="For results over time.",
         )
 

@@ -47,9 +47,11 @@ def _abstaining(view: View) -> None:
 
     def react(view: View, event: live.Event) -> Step:
         if "text" in event:
-            return actions.choose(view, CONFIDENCE, str(read_threshold(event["text"], panel.curve)))
+            return actions.remember(
+                view, CONFIDENCE, str(read_threshold(event["text"], panel.curve))
+            )
         return (
-            actions.choose(view, CONFIDENCE, str(event["value"]))
+            actions.remember(view, CONFIDENCE, str(event["value"]))
             if "value" in event
             else Step(view.work)
         )
@@ -69,7 +71,7 @@ def _every_class(view: View) -> Result:
 
 def _tune(view: View, name: str) -> Step:
     if view.plan.per_class:
-        return actions.choose(view, SEGMENT, name)
+        return actions.remember(view, SEGMENT, name)
     return actions.set_role(view, positive=name, scores=())
 
 

@@ -23,7 +23,7 @@ COLUMN = "Group by"
 
 
 def _set_column(view: View, name: str) -> Step:
-    looking = view.of(actions.choose(view, COLUMN, name).work)
+    looking = view.of(actions.remember(view, COLUMN, name).work)
     return actions.set_plan(looking, by=name) if view.plan.by else Step(looking.work)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import streamlit as st
 
@@ -19,6 +20,7 @@ from threshold_tuner.text import account, grids, sentences
 from . import actions, show, widgets
 from .actions.thresholds import read_threshold
 from .view import View
+from .work import Step
 
 RIVALS = "Rivals"
 
@@ -55,7 +57,9 @@ def _models(view: View, columns: tuple[str, ...]) -> _Models:
 
 
 def _for_one_threshold(plan: Plan) -> Plan:
-    single = replace(plan, by=None, per_class=False, cost_review=None, max_review=None)
+    single = replace(
+        plan, by=None, per_class=False, cost_review=None, max_review=None, current=None
+    )
     return replace(single, by_hand=False, maximize="f1") if plan.by_hand else single
 
 
@@ -75,18 +79,19 @@ def _charts(models: _Models, lines: dict[str, Curve], found: Comparison) -> None
             show.chart(figure | {"layout": figure["layout"] | {"height": 380}}, key)
 
 
-def _today(view: View, old: str, curve: Curve, usual: float) -> float:
-    """What was typed for a model stays with it."""
+def _today(view: View, old: str, curve: Curve, usual: float, is_own: bool) -> float:
+    """What was typed for a model stays with it. That of the model in view is part of the plan."""
     name = f"Today {old}"
-    today = checked_threshold(view.work.chosen(name) or usual)
-    widgets.figure(
-        "Its threshold today",
-        widgets.written(today),
-        lambda view, new: actions.choose(view, name, widgets.written(new)),
-        lambda text: read_threshold(text, curve),
-        key=name,
-        width=180,
-    )
+    typed = view.plan.current if is_own else view.work.chosen(name) or None
+    today = checked_threshold(usual if typed is None else typed)
+
+    def change(view: View, new: float | None) -> Step:
+        if is_own:
+            return actions.set_plan(view, current=new)
+        return actions.remember(view, name, widgets.written(new))
+
+    read = partial(read_threshold, curve=curve)
+    widgets.figure("Its threshold today", widgets.written(today), change, read, key=name, width=180)
     return curve.on_grid(today)
 
 
@@ -97,7 +102,7 @@ def _replacing(view: View, models: _Models, lines: dict[str, Curve], compared: C
         old = widgets.remembered("Model in use", [*names[1:], names[0]], width=240)
         curve, best = lines[old], compared.models[old].outcome
         usual = view.thresholds.flag if old == names[0] else best.point.threshold if best else 0.5
-        today = _today(view, old, curve, usual)
+        today = _today(view, old, curve, usual, old == names[0])
         new = widgets.remembered("New model", [name for name in names if name != old], width=240)
     found = models.memo.get(
         (curve, today, new), lambda: replacement(old, curve, today, {new: lines[new]})
@@ -122,7 +127,7 @@ def _rival_columns(view: View) -> list[str]:
             "Compare with these columns",
             candidates,
             columns,
-            lambda view, names: actions.choose(view, RIVALS, *names),
+            lambda view, names: actions.remember(view, RIVALS, *names),
             max_selections=MAX_MODELS - 1,
         )
     with right, st.popover("Or with another file"):

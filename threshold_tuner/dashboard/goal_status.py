@@ -11,7 +11,7 @@ from typing import Any
 import streamlit as st
 
 from threshold_tuner.metrics import Choice, GoalNotMet
-from threshold_tuner.model import Plan
+from threshold_tuner.model import Message, Plan
 from threshold_tuner.text import sentences
 from threshold_tuner.text.figures import threshold_text
 
@@ -21,9 +21,15 @@ from .view import View
 _LIMITS = {"flagged": ("max_flagged", "flags"), "reviewed": ("max_review", "reviews")}
 
 
+def _is_out_of_reach(reason: Message) -> bool:
+    """Not for want of evidence, so dropping the promise alone would not help."""
+    inner = reason.values.get("reasons", ())
+    return reason.kind in ("out of reach", "all out of reach") or any(map(_is_out_of_reach, inner))
+
+
 def ways_on(plan: Plan, error: GoalNotMet) -> Iterator[tuple[str, dict[str, Any]]]:
     """A label and the changes to the plan, the nearest to what was asked first."""
-    is_out_of_reach = any(reason.kind.endswith("out of reach") for reason in error.reasons)
+    is_out_of_reach = any(map(_is_out_of_reach, error.reasons))
     if plan.goal.is_confident and not is_out_of_reach:
         at = (
             f"Use {threshold_text(error.observed.threshold)}, with no promise"
@@ -59,7 +65,7 @@ def _one_threshold(view: View, choice: Choice) -> None:
     if view.is_answer:
         show.text(*sentences.goal_met(choice.goal, answer))
     else:
-        holds = choice.region.holds(choice.curve, view.thresholds.flag)
+        holds = view.meets_goal
         where = "" if holds else " Your threshold misses the targets."
         show.text(
             f"The goal's answer is {threshold_text(answer.threshold)}.{where}",

@@ -153,6 +153,8 @@ def rule(view: View) -> None:
         )
     if not view.plan.by_hand:
         show.text(f"Goal: {sentences.goal_text(view.plan)}", "quiet")
+    if view.absent:
+        show.messages([Message("groups absent", names=list(view.absent))], "warning")
     if not view.meets_goal:
         show.text(sentences.unmet_text(view.decision), "warning")
     if words := off_the_answer(view):

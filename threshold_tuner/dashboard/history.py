@@ -9,6 +9,7 @@ from threshold_tuner.reading import Upload
 from .work import Work
 
 MOST_STEPS = 100
+MOST_UNDO_BYTES = 256 << 20  # of files that only the earlier steps need
 MOST_UPLOADS = 3  # that wait beside the data in view
 
 
@@ -25,7 +26,11 @@ class History:
         def kept(works: list[Work]) -> tuple[Work, ...]:
             return tuple(each for each in works if each.request.source not in gone)
 
-        return History(work, kept(list(past[-MOST_STEPS:])), kept(shelf))
+        found = History(work, kept(list(past[-MOST_STEPS:])), kept(shelf))
+        needed = replace(found, past=found.past[-1:]).uploads
+        while sum(len(upload.content) for upload in found.uploads - needed) > MOST_UNDO_BYTES:
+            found = replace(found, past=found.past[1:])
+        return found
 
     def then(self, work: Work) -> History:
         """Looking at something else is no step."""

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
+from itertools import zip_longest
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from threshold_tuner.jobs.planning import SETTINGS
 from threshold_tuner.metrics import CELLS, InputError, checked_threshold
-from threshold_tuner.model import Message, Plan, Rule, Target, Thresholds
+from threshold_tuner.model import Message, Named, Plan, Rule, Target, Thresholds
 from threshold_tuner.reading import Options, sample_of
 
 from .actions import COST, HAND, MOST_NAMED, STARTING_COSTS, TARGETS, aim_of
@@ -76,11 +77,12 @@ def _rule_parts(view: View) -> Iterator[tuple[str, object]]:
     if usual and rule.grouping and rule.grouping.edges != usual.grouping.edges:
         yield "edges", "_".join(map(str, rule.grouping.edges)) or "none"
     theirs = answer.own if answer else {}
-    differing = [name for name in {**theirs, **rule.own} if rule.own.get(name) != theirs.get(name)]
+    ours = {**view.absent, **rule.own}
+    differing = [name for name in {**theirs, **ours} if ours.get(name) != theirs.get(name)]
     if len(differing) > MOST_OWN:
         yield PARTIAL, 1
     else:
-        yield from (("own", f"{name}={_edges(rule.own.get(name))}") for name in differing)
+        yield from (("own", f"{name}={_edges(ours.get(name))}") for name in differing)
 
 
 def _parts(view: View) -> Iterator[tuple[str, object]]:
@@ -96,7 +98,9 @@ def _parts(view: View) -> Iterator[tuple[str, object]]:
         ):
             yield name, "none" if value is None else value
     yield "pin", work.pinned
-    yield from (("candidate", f"{name}={threshold}") for name, threshold in work.shortlist)
+    yield "candidate", tuple(f"{each.name}={_edges(each.thresholds)}" for each in work.shortlist)
+    if any(each.segment for each in work.shortlist):
+        yield "candidate_for", tuple(each.segment for each in work.shortlist)
     yield ("note", work.note or None) if len(work.note) <= LONGEST_NOTE else (PARTIAL, 1)
     yield from ((_CHOICE + name, values or ("",)) for name, values in work.choices)
     yield PARTIAL, 1 if work.uploads else None
@@ -149,6 +153,7 @@ def _setting(name: str, text: str) -> Any:
 
 
 def _settings_in(link: Link) -> dict[str, str]:
+    """Where it gives thresholds, they say whether there is a band: the settings need not agree."""
     given = {name: link[name][0] for name in ("aim", *_PLAN) if name in link}
     if "review" in link:  # a band takes the place of any metric
         given = {n: v for n, v in given.items() if n not in ("steady", "beta")}
@@ -194,13 +199,17 @@ def _planned(view: View, given: Mapping[str, str], ignored: list[str]) -> View:
     return view
 
 
+def _thresholds_in(text: str) -> Thresholds:
+    return Thresholds(*map(checked_threshold, text.split("_")[:2][::-1]))
+
+
 def _standing_in(link: Link, view: View) -> Rule:
     rule, own = view.rule, dict(view.rule.own if view.is_answer else {})
     for name, _, text in (entry.rpartition("=") for entry in link.get("own", ())):
         if text == SHARED:
             own.pop(name, None)
         else:
-            own[name] = Thresholds(*map(checked_threshold, text.split("_")[:2][::-1]))
+            own[name] = _thresholds_in(text)
     if "threshold" in link and rule.shared:
         flag, review = (
             checked_threshold(link.get(n, link["threshold"])[0]) for n in ("threshold", "review")
@@ -213,24 +222,26 @@ def _standing_in(link: Link, view: View) -> Rule:
 
 
 def _entries_in(link: Link, work: Work, ignored: list[str]) -> Work:
-    def number(name: str, text: str) -> float | None:
-        with suppress(InputError):
-            return checked_threshold(text)
-        ignored.append(name)
-        return None
-
-    named = {
-        name: threshold
-        for name, _, text in (entry.rpartition("=") for entry in link.get("candidate", ()))
-        if (threshold := number("candidate", text)) is not None
-    }
+    pinned, named = None, {}
+    try:
+        pinned = checked_threshold(link["pin"][0]) if "pin" in link else None
+    except InputError:
+        ignored.append("pin")
+    for entry, segment in zip_longest(
+        link.get("candidate", ()), link.get("candidate_for", ()), fillvalue=""
+    ):
+        name, _, text = entry.rpartition("=")
+        try:
+            named[name] = Named(name, _thresholds_in(text), segment)
+        except InputError:
+            ignored.append("candidate")
     choices = (
         (key.removeprefix(_CHOICE), tuple(v)) for key, v in link.items() if key.startswith(_CHOICE)
     )
     return replace(
         work,
-        pinned=number("pin", link["pin"][0]) if "pin" in link else None,
-        shortlist=tuple(named.items())[:MOST_NAMED],
+        pinned=pinned,
+        shortlist=tuple(named.values())[:MOST_NAMED],
         note=link.get("note", [""])[0],
         choices=tuple(sorted(choices)),
     )
@@ -250,7 +261,7 @@ def open_link(link: Link, loader: Loader) -> Step:
     try:
         moved = view.of(replace(view.work, standing=_standing_in(link, view), is_entered=True))
         moved.check()
-        view = view if moved.rule == view.rule else moved
+        view = view if moved.rule == view.rule and not moved.absent else moved
     except InputError:
         ignored += [name for name in ("threshold", "review", "own", "edges") if name in link]
     work = _entries_in(link, view.work, ignored)

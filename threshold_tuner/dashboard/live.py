@@ -131,7 +131,7 @@ def segment_picker(view: View) -> None:
             "The slider moves",
             view.segments,
             view.segment,
-            lambda view, name: actions.choose(view, SEGMENT, name),
+            lambda view, name: actions.remember(view, SEGMENT, name),
             lambda name: name or "The groups that share one",
             label_visibility="collapsed",
             width=230,

@@ -29,13 +29,13 @@ def first_offer() -> Request:
 
 
 @dataclass(eq=False)
-class OpenTable:
+class CachedTable:
     table: Table
     readings: Memo = field(default_factory=lambda: Memo(6))
 
 
 @dataclass(eq=False)
-class OpenData:
+class CachedSplit:
     """A table as it was read and split, with the results that have been worked out on it."""
 
     whole: Dataset
@@ -57,30 +57,38 @@ class Loader:
         with nullcontext() if memo.has(key) else self._progress(doing):
             return memo.get(key, compute)
 
-    def table(self, request: Request) -> OpenTable:
+    def table(self, request: Request) -> CachedTable:
         is_shared = request.name is not None and not isinstance(request.labels_file, Upload)
         memo = _shared_tables if is_shared else self._tables
         return self.get(
             memo,
             request.opening,
-            lambda: OpenTable(open_source(*request.opening)),
+            lambda: CachedTable(open_source(*request.opening)),
             "Reading the data",
         )
 
-    def data(self, request: Request, plan: Plan) -> OpenData:
+    def data(self, request: Request, plan: Plan) -> CachedSplit:
         opened, reading = self.table(request), (request.options, request.target)
+
+        # A draw goes by one label. For all labels at once it is the first, as on the command line.
+        draws_by_first = bool(plan.per_class and plan.test_share)
 
         def read() -> Dataset:
             roles = Roles(request.target, Message("as decided")) if request.target else None
             return read_dataset(opened.table, request.options, roles)
 
-        def split() -> OpenData:
+        def split() -> CachedSplit:
             whole = opened.readings.get(reading, read)
+            if draws_by_first and whole.roles.has_label_per_class:
+                whole = whole.focused(next(iter(whole.roles.classes.values())))
             test = open_source(request.test_file) if request.test_file else None
-            return OpenData(whole, divide(whole, test, plan.test_share, plan.seed))
+            return CachedSplit(whole, divide(whole, test, plan.test_share, plan.seed))
 
         if request.test_file:
             return self.get(self.private, request, split, "Reading the test rows")
         return self.get(
-            opened.readings, (*reading, plan.test_share, plan.seed), split, "Reading the data"
+            opened.readings,
+            (*reading, plan.test_share, plan.seed, draws_by_first),
+            split,
+            "Reading the data",
         )

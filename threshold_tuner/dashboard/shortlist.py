@@ -34,7 +34,7 @@ def _flips(view: View, tried: dict[str, View]) -> None:
 
 
 def render(view: View) -> None:
-    visit, named = current(), dict(view.work.shortlist)
+    visit, named = current(), {each.name: each for each in view.work.shortlist}
     with (
         st.form("shortlist", border=False, clear_on_submit=True),
         st.container(horizontal=True, vertical_alignment="bottom"),
@@ -50,14 +50,27 @@ def render(view: View) -> None:
         )
     if not named:
         return
-    tried = {name: view.of(actions.move(view, at).work) for name, at in named.items()}
-    outcomes = {name: each.outcome for name, each in tried.items()}
-    grid = grids.side_by_side(outcomes, with_thresholds=False)
-    line = ["Threshold", *map(threshold_text, named.values())]
-    show.blocks([grids.Grid("", grid.header, [line, *grid.rows])])
+    tried = {
+        name: view.of(actions.go_to_named(view, each).work)
+        for name, each in named.items()
+        if actions.can_try(view, each)
+    }
+    if tried:
+        grid = grids.side_by_side(
+            {name: each.outcome for name, each in tried.items()}, with_thresholds=False
+        )
+        places = (named[name] for name in tried)
+        line = [
+            threshold_text(n.thresholds.flag) + f" ({n.segment})" * bool(n.segment) for n in places
+        ]
+        show.blocks([grids.Grid("", grid.header, [["Threshold", *line], *grid.rows])])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = widgets.remembered("Candidate", list(named), width=220)
-        widgets.button("Go to it", lambda view: actions.move(view, named[name]))
+        widgets.button(
+            "Go to it",
+            lambda view: actions.go_to_named(view, named[name]),
+            disabled=name not in tried,
+        )
         widgets.button("Remove it", lambda view: actions.forget(view, name))
-    if len(named) > 1:
+    if len(tried) > 1:
         _flips(view, tried)

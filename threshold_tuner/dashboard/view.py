@@ -31,7 +31,7 @@ from threshold_tuner.reading import Dataset, sample_for, sample_of
 from threshold_tuner.reading.detect.survey import Survey
 from threshold_tuner.reading.rows import TableRows
 
-from .loading import Loader, OpenData
+from .loading import CachedSplit, Loader
 from .work import Work
 
 SEGMENT = "segment"  # the choice of what the slider moves
@@ -58,7 +58,7 @@ class View:
         return self.work.plan
 
     @cached_property
-    def data(self) -> OpenData:
+    def data(self) -> CachedSplit:
         return self.loader.data(self.work.request, self.plan)
 
     @property
@@ -140,6 +140,8 @@ class View:
 
     @cached_property
     def meets_goal(self) -> bool:
+        if isinstance(self.answer, GoalNotMet):
+            return False
         return self.is_answer or meets_goal(self.rule, self.sample, self.plan, self.evaluation)
 
     @cached_property
@@ -230,11 +232,21 @@ class View:
         assert found
         return found
 
-    def moved(self, thresholds: Thresholds) -> View:
-        """With the slider's segment at these thresholds."""
-        hidden = self._standing.own if self._standing else {}  # groups that a filter leaves out
-        rule = replace(self.rule, own={**hidden, **self.rule.own})
-        standing = rule.with_thresholds(self.segment, thresholds)
+    @property
+    def absent(self) -> dict[str, Thresholds]:
+        """The thresholds of groups that have no rows here, kept for when they have."""
+        own = self._standing.own if self._standing else {}
+        return {name: each for name, each in own.items() if name not in self.rule.own}
+
+    def tidied(self) -> Work:
+        """Thresholds that are just the goal's answer follow the goal again."""
+        is_idle = self.work.standing and self.is_answer and not self.absent
+        return replace(self.work, standing=None, is_entered=False) if is_idle else self.work
+
+    def moved(self, thresholds: Thresholds, segment: str | None = None) -> View:
+        """With a segment, by default the slider's, at these thresholds."""
+        rule = replace(self.rule, own={**self.absent, **self.rule.own})
+        standing = rule.with_thresholds(self.segment if segment is None else segment, thresholds)
         return self.of(replace(self.work, standing=standing, is_entered=True))
 
     def panel(self, kind: Kind) -> Panel:

@@ -48,7 +48,7 @@ class Visit:
         self.token = token if earlier else secrets.token_urlsafe(9)
         self.history = earlier or History(Work(usual_request(link)))
         self.view = View(self.history.work, loader)
-        self.is_open = False
+        self.is_open, self._is_kept = False, True
         self.notices: list[Notice] = []
         self.unopened: Unopened | None = None  # data that waits for an answer, or was refused
         given = {name: list(texts) for name, texts in link.items() if name != TOKEN}
@@ -127,7 +127,15 @@ class Visit:
                 # Not before: a run that is cut short must leave its action to the next one.
                 self._waiting.popleft()
             if self._browser and self.is_open and self._outgrows_its_link:
-                keeper.keep((self._browser, self.token), self.history)
+                self._keep()
+
+    def _keep(self) -> None:
+        was_kept, self._is_kept = (
+            self._is_kept,
+            keeper.keep((self._browser, self.token), self.history),
+        )
+        if was_kept and not self._is_kept:
+            self._tell(Message("too large to keep"))
 
     @property
     def _outgrows_its_link(self) -> bool:

@@ -149,7 +149,7 @@ def several(
 
 
 def _choosing(name: str) -> Change:
-    return lambda view, new: actions.choose(view, name, new)
+    return lambda view, new: actions.remember(view, name, new)
 
 
 def remembered(label: str, options: Sequence[str], **settings: Any) -> str:

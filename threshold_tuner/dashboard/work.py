@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from threshold_tuner.model import Message, Plan, Rule, Target
+from threshold_tuner.model import Message, Named, Plan, Rule, Target
 from threshold_tuner.reading import Options, Upload
 
 File = Path | Upload
@@ -39,7 +39,7 @@ class Work:
         False  # the visitor set those, and they do not just wait for a goal to be met
     )
     pinned: float | None = None
-    shortlist: tuple[tuple[str, float], ...] = ()
+    shortlist: tuple[Named, ...] = ()
     note: str = ""
     rival_files: tuple[Upload, ...] = ()
     choices: tuple[tuple[str, tuple[str, ...]], ...] = ()  # of what single pages show

@@ -94,7 +94,7 @@ def _file_of(decision: Decision) -> File:
         meets_goal=decision.meets_goal,
         economics=Economics(**{key: getattr(plan, name) for key, name in _ECONOMICS.items()}),
         current=plan.current,
-        named_thresholds=dict(decision.named_thresholds),
+        named_thresholds=decision.named_thresholds,
         scored=None if evaluation.scored is None else dict(evaluation.scored),
         groups=groups,
         classes=classes,
@@ -137,7 +137,7 @@ def _decision_in(file: File) -> Decision:
         provenance=Provenance(**{name: getattr(file, key) for key, name in _PROVENANCE.items()}),
         meets_goal=file.meets_goal,
         one_threshold=groups.one_threshold.outcome if groups and groups.one_threshold else None,
-        named_thresholds=tuple(file.named_thresholds.items()),
+        named_thresholds=file.named_thresholds,
         note=file.note,
     )
 
@@ -176,7 +176,7 @@ def parse(name: str, content: bytes) -> Decision:
         place = f" at {quoted('.'.join(map(str, first['loc'])))}" if first["loc"] else ""
         raise InputError(f"{quoted(name)} is damaged{place}: {first['msg']}.") from error
     except InputError as error:
-        raise InputError(f"{quoted(name)} is damaged: {error}") from error
+        raise InputError("damaged decision", name=name, why=error.message) from error
 
 
 def save(decision: Decision, path: Path) -> None:

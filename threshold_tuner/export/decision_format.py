@@ -14,6 +14,7 @@ from threshold_tuner.model import (
     Filters,
     Grouping,
     Label,
+    Named,
     Outcome,
     Price,
     ScoreRange,
@@ -139,7 +140,7 @@ class File(_Strict):
     meets_goal: bool
     economics: Economics
     current: float | None = None
-    named_thresholds: dict[str, float] = {}
+    named_thresholds: tuple[Named, ...] = ()
     fingerprint: str
     evidence: Evidence | None
     review_evidence: Evidence | None

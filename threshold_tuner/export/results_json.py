@@ -168,7 +168,7 @@ def _result(result: Result) -> Json:
     if result.advice:
         found |= _advice(result.advice)
     if result.is_checked:
-        found["passed"] = result.evaluation.passed
+        found |= {"passed": result.evaluation.passed, "reuses_rows": result.reuses_rows}
         found["findings"] = [
             asdict(check.finding)
             | {"interval": list(check.finding.interval), "of": part_text(check)}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from threshold_tuner.metrics import Array, flagged_shift
-from threshold_tuner.model import ACTIONS, ALL, Actions, Decision, Filters, Message
+from threshold_tuner.model import ACTIONS, ALL, Decision, Filters, Message, RowActions
 from threshold_tuner.reading import Table
 from threshold_tuner.reading.reader import filter_mask
 from threshold_tuner.reading.rows import TableRows
@@ -19,7 +19,7 @@ from .matching import filter_warnings
 from .results import Flagging
 
 
-def undecided(actions: Actions, is_asked: Array) -> Iterator[Message]:
+def undecided(actions: RowActions, is_asked: Array) -> Iterator[Message]:
     """Why some of the rows that were asked about have no action."""
     left = is_asked & ~actions.decided
     for why, is_off in actions.off_scale.items():
@@ -30,7 +30,7 @@ def undecided(actions: Actions, is_asked: Array) -> Iterator[Message]:
         yield Message("without a score", rows=np.count_nonzero(left))
 
 
-def _doubts(decision: Decision, actions: Actions, flagged: int, rows: int) -> Iterator[Message]:
+def _doubts(decision: Decision, actions: RowActions, flagged: int, rows: int) -> Iterator[Message]:
     if groups := actions.groups:
         sizes = zip(groups.names, np.bincount(groups.codes).tolist(), strict=False)
         if shared := {name: size for name, size in sizes if size and name not in decision.rule.own}:

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from threshold_tuner.metrics import (
     ROUNDING,
     Choice,
     Goal,
+    GoalNotMet,
+    InputError,
     Region,
     best_threshold,
     rows_allowed,
@@ -54,6 +58,11 @@ def _promises(sample: Sample, segment: Segment, thresholds: Thresholds, goal: Go
 
 def meets_goal(rule: Rule, sample: Sample, plan: Plan, evaluation: Evaluation) -> bool:
     """Whether these rows support every target at the rule's thresholds, as `choose` asks."""
+    if plan.is_one_threshold and plan.goal.targets:
+        with suppress(GoalNotMet, InputError):
+            choice = single_choice(sample, plan)
+            return bool(choice.region.holds(choice.curve, rule.thresholds().flag))
+        return False
     if total := evaluation.total:
         for rows, limit in limits_of(plan, rule.is_band):
             point = total.counting(rows)

@@ -13,7 +13,7 @@ from threshold_tuner.metrics import (
 )
 from threshold_tuner.model import Message, Plan, Rule, Sample, Segment, Thresholds
 
-from .picking import menu, pick
+from .picking import menu, pick, steadied, too_low
 
 MOST_EXPLAINED = 5
 ROUNDS = 8
@@ -34,7 +34,7 @@ def _within_limit(classes: dict[str, Segment], plan: Plan, limit: Limit) -> list
         rows = any_class(curves, thresholds).flagged
         if rows > most * (1 + ROUNDING):
             if not best:
-                raise GoalNotMet([Message("shared limit too low", rows=rows, limit=limit)])
+                raise too_low(rows, limit)
             too_many = flags
         elif rows in (0, most):
             return thresholds
@@ -61,5 +61,5 @@ def choose_by_class(sample: Sample, plan: Plan) -> Rule:
         raise GoalNotMet([summary, *failures[:MOST_EXPLAINED]])
     if plan.max_flagged is not None:
         found = map(Thresholds, _within_limit(classes, plan, plan.max_flagged))
-        own = dict(zip(classes, found, strict=True))
+        own = {n: steadied(classes[n], plan, t) for n, t in zip(classes, found, strict=True)}
     return sample.rule(None, own)

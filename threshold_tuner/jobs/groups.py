@@ -107,4 +107,9 @@ def choose_by_group(sample: Sample, plan: Plan) -> Rule:
         shared = best.own[max(tuned, key=lambda name: groups[name].curve.rows)]
     if plan.max_flagged is None and plan.max_review is None:
         return sample.rule(shared, best.own)
-    return _limited(sample, plan, best, shared)
+    try:
+        return _limited(sample, plan, best, shared)
+    except GoalNotMet:  # targets in every group can take more rows than targets in all together
+        if one := one_for_all(sample, plan):
+            return sample.rule(one)
+        raise

@@ -66,19 +66,17 @@ def _sharing(rule: Rule, evaluation: Evaluation) -> Outcome | None:
 
 
 def _tests(rule: Rule, plan: Plan, before: Evaluation | None, new: Evaluation) -> Iterator[Test]:
-    if new.total:
-        earlier = before.total if before else None
-        if not rule.is_per_class:
-            yield from _tests_of(ALL, earlier, new.total, plan)
-        # A limit in rows is for as many rows as the rule was chosen on.
-        basis = before or new
-        size = (basis.total or next(iter(basis.segments.values()))).point.counts.total
+    if new.total and not rule.is_per_class:
+        yield from _tests_of(ALL, before.total if before else None, new.total, plan)
+    limited = {ALL: (before.total if before else None, new.total)}
+    if before and not before.total:  # in a version 1 file, each class had the limit to itself
+        limited = {name: (before.segments[name], new.segments[name]) for name in rule.own}
+    for name, (was, now) in limited.items():
         for rows, limit in limits_of(plan, rule.is_band):
-            was, allowed = (
-                earlier.counting(rows) if earlier else None,
-                rows_allowed(limit, size) / size,
-            )
-            yield ALL, rows, partial(judge_limit, allowed, was, new.total.counting(rows))
+            assert now
+            earlier, point = was.counting(rows) if was else None, now.counting(rows)
+            size = (earlier or point).counts.total  # a limit in rows is for as many as chose it
+            yield name, rows, partial(judge_limit, rows_allowed(limit, size) / size, earlier, point)
     if before:
         for name in rule.own:
             if name in new.segments:

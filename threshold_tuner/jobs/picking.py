@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from threshold_tuner.metrics import (
     ROUNDING,
@@ -55,13 +56,26 @@ def menu(segment: Segment, plan: Plan) -> Menu:
     return threshold_menu(segment.curve, plan.goal, ledger_to_choose_by(segment, plan))
 
 
-def shared_out(sharing: Sharing, limit: Limit, total: float, taken: float = 0) -> list[list[float]]:
+def _shared_out(
+    menus: list[Menu], most: Limit, total: float, taken: float, for_reviews: bool
+) -> list[list[float]]:
     """`taken` of the limit is gone already, to rows whose thresholds are settled."""
-    found = sharing.within(rows_allowed(limit, total) - taken)
-    if found is None:
-        needed = math.ceil(sharing.fewest + taken - 1e-9)
-        raise GoalNotMet([Message("shared limit too low", rows=needed, limit=limit)])
+    sharing = Sharing(menus, for_reviews)
+    if (found := sharing.within(rows_allowed(most, total) - taken)) is None:
+        raise too_low(sharing.fewest + taken, most, for_reviews)
     return found
+
+
+def steadied(segment: Segment, plan: Plan, thresholds: Thresholds) -> Thresholds:
+    """With the steady pick, the one that flags no more than the segment's part of a limit."""
+    part = segment.curve.at(thresholds.flag).flagged if plan.steady else 0
+    return pick(segment, replace(plan, max_flagged=part)) if part else thresholds
+
+
+def too_low(needed: float, limit: Limit, for_reviews: bool = False) -> GoalNotMet:
+    rows = math.ceil(needed - 1e-9)
+    reason = Message("shared limit too low", rows=rows, limit=limit)
+    return GoalNotMet([reason], closest={"reviewed" if for_reviews else "flagged": rows})
 
 
 def within_limits(
@@ -70,11 +84,14 @@ def within_limits(
     """The best thresholds in all. Other rows take `flagged` and `reviewed` of the limits."""
     menus, found = [menu(segment, plan) for segment in segments], []
     if plan.max_flagged is not None:
-        found = shared_out(Sharing(menus), plan.max_flagged, total, flagged)
+        found = _shared_out(menus, plan.max_flagged, total, flagged, False)
     if plan.max_review is not None:
         if found:  # each keeps to its part of the first limit
             parts = (m.curve.at(lower).flagged for m, (lower, _) in zip(menus, found, strict=True))
             pairs = zip(menus, parts, strict=True)
             menus = [each.flagging_at_most(part * (1 + ROUNDING)) for each, part in pairs]
-        found = shared_out(Sharing(menus, for_reviews=True), plan.max_review, total, reviewed)
-    return [Thresholds(flag, review if plan.is_band else None) for review, flag in found]
+        found = _shared_out(menus, plan.max_review, total, reviewed, True)
+    return [
+        steadied(segment, plan, Thresholds(flag, review if plan.is_band else None))
+        for segment, (review, flag) in zip(segments, found, strict=True)
+    ]

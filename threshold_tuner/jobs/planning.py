@@ -13,6 +13,7 @@ from threshold_tuner.model import Plan, Price
 from threshold_tuner.reading.tables.numbers import typed_number
 
 SETTINGS = [field.name for field in fields(Plan)]
+_PRICES = [f"cost_{cell}" for cell in CELLS]
 LIMITS = ("max_flagged", "max_review")
 
 
@@ -38,7 +39,7 @@ def typed_price(text: str) -> Price:
 # How each setting is read from text, where that is not as a plain number.
 READERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(LIMITS, typed_limit),
-    **{f"cost_{cell}": typed_price for cell in CELLS},
+    **dict.fromkeys(_PRICES, typed_price),
     "volume": typed_rows,
 }
 
@@ -59,4 +60,7 @@ def make_plan(base: Plan | None = None, /, **given: Any) -> Plan:
             given[name] = f"{100 * float(limit):.12g}%"
     if given.get("beta", 1) != 1 and not given.get("maximize"):
         given["maximize"] = "fbeta"
+    prices = {name: given.get(name, getattr(base, name, None)) for name in _PRICES}
+    if any(prices.values()):  # beside other costs, one of nothing is the same as none
+        given |= {name: None for name, price in prices.items() if price == 0}
     return replace(base, **given) if base else Plan(**given)

@@ -12,11 +12,11 @@ from .columns import (
     Target,
     compute_scores,
 )
-from .decision import Decision, Filters, Label, Provenance
+from .decision import Decision, Filters, Label, Named, Provenance
 from .evaluation import SHARING, Check, Counted, Evaluation, Outcome
 from .memo import Memo
 from .plan import PER_ROW, Plan, Price
-from .rule import ACTIONS, ALL, Actions, Question, Rule, Thresholds
+from .rule import ACTIONS, ALL, Question, RowActions, Rule, Thresholds
 from .sample import Sample, Segment
 from .scale import ScoreRange
 
@@ -26,7 +26,6 @@ __all__ = [
     "MISSING_GROUP",
     "PER_ROW",
     "SHARING",
-    "Actions",
     "Check",
     "Counted",
     "Decision",
@@ -37,12 +36,14 @@ __all__ = [
     "Membership",
     "Memo",
     "Message",
+    "Named",
     "Outcome",
     "Plan",
     "Price",
     "Provenance",
     "Question",
     "Remedy",
+    "RowActions",
     "Rows",
     "Rule",
     "Sample",

@@ -8,10 +8,19 @@ from dataclasses import dataclass, field
 from .columns import Stored
 from .evaluation import Evaluation, Outcome
 from .plan import Plan
-from .rule import Rule
+from .rule import ALL, Rule, Thresholds
 
 Label = bool | int | float | str
 Filters = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Named:
+    """Thresholds that somebody gave a name, for one segment."""
+
+    name: str
+    thresholds: Thresholds
+    segment: str = ALL
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,5 +48,5 @@ class Decision:
     provenance: Provenance
     meets_goal: bool = True
     one_threshold: Outcome | None = None  # with groups: what one rule for all of them would do
-    named_thresholds: tuple[tuple[str, float], ...] = ()  # the others that were considered
+    named_thresholds: tuple[Named, ...] = ()  # the others that were considered
     note: str = ""

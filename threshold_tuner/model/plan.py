@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
@@ -19,6 +18,7 @@ from threshold_tuner.metrics import (
 
 Price = float | str  # a number, the name of a column, or minus that name for a gain
 PER_ROW = "(one amount per row)"  # stands for an array that was passed in Python
+LARGEST_FIGURE = 1e100  # so that no total overflows
 _GOAL_FIELDS = [field.name for field in fields(Goal)]
 
 
@@ -59,16 +59,16 @@ class Plan:
             raise InputError("goal beside a threshold")
         if self.per_class and (self.by or self.is_band or self.prevalence is not None):
             raise InputError("needs one class", choose=Remedy("positive"))
-        if self.steady and goal.max_flagged is not None and (self.by or self.per_class):
-            raise InputError("steady with a shared limit")
         if self.is_band and not self.by_hand:
             self._check_band()
 
     def _check_figures(self) -> None:
         check_production(self.prevalence, self.volume)
         for price in (*self.prices.values(), self.cost_review):
-            if not isinstance(price, str | None) and not math.isfinite(price):
+            if not isinstance(price, str | None) and not abs(price) < LARGEST_FIGURE:
                 raise InputError("bad cost", value=price)
+        if (self.volume or 0) >= LARGEST_FIGURE:
+            raise InputError("bad volume", value=self.volume)
         if self.max_review is not None:
             check_limit(self.max_review, "review")
         if self.test_share is not None and not 0 < self.test_share < 1:

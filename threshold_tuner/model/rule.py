@@ -45,7 +45,7 @@ class Question:
 
 
 @dataclass(frozen=True, eq=False)
-class Actions:
+class RowActions:
     """What a rule does with each row. A row that is not `decided` has no action."""
 
     decided: Array
@@ -104,7 +104,7 @@ class Rule:
                 found[Message("off scale", column=question.score.column, values=examples)] = is_off
         return found
 
-    def apply(self, rows: Rows) -> Actions:
+    def apply(self, rows: Rows) -> RowActions:
         scores = compute_scores(rows, [question.score for question in self.questions.values()])
         off_scale = self.off_scale(rows)
         decided = np.logical_and.reduce(
@@ -123,4 +123,4 @@ class Rule:
             for name, values in zip(self.questions, scores, strict=True)
         }
         reviewed = reaches(ALL, scores[0], "review") & ~flagged[ALL] if self.is_band else None
-        return Actions(decided, flagged, reviewed, off_scale, groups)
+        return RowActions(decided, flagged, reviewed, off_scale, groups)

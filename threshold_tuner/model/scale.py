@@ -12,6 +12,31 @@ from threshold_tuner.metrics import Array, Curve, InputError
 AROUND_PROBABILITIES = (-0.75, 5.0)
 SPANS = 100  # other scales have no ends, and may have long tails
 _NINES = [sign * (10.0**digits - 1) for digits in range(3, 8) for sign in (1, -1)]
+_CODES = [-1.0, -9.0, 99.0, -99.0, *_NINES]
+
+
+def _is_another_scale(values: Array) -> bool:
+    """Most lie outside 0 to 1 or, as percentages of a rare class do, many and in great variety."""
+    outside, rows = values[(values < 0) | (values > 1)], int(np.count_nonzero(~np.isnan(values)))
+    far = outside[(outside >= AROUND_PROBABILITIES[1]) & (outside <= 100)]
+    return 2 * len(outside) > max(rows, 20) or (200 * len(far) > rows and len(np.unique(far)) > 10)
+
+
+def codes_among_probabilities(values: Array) -> Array | None:
+    """Which values are codes such as 999 or -1, if those are few and the rest are probabilities."""
+    first = values[:1000]
+    if not np.isin(first[(first < 0) | (first > 1)], _CODES).all():
+        return None
+    if not (np.fmin.reduce(values, initial=0) < 0 or np.fmax.reduce(values, initial=0) > 1):
+        return None
+    is_outside = ((values < 0) | (values > 1)) & np.isfinite(values)
+    are_few = 0 < 10 * np.count_nonzero(is_outside) <= len(values)
+    has_fractions = ((values > 0) & (values < 1)).any()
+    return (
+        is_outside
+        if are_few and has_fractions and np.isin(values[is_outside], _CODES).all()
+        else None
+    )
 
 
 @dataclass(frozen=True)
@@ -55,10 +80,8 @@ class ScoreRange:
         """Which values cannot be scores, if any. Refuses when most are not probabilities."""
         least = float(np.fmin.reduce(values, initial=np.nan))
         most = float(np.fmax.reduce(values, initial=np.nan))
-        if self.is_probability and (least < 0 or most > 1):
-            outside = int(np.count_nonzero((values < 0) | (values > 1)))
-            if 2 * outside > max(int(np.count_nonzero(~np.isnan(values))), 20):
-                raise InputError("another scale", lowest=least, highest=most)
+        if self.is_probability and (least < 0 or most > 1) and _is_another_scale(values):
+            raise InputError("another scale", lowest=least, highest=most)
         (low, high), codes = self.bounds, [c for c in self.codes if least <= c <= most]
         if low < least and most < high and not codes:
             return None

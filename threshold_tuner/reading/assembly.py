@@ -3,6 +3,7 @@
 import numpy as np
 
 from threshold_tuner.metrics import Array, InputError, Message, Remedy
+from threshold_tuner.model.scale import codes_among_probabilities
 
 from .dataset import Dataset
 from .detect.roles import Roles
@@ -39,6 +40,10 @@ def _unusable(table: Table, roles: Roles, options: Options) -> list[tuple[Messag
                 reasons.append((Message("no score", column=name, example=example), bad))
             else:
                 reasons.append((Message("no weight", column=name, example=example), bad))
+    for name in dict.fromkeys(score.column for score in scores if not score.softmax_columns):
+        if (is_code := codes_among_probabilities(numbers := table[name].numbers)) is not None:
+            codes = np.unique(numbers[is_code]).tolist()
+            reasons.append((Message("coded score", column=name, codes=codes), is_code))
     return reasons
 
 

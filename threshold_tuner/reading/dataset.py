@@ -42,6 +42,7 @@ class Dataset:
     left_out: dict[Message, Array] = field(default_factory=dict)  # reason -> table rows
     notes: tuple[Message, ...] = ()
     split_counts: Array | None = None  # when counted rows were divided between two sets
+    drawn_share: float = 1.0  # of the usable rows, though all that were left out are listed here
 
     @cached_property
     def memo(self) -> Memo:

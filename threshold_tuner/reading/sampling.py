@@ -14,7 +14,7 @@ from .dataset import Dataset
 from .grouping import grouping_for
 from .rows import assign, merged, respelled
 
-_UNSCORED = ("no score", "no predicted class", "off scale")
+_UNSCORED = ("no score", "no predicted class", "off scale", "coded score")
 
 
 def _scored(
@@ -25,7 +25,7 @@ def _scored(
     if not lost:
         return {}
     unscored = replace(dataset, rows=np.concatenate(lost), split_counts=None)
-    sizes = dataset.sizes(np.concatenate(lost)), dataset.counts
+    sizes = dataset.sizes(np.concatenate(lost)) * dataset.drawn_share, dataset.counts
     found = {}
     for question, target in targets.items():
         names = groups.names if groups else [question]

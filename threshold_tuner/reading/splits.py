@@ -97,7 +97,7 @@ def _at_random(split: Split, share: float, seed: int) -> Split:
     if split.test:
         story.append(Message("own test rows too", rows=split.test.curve.rows))
         test = _together(split.test, test)
-    return Split(validation, test, story)
+    return Split(replace(validation, drawn_share=1 - share), test, story)
 
 
 def _shared_ids(validation: Dataset, test: Dataset) -> list[Message]:

@@ -69,16 +69,24 @@ def _same_file(view: View, request: Request) -> Step:
             new.target, negative_label=old.target.negative_label
         )
     if not is_same_question:
-        if work.is_entered or work.shortlist or work.pinned is not None:
+        if work.is_entered or work.shortlist or work.pinned is not None or plan.current is not None:
             told.append(Message("thresholds cleared"))
         if old.target.positive_label != new.target.positive_label != request.options.positive:
             told.append(Message("positive changed", name=new.target.positive_label))
         return Step(
-            replace(work, standing=None, is_entered=False, pinned=None, shortlist=()), tuple(told)
+            replace(
+                work,
+                plan=replace(plan, current=None),
+                standing=None,
+                is_entered=False,
+                pinned=None,
+                shortlist=(),
+            ),
+            tuple(told),
         )
     if old.options.where != new.options.where:  # looking at other rows must not tune on them
-        work = replace(work, standing=work.standing or view.rule, is_entered=True)
-        if not plan.by_hand and not view.work.is_entered:
+        work = view.of(replace(work, standing=work.standing or view.rule, is_entered=True)).tidied()
+        if work.standing and not plan.by_hand and not view.work.is_entered:
             told.append(Message("not tuned again"))
     elif not work.is_entered and not plan.by_hand:
         work = replace(work, standing=None)
@@ -142,7 +150,7 @@ def set_test(view: View, file: Upload | None = None, share: float | None = None)
     if share and before.request.test_file:
         told.append(Message("test file dropped", name=before.request.test_file.name))
     without_file = view.of(replace(before, request=replace(before.request, test_file=None)))
-    step = set_plan(without_file, test_share=share, seed=0)
+    step = set_plan(without_file, follow=bool(share), test_share=share, seed=0)
     return Step(
         replace(step.work, request=replace(before.request, test_file=file)), (*told, *step.told)
     )

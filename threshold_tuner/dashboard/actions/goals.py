@@ -21,7 +21,6 @@ _SHAPES = ("by", "per_class", "cost_review", "max_review")
 # When a plan is refused for this reason, those of these settings that were not just set give way.
 _GIVES_WAY: dict[str, list[tuple[str, ...]]] = {
     "band with a metric": [("maximize", "beta"), ("steady",), ("cost_review", "max_review")],
-    "steady with a shared limit": [("steady",)],
     "needs one class": [("per_class",), ("by",), ("cost_review", "max_review"), ("prevalence",)],
 }
 
@@ -80,7 +79,11 @@ def settled(view: View, work: Work, told: list[Message]) -> Step:
             ),
             tuple(told),
         )
-    if view.work.is_entered and work.standing is None and view.of(work).rule != view.rule:
+    if (
+        view.work.is_entered
+        and work.standing is None
+        and (view.absent or view.of(work).rule != view.rule)
+    ):
         told = [*told, Message("hand gave way", threshold=view.thresholds.flag)]
     return Step(work, tuple(told))
 

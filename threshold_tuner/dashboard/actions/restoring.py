@@ -12,6 +12,7 @@ from threshold_tuner.jobs.matching import is_same_data, roles_of, saved_filters,
 from threshold_tuner.metrics import InputError
 from threshold_tuner.model import ALL, Decision, Message
 from threshold_tuner.reading import Dataset, Options, Upload
+from threshold_tuner.reading.rows import TableRows
 
 from .data import fitted
 
@@ -53,6 +54,8 @@ def _check_columns(decision: Decision, dataset: Dataset) -> None:
     questions = decision.rule.questions.items()
     if differing := [name for name, q in questions if q.target not in (None, targets.get(name))]:
         raise InputError("classes differ", names=differing)
+    if all(question.target for _, question in questions):
+        decision.rule.off_scale(TableRows(dataset.table, dataset.rows))
     if decision.plan.by:
         dataset.table.resolve(decision.plan.by)
 
@@ -93,8 +96,9 @@ def restore(view: View, file: Upload) -> Step:
     if (grouping := decision.rule.grouping) and work.plan.by:
         grouping = replace(grouping, column=work.plan.by)
         work = replace(work, standing=replace(decision.rule, grouping=grouping))
-    if view.of(work).is_answer:
-        work = replace(work, standing=None, is_entered=False)
+    work = view.of(work).tidied()
+    if absent := view.of(work).absent:
+        told.append(Message("groups absent", names=list(absent)))
     if is_same:
         return Step(work, (Message("restored"), *told))
     return Step(work, (Message("restored on other data"), *told))

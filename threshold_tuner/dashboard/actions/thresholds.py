@@ -8,7 +8,7 @@ from dataclasses import replace
 from threshold_tuner.dashboard.view import View
 from threshold_tuner.dashboard.work import Step
 from threshold_tuner.metrics import Curve, InputError, checked_threshold
-from threshold_tuner.model import Message, Rule, Thresholds
+from threshold_tuner.model import ALL, Message, Named, Rule, Thresholds
 from threshold_tuner.reading import Upload
 from threshold_tuner.reading.tables.numbers import typed_number
 from threshold_tuner.text.figures import threshold_text
@@ -34,8 +34,7 @@ def move(view: View, value: float, is_lower: bool = False) -> Step:
         new = Thresholds(max(old.flag, at), at) if is_lower else Thresholds(at, min(old.review, at))
         if not is_lower and new.review != old.review:
             told.append(Message("band closed", threshold=at))
-    moved = view.moved(new)
-    return follow(view) if moved.is_answer else Step(moved.work, tuple(told))
+    return Step(view.moved(new).tidied(), tuple(told))
 
 
 def read_threshold(text: str, curve: Curve) -> float:
@@ -57,20 +56,38 @@ def pin(view: View, is_on: bool) -> Step:
 
 def name(view: View, given: str) -> Step:
     """Put the threshold on the shortlist. A name that is taken gets a number."""
-    named, threshold = dict(view.work.shortlist), view.thresholds.flag
+    named, threshold = {each.name: each for each in view.work.shortlist}, view.thresholds.flag
     wanted = free = given.strip() or f"at {threshold_text(threshold)}"
-    if named.get(wanted) == threshold:
+    if named.get(wanted) == Named(wanted, view.thresholds, view.segment):
         return Step(view.work)
     if len(named) >= MOST_NAMED:
         raise InputError("shortlist full", most=MOST_NAMED)
     for number in range(2, len(named) + 2):
         free = f"{wanted} {number}" if free in named else free
     told = () if free == wanted else (Message("name in use", wanted=wanted, name=free),)
-    return Step(replace(view.work, shortlist=(*view.work.shortlist, (free, threshold))), told)
+    return Step(
+        replace(
+            view.work, shortlist=(*view.work.shortlist, Named(free, view.thresholds, view.segment))
+        ),
+        told,
+    )
+
+
+def can_try(view: View, named: Named) -> bool:
+    """One that was named for all rows fits any segment. With classes, only one is in view."""
+    return named.segment in (ALL, *([view.segment] if view.plan.per_class else view.segments))
+
+
+def go_to_named(view: View, named: Named) -> Step:
+    segment = named.segment if named.segment in view.segments else view.segment
+    flag, review = named.thresholds.flag, named.thresholds.review
+    review = min(view.rule.thresholds(segment).lowest, flag) if review is None else review
+    moved = view.moved(Thresholds(flag, review if view.plan.is_band else None), segment)
+    return Step(moved.tidied())
 
 
 def forget(view: View, named: str) -> Step:
-    kept = tuple(pair for pair in view.work.shortlist if pair[0] != named)
+    kept = tuple(each for each in view.work.shortlist if each.name != named)
     return Step(replace(view.work, shortlist=kept))
 
 
@@ -83,7 +100,7 @@ def set_rival_files(view: View, added: Upload | None) -> Step:
     return Step(replace(view.work, rival_files=(*view.work.rival_files, added) if added else ()))
 
 
-def choose(view: View, what: str, *values: str) -> Step:
+def remember(view: View, what: str, *values: str) -> Step:
     """What a page shows, which changes no rule."""
     choices = dict(view.work.choices) | {what: values}
     return Step(replace(view.work, choices=tuple(sorted(choices.items()))))

@@ -2,13 +2,7 @@
 
 TEMPLATES = {
     "as decided": "Read as the decision says.",
-    "another scale": (
-        "The threshold was chosen on scores from 0 to 1, but most of these lie outside that, from "
-        "{lowest:g} to {highest:g}. If they are on another scale, such as 0 to 100, convert them "
-        "to the first one or choose the threshold again on this one."
-    ),
     "off scale": "a score in {column:q} far off the decision's scale ({values:numbers})",
-    "no decision": "{rows:rows} with {why} got no decision.",
     "without a score": "{rows:rows} without a score got no decision.",
     "got the shared": "{rows:rows} got the shared threshold: {names:list}.",
     "rate moved": (
@@ -59,4 +53,14 @@ TEMPLATES = {
         "test may look better than new data will."
     ),
     "limit is for choosing": "The limit of {limit:limit} flagged is for the rows that choose.",
+    "another scale": (
+        "The threshold was chosen on scores from 0 to 1, but many of these lie outside that, from "
+        "{lowest:g} to {highest:g}. If they are on another scale, such as 0 to 100, convert them "
+        "to the first one or choose the threshold again on this one."
+    ),
+    "no decision": (
+        "{rows:rows} with {why} got no decision. If those are real scores, widen `scale` in the "
+        "decision file."
+    ),
+    "damaged decision": "{name:q} is damaged: {why}",
 }

@@ -36,4 +36,16 @@ TEMPLATES = {
         "The link could not hold all of that work, such as uploaded files or a long note, so some "
         "is missing here."
     ),
+    "groups absent": (
+        "There are no rows of {names:list} here, so a decision saved now has no thresholds for "
+        "them."
+    ),
+    "too large to keep": (
+        "This upload is too large to keep if the page is reloaded or closed. Save a decision file "
+        "to keep your work."
+    ),
+    "chosen in view": (
+        "You set these thresholds yourself. If you chose them while the rows that are now set "
+        "aside were in view, those rows flatter them."
+    ),
 }

@@ -51,4 +51,5 @@ TEMPLATES = {
         "The ranking is worse than chance (ROC AUC {auc:.3f}). Check the positive class, or flip "
         "the scores ({flip}) if lower means positive."
     ),
+    "coded score": "a code in {column:q} ({codes:numbers}), far off its scale of 0 to 1",
 }

@@ -69,10 +69,6 @@ TEMPLATES = {
     "needs one class": (
         "Groups, a review band and a prevalence apply to one class. Choose it with {choose}."
     ),
-    "steady with a shared limit": (
-        "The steady pick is for one threshold at a time, so it cannot share out a limit on flagged "
-        "rows."
-    ),
     "band with a metric": (
         "A review band is chosen by its costs and targets, so it takes no metric to maximise and "
         "no steady pick."
