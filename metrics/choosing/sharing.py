@@ -136,7 +136,9 @@ class Sharing:
 
     @property
     def fewest(self) -> float:
-        """The lowest limit that every menu's targets allow."""
+        """The lowest limit that every menu's targets allow; infinite if some menu has no pick."""
+        if any(np.isinf(bidder.cost(*bidder.best(0))) for bidder in self._bidders):
+            return np.inf
         return _taken(self._bidders, _price_range(self._bidders)[1])
 
     def within(self, limit: float) -> list[list[float]] | None:

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from brute_force import SLACK, priced
+from pytest import approx
+
+import threshold_tuner as tt
+from threshold_tuner.metrics import Goal, Ledger, Sharing, band_menu, threshold_menu
+
+GOALS = {
+    "free": Goal(),
+    "recall": Goal(min_recall=0.5, confidence=None),
+    "both edges": Goal(min_recall=0.6, min_specificity=0.5, confidence=None),
+    "precision": Goal(min_precision=0.55, confidence=None),
+}
+
+
+def check_against_every_combination(groups, goal, shape):
+    def taken(rows, flagged, blocked):
+        return rows.reviews(flagged, blocked) if shape == "reviews" else rows.mass[flagged].sum()
+
+    used, bills = np.zeros(1), np.zeros(1)
+    for rows in groups:
+        rules = rows.thresholds() if shape == "thresholds" else rows.bands()
+        rules = [rule for rule in rules if rows.meets(goal, *rule)]
+        used = np.add.outer(used, [taken(rows, *rule) for rule in rules]).ravel()
+        bills = np.add.outer(bills, [rows.bill(*rule) for rule in rules]).ravel()
+    if shape == "thresholds":
+        menus = [threshold_menu(rows.curve, goal, rows.ledger) for rows in groups]
+    else:
+        menus = [band_menu(rows.ledger, goal) for rows in groups]
+    sharing = Sharing(menus, for_reviews=True) if shape == "reviews" else Sharing(menus)
+    fewest = used.min(initial=np.inf)
+    assert sharing.fewest == approx(fewest)
+    for limit in (0, *(min(fewest, 99) + more for more in (-0.01, 0, 1, 2.5, 5, 99))):
+        found, fits = sharing.within(limit), used <= limit + SLACK
+        if not fits.any():
+            assert found is None
+            continue
+        rules = [(rows, *rows.flags(pair)) for rows, pair in zip(groups, found, strict=True)]
+        assert all(lower <= upper for lower, upper in found)
+        assert all(rows.meets(goal, *rule) for rows, *rule in rules)
+        assert sum(taken(*rule) for rule in rules) <= limit + SLACK
+        assert sum(rows.bill(*rule) for rows, *rule in rules) == approx(bills[fits].min()), limit
+
+
+@pytest.mark.parametrize("shape", ["thresholds", "bands", "reviews"])
+@pytest.mark.parametrize("name", GOALS)
+def test_the_shares_are_the_exact_optimum(name, shape):
+    for seed in range(8):
+        groups = [priced(10 * seed + group, 9) for group in range(1 + seed % 3)]
+        check_against_every_combination(groups, GOALS[name], shape)
+
+
+def test_tied_rows_make_a_knapsack_that_the_best_rate_does_not_solve():
+    def group(size, worth):
+        curve = tt.Curve([1, 0], [1, 0], counts=[size, 1])
+        return threshold_menu(curve, Goal(), Ledger(curve, tt.Costs(fn=worth / size)))
+
+    found = Sharing([group(10, 60), group(20, 100), group(30, 120)]).within(50)
+    assert [lower <= 1 for lower, _ in found] == [False, True, True]
