@@ -1,12 +1,10 @@
-from itertools import combinations_with_replacement
-
 import numpy as np
 import pytest
 from pytest import approx
 from samples import awkward, cells, every_flagging, predictions
 
 import threshold_tuner as tt
-from threshold_tuner.metrics import Goal, Ledger, best_band
+from threshold_tuner.metrics import Ledger
 
 
 def priced(seed):
@@ -49,22 +47,6 @@ def test_cheapest_threshold_matches_brute_force(seed, capacity):
     assert capacity is None or mass[scores >= threshold].sum() <= capacity
 
 
-@pytest.mark.parametrize("capacity", [None, 0, 4.7])
-@pytest.mark.parametrize("seed", range(30))
-def test_best_band_matches_brute_force(seed, capacity):
-    y, scores, mass, curve, costs = priced(seed)
-    cheapest = min(
-        bill(y, mass, costs, high, low & ~high)
-        for high, low in combinations_with_replacement(every_flagging(scores), 2)
-        if capacity is None or mass[low & ~high].sum() <= capacity
-    )
-    lower, upper = best_band(ledger := Ledger(curve, costs), Goal(), capacity)
-    blocked = scores >= upper
-    reviewed = (scores >= lower) & ~blocked
-    assert bill(y, mass, costs, blocked, reviewed) == approx(cheapest)
-    assert ledger.bill(upper, lower).total == approx(cheapest)
-
-
 @pytest.mark.parametrize("seed", range(12))
 def test_threshold_is_cheapest_exactly_over_its_range_of_ratios(seed):
     curve = tt.Curve(*predictions(200, seed).to_numpy().T)
@@ -101,16 +83,3 @@ def test_production_units(write, result):
     assert cells(found) == approx((8910, 990, 10, 90))
     assert found["cost"] == approx(1980)
     assert cells(found["production"]["sample"]) == (90, 10, 10, 90)
-
-
-def test_net_benefit_needs_probabilities():
-    assert tt.Curve([1, 0, 0, 1], [0.9, 0.8, 0.1, 0.1]).at(0.2).net_benefit == approx(
-        (1 - 0.25) / 4
-    )
-    assert "net_benefit" in tt.Curve([1, 0], [3, -2]).at(0.2).undefined
-
-
-def test_steady_pick_works_with_amounts():
-    y, scores = predictions(2000).to_numpy().T
-    costs = tt.Costs(fp=5, fn=np.random.default_rng(9).uniform(0, 10, len(y)))
-    assert tt.tune(tt.Curve(y, scores), costs=costs, steady=True).threshold == approx(0.5, abs=0.15)

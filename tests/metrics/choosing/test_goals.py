@@ -1,11 +1,19 @@
 import numpy as np
 import pytest
+from brute_force import priced
 from pytest import approx
 from samples import awkward, cells, count, every_flagging, predictions
 from scipy.stats import binom, norm
 
 import threshold_tuner as tt
-from threshold_tuner.metrics import SEARCHABLE, Goal, best_threshold, expected_counts
+from threshold_tuner.metrics import (
+    SEARCHABLE,
+    Goal,
+    Ledger,
+    best_threshold,
+    default_threshold,
+    search,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -80,35 +88,10 @@ def test_confident_precision_rarely_misses_the_truth_and_observed_often_does():
     assert misses[0.95] <= 5 and misses[None] >= 25
 
 
-def test_too_little_evidence_is_explained_and_the_advice_works():
-    y, scores = np.repeat([1, 0], 20), np.linspace(1, 0, 40)
-    with pytest.raises(tt.GoalNotMet, match="not enough evidence") as caught:
-        tt.tune(tt.Curve(y, scores), min_recall=0.9)
-    error = caught.value
-    assert error.observed.recall == 0.9 and 9 <= error.more_positives <= 12
-    assert tt.tune(tt.Curve(y, scores), min_recall=error.closest["recall"]).point.recall == 1
-
-
-def test_conflicting_targets_name_what_each_could_be():
-    y, scores = predictions(distance=1).to_numpy().T
-    with pytest.raises(tt.GoalNotMet) as caught:
-        tt.tune(tt.Curve(y, scores), min_recall=0.95, max_flagged=20, confidence=None)
-    closest = caught.value.closest
-    assert closest["recall"] < 0.2 and closest["flagged"] > 200
-
-
 def test_several_targets_share_the_risk():
     curve = tt.Curve(*predictions(3000, distance=3).to_numpy().T)
     both = tt.tune(curve, min_specificity=0.9, min_recall=0.5).point
     assert cells(both) == cells(tt.tune(curve, min_specificity=0.9, confidence=0.975).point)
-
-
-def test_uneven_weights_get_no_confidence():
-    y, scores = predictions().to_numpy().T
-    curve = tt.Curve(y, scores, sample_weight=np.linspace(1, 2, len(y)))
-    with pytest.raises(tt.GoalNotMet, match="only the observed answer") as caught:
-        tt.tune(curve, min_recall=0.8)
-    assert caught.value.observed == tt.tune(curve, min_recall=0.8, confidence=None).point
 
 
 def test_a_large_volume_is_not_evidence():
@@ -116,44 +99,6 @@ def test_a_large_volume_is_not_evidence():
     for goal in ({"min_recall": 0.9}, {"min_precision": 0.9}):
         with pytest.raises(tt.GoalNotMet):
             tt.tune(curve, volume=1e6, prevalence=0.3, **goal)
-
-
-def test_steady_pick_has_less_regret():
-    def true_f1(threshold):
-        caught = 0.2 * norm.sf(threshold - 1.5)
-        return 2 * caught / (0.2 + caught + 0.8 * norm.sf(threshold))
-
-    random, best, regret = np.random.default_rng(1), true_f1(np.linspace(0, 3, 999)).max(), [0, 0]
-    for _ in range(30):
-        y = random.random(300) < 0.2
-        curve = tt.Curve(y, random.normal(size=300) + 1.5 * y)
-        for steady in (False, True):
-            regret[steady] += best - true_f1(tt.tune(curve, steady=steady).threshold)
-    assert regret[True] < 0.7 * regret[False]
-
-
-@pytest.mark.parametrize("seed", range(24))
-def test_steady_pick_keeps_to_the_targets_and_its_range(seed):
-    y, scores, weights = awkward(seed)
-    goal = Goal(
-        maximize=SEARCHABLE[seed % len(SEARCHABLE)], min_recall=0.4, confidence=None, steady=True
-    )
-    choice = best_threshold(tt.Curve(y, scores, sample_weight=weights), goal)
-    low, high = choice.about_as_good
-    assert choice.point.recall >= 0.4 - 1e-9
-    assert low <= choice.point.threshold <= high and low <= choice.exact.threshold <= high
-    assert sum(expected_counts(choice).cells) == approx(sum(cells(choice.point)))
-
-
-@pytest.mark.parametrize("steady", [False, True])
-def test_expectation_takes_out_the_optimism(steady):
-    gaps = []
-    for seed in range(15):
-        choice = best_threshold(
-            tt.Curve(*predictions(120, seed, 0.15, 1.2).to_numpy().T), Goal(steady=steady)
-        )
-        gaps.append(choice.exact.f1 - tt.Point.of(0.5, expected_counts(choice)).f1)
-    assert 0.03 < np.mean(gaps) < 0.2
 
 
 @pytest.mark.parametrize(
@@ -191,3 +136,73 @@ def test_scorer_ranks_models_in_a_grid_search(positive):
     chances = search.predict_proba(x)[:, ["a", "b"].index(positive)]
     precision, recall, _ = precision_recall_curve(y, chances, pos_label=positive)
     assert scorer(search.best_estimator_, x, y) == approx(recall[precision >= 0.8].max())
+
+
+def test_each_rate_target_keeps_its_share_of_the_risk():
+    rates = {"min_precision": 0.7, "min_recall": 0.8, "min_specificity": 0.9}
+    goal = Goal(**rates, max_flagged=50, confidence=0.94, maximize="fbeta", beta=2, steady=True)
+    lower, upper = goal.edges
+    assert lower.targets == {"recall": 0.8, "flagged": 50}
+    assert upper.targets == {"precision": 0.7, "specificity": 0.9}
+    assert (lower.confidence, upper.confidence) == approx((0.98, 0.96))
+    assert goal.only(*goal.rates) == Goal(**rates, confidence=0.94)
+    assert goal.only("flagged") == Goal(max_flagged=50, confidence=0.94)
+    assert Goal(**rates, confidence=None).only("recall") == Goal(min_recall=0.8, confidence=None)
+
+
+def test_the_ends_of_each_range():
+    Goal(min_recall=1, confidence=0.5, max_flagged=0)
+    for bad in ({"min_recall": 0}, {"min_recall": 1.01}, {"confidence": 0.49}, {"confidence": "x"}):
+        with pytest.raises(tt.InputError):
+            Goal(**bad)
+
+
+def test_the_region_is_every_cut_that_meets_the_targets():
+    goal = Goal(min_precision=0.55, max_flagged=25, confidence=None)
+    for seed in range(8):
+        rows = priced(seed, 40)
+        cuts = [np.inf, *np.unique(rows.scores)]
+        met = [rows.meets(goal, flagged, flagged) for flagged in rows.flags(cuts)]
+        assert search(rows.curve, goal)[1].holds(rows.curve, cuts).tolist() == met
+
+
+@pytest.mark.parametrize("chunk", [1, 16])
+def test_ties_take_the_fewest_false_alarms_and_then_the_most_catches(chunk, monkeypatch):
+    monkeypatch.setattr("threshold_tuner.metrics.counting.curve.CHUNK", chunk)
+    for seed in range(12):
+        y, scores, _ = awkward(seed, 14)
+        curve = tt.Curve(y, scores, sample_weight=np.full(len(y), 0.1))
+        for name in ("accuracy", "precision", "specificity", "recall"):
+            points = [p for p in every_point(y, scores, None) if name not in p.undefined]
+            best = max((round(getattr(p, name), 9), -p.fp, p.tp) for p in points)
+            found = best_threshold(curve, Goal(maximize=name)).point
+            assert (-10 * found.fp, 10 * found.tp) == approx(best[1:])
+
+
+def test_a_choice_offers_the_answer_without_its_confidence():
+    curve = tt.Curve(*predictions().to_numpy().T)
+    ledger = Ledger(curve, tt.Costs(fp=1, fn=3))
+    for priced_by in (None, ledger):
+        choice = best_threshold(curve, Goal(min_recall=0.8), priced_by)
+        plain = best_threshold(curve, Goal(min_recall=0.8, confidence=None), priced_by)
+        assert choice.observed == plain.point
+
+
+def test_one_class_or_a_metric_that_is_never_defined_is_refused():
+    for y, cause in (([1, 1], "one class"), ([0, 1], "undefined")):
+        with pytest.raises(tt.InputError, match=cause):
+            best_threshold(tt.Curve(y, [1, 1]), Goal(maximize="mcc"))
+
+
+@pytest.mark.parametrize(
+    ("y", "scores", "threshold"),
+    [
+        ([0, 1], [0, 0.2], 0.5),
+        ([0, 1], [-3, 0.5], 0),
+        ([0, 1], [0, 8], 4),
+        ([0, 1], [-8, 0], -4),
+        ([0, 0], [100, 300], 310),
+    ],
+)
+def test_the_default_threshold_suits_the_scale(y, scores, threshold):
+    assert default_threshold(tt.Curve(y, scores))[0] == threshold

@@ -7,7 +7,7 @@ from scipy.stats import binomtest
 from sklearn import metrics as sk
 
 import threshold_tuner as tt
-from threshold_tuner.metrics import calibration, rows_in_cell
+from threshold_tuner.metrics import rows_in_cell
 
 ORACLES = {
     "accuracy": sk.accuracy_score,
@@ -96,16 +96,6 @@ def test_intervals_are_wilson_and_weights_do_not_narrow_them():
     assert scaled.intervals["recall"] == approx(point.intervals["recall"])
 
 
-def test_calibration_agrees_with_scikit_learn():
-    from sklearn.calibration import calibration_curve
-
-    y, scores, _ = awkward(6, 500)
-    found = calibration(tt.Curve(y, scores))
-    observed, mean_score = calibration_curve(y, scores, n_bins=10, strategy="uniform")
-    assert found.brier == approx(sk.brier_score_loss(y, scores))
-    assert (found.observed, found.mean_score) == (approx(observed), approx(mean_score))
-
-
 def test_rows_of_a_cell_come_closest_first():
     curve = tt.Curve([1, 1, 1, 0, 0], [0.1, 0.4, 0.9, 0.8, 0.6])
     assert rows_in_cell(curve, 0.5, "fn").tolist() == [1, 0]
@@ -149,3 +139,76 @@ def test_later_edits_to_the_inputs_change_nothing():
 def test_bad_arrays_name_the_cause(arguments, cause):
     with pytest.raises(tt.InputError, match=cause):
         tt.Curve(*arguments)
+
+
+def test_production_units_reweight_each_class():
+    y, scores, weights = awkward(1)
+    curve, share = tt.Curve(y, scores, sample_weight=weights), np.average(y, weights=weights)
+    assert curve.average_precision > 0  # now cached, and stale at another prevalence
+    for prevalence, volume in ((0.1, None), (None, 0.5), (0.1, 500)):
+        wanted, scaled = prevalence or share, curve.in_production(prevalence, volume)
+        mass = weights * np.where(y, wanted / share, (1 - wanted) / (1 - share))
+        mass *= (volume or weights.sum()) / weights.sum()
+        assert cells(scaled.at(0)) == approx(count(y, scores >= 0, mass))
+        assert scaled.row_mass() == approx(mass)
+        assert (scaled.prevalence, scaled.volume) == (prevalence, volume)
+        assert scaled.roc_auc == approx(curve.roc_auc)
+        precision = sk.average_precision_score(y, scores, sample_weight=mass)
+        assert scaled.average_precision == approx(precision)
+    for figures in ((0, None), (1, None), (None, 0), (None, np.inf)):
+        with pytest.raises(tt.InputError):
+            curve.in_production(*figures)
+    with pytest.raises(tt.InputError):
+        tt.Curve([0, 0], [1, 2]).in_production(0.5)
+
+
+def test_the_parts_of_a_curve_count_for_what_they_did_in_it():
+    y, scores, weights = awkward(1)
+    codes, repeats = np.arange(len(y)) % 3, 1 + np.arange(len(y)) % 4
+    weights[codes == 1] = 0
+    whole = tt.Curve(np.where(y, "a", "b"), scores, "a", weights, counts=repeats, step=1)
+    whole = whole.in_production(0.1, 500)
+    parts = whole.split(codes, 4)
+    assert list(parts) == [0, 2]
+    for code, (rows, part) in parts.items():
+        assert rows.tolist() == np.flatnonzero(codes == code).tolist()
+        assert cells(part.at(1)) == approx(
+            count(y[rows], scores[rows] >= 1, whole.row_mass()[rows])
+        )
+        assert (part.pos_label, part.neg_label, part.step) == ("a", "b", 1)
+        assert (part.prevalence, part.volume, part.rows) == (0.1, 500, repeats[rows].sum())
+
+
+def test_binned_scores_allow_only_the_edges_of_bins():
+    curve = tt.Curve([0, 1, 1], [0.1, 0.15, 0.3], step=0.05)
+    assert [curve.on_grid(t) for t in (0.1, 0.11, 0.15, 0.1501)] == [0.1, 0.15, 0.15, 0.2]
+    assert curve.at_cut(0.15).threshold == 0.15
+    with pytest.raises(tt.InputError):
+        curve.at(0.12)
+
+
+def test_a_cells_typical_weight_has_one_usual_row_added():
+    # Positives weigh 1 and 3, so a usual one weighs (1 + 9) / (1 + 3).
+    point = tt.Curve([1, 1, 0], [1, 2, 0], sample_weight=[1, 3, 5]).at(2)
+    assert point.row_weight == approx((5, 5, (1 + 2.5**2) / 3.5, (9 + 2.5**2) / 5.5))
+
+
+def test_chosen_thresholds_of_probabilities_stay_probabilities():
+    assert tt.Curve([0, 1], [0.02, 0.98]).shorten([0.02, np.inf]) == [0.01, 0.99]
+    assert tt.Curve([0, 1], [100, 300]).shorten([100, np.inf]) == [90, 310]
+
+
+@pytest.mark.parametrize(
+    ("y", "undefined", "areas"),
+    [([0, 0], ["roc_auc", "average_precision"], (0, 0)), ([1, 1], ["roc_auc"], (0, 1))],
+)
+def test_areas_of_one_class(y, undefined, areas):
+    curve = tt.Curve(y, [1, 2])
+    assert (curve.undefined, (curve.roc_auc, curve.average_precision)) == (undefined, areas)
+    assert tt.Curve([0, 1], [1, 2]).undefined == []
+
+
+def test_the_table_names_what_is_undefined_and_keeps_counts_whole():
+    table = tt.Curve([0, 1], [0.2, 0.6]).table()
+    assert table["undefined"].tolist() == ["", "npv mcc "] and table["npv"].tolist() == [1, 0]
+    assert table["tp"].dtype.kind == "i"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from samples import every_flagging, predictions
 from scipy.stats import binom
-from threshold_tuner.metrics.uncertainty.ladder import ladder
+from threshold_tuner.metrics.uncertainty.ladder import PrecisionLadder, Rung, ladder
 
 import threshold_tuner as tt
 
@@ -99,3 +99,47 @@ def test_a_lone_tied_cut_gets_the_whole_risk():
 def test_huge_counts_are_no_more_work():
     curve = tt.Curve([1, 0, 0], [1, 1, 0], counts=[9.1e13, 0.9e13, 1e14])
     assert tt.tune(curve, min_precision=0.9).point.recall == 1
+
+
+def test_the_rungs_run_from_the_fewest_rows_that_could_pass_to_the_most():
+    rungs = [rung.flagged for rung in ladder(untied(4500), 0.9, 0.05)]
+    assert (len(rungs), rungs[0], rungs[-1]) == (48, 29, 5000)
+    assert np.diff(np.log(rungs)) == pytest.approx(np.log(5000 / 29) / 47, abs=0.03)
+    assert [rung.flagged for rung in ladder(untied(10), 0.9, 0.05)] == [29]
+    assert ladder(untied(100), 1, 0.05) == []
+
+
+def test_every_cut_is_judged_as_in_a_plain_loop():
+    rungs = [
+        Rung(20, 0.01, 0.02, 2),
+        Rung(30, 0, 0.1, 1),
+        Rung(300, 0.02, 0.3),
+        Rung(310, 0.02, 0.3),
+    ]
+    for seed in range(12):
+        y = np.random.default_rng(seed).random(900) < np.linspace(0.93, 0.7, 900)
+        curve = tt.Curve(y, -(np.arange(900) // (1, 3, 40)[seed % 3]))
+        cuts, test = curve.every_cut(), PrecisionLadder(curve, 0.8, 0.05)
+        test._ahead, counts = list(rungs), curve.tally(cuts)
+        chances = binom.cdf(counts.fp, counts.flagged, 0.2)
+        expected, running, ahead = [], None, rungs
+        for false, flagged, p in zip(counts.fp, counts.flagged, chances, strict=True):
+            reached = [rung for rung in ahead if rung.flagged <= flagged]
+            ahead = ahead[len(reached) :]
+            if reached and (running or p <= sum(rung.starting_p for rung in reached)):
+                running = reached[-1]
+            if running and p > running.running_p and false > running.running_false:
+                running = None
+            expected.append(bool(running))
+        assert test(cuts, counts).tolist() == expected, seed
+
+
+def test_rebalanced_classes_are_tested_on_their_real_rows():
+    # If a negative counts three times, 75% precision is 9 real positives to each real negative.
+    y, scores = predictions(900).to_numpy().T
+    plain = tt.tune(tt.Curve(y, scores), min_precision=0.9).threshold
+    weighted = tt.Curve(y, scores, sample_weight=np.where(y, 2, 6))
+    moved = weighted.in_production(y.sum() / (y.sum() + 3 * (1 - y).sum()), 77)
+    again = tt.Curve(y, scores).in_production(moved.prevalence)
+    for curve in (weighted, moved, again):
+        assert tt.tune(curve, min_precision=0.75).threshold == plain

@@ -1,0 +1,116 @@
+import math
+
+import numpy as np
+import pytest
+from brute_force import priced
+from pytest import approx
+from samples import cells, count, predictions
+from scipy.stats import binom
+
+import threshold_tuner as tt
+from threshold_tuner.metrics import (
+    Goal,
+    Ledger,
+    best_threshold,
+)
+
+
+def test_too_little_evidence_is_explained_and_the_advice_works():
+    y, scores = np.repeat([1, 0], 20), np.linspace(1, 0, 40)
+    with pytest.raises(tt.GoalNotMet, match="not enough evidence") as caught:
+        tt.tune(tt.Curve(y, scores), min_recall=0.9)
+    error = caught.value
+    assert error.observed.recall == 0.9 and 9 <= error.more_positives <= 12
+    assert tt.tune(tt.Curve(y, scores), min_recall=error.closest["recall"]).point.recall == 1
+
+
+def test_conflicting_targets_name_what_each_could_be():
+    y, scores = predictions(distance=1).to_numpy().T
+    with pytest.raises(tt.GoalNotMet) as caught:
+        tt.tune(tt.Curve(y, scores), min_recall=0.95, max_flagged=20, confidence=None)
+    closest = caught.value.closest
+    assert closest["recall"] < 0.2 and closest["flagged"] > 200
+
+
+def test_uneven_weights_get_no_confidence():
+    y, scores = predictions().to_numpy().T
+    curve = tt.Curve(y, scores, sample_weight=np.linspace(1, 2, len(y)))
+    with pytest.raises(tt.GoalNotMet, match="only the observed answer") as caught:
+        tt.tune(curve, min_recall=0.8)
+    assert caught.value.observed == tt.tune(curve, min_recall=0.8, confidence=None).point
+
+
+def refusal(curve, goal, ledger=None):
+    with pytest.raises(tt.GoalNotMet) as caught:
+        best_threshold(curve, goal, ledger)
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    "targets",
+    [
+        {"min_recall": 0.9, "max_flagged": 3},
+        {"min_precision": 0.6, "max_flagged": 1, "min_recall": 0.3},
+        {"min_precision": 0.9, "min_recall": 0.9, "maximize": "fbeta", "beta": 2},
+        {"min_specificity": 0.9, "min_recall": 0.9},
+    ],
+)
+def test_the_closest_is_the_best_with_the_other_targets_kept(targets):
+    goal, refused = Goal(**targets, confidence=None), 0
+    for seed in range(10):
+        rows, closest = priced(seed), {}
+        if any(rows.meets(goal, *rule) for rule in rows.thresholds()):
+            continue
+        for name in goal.targets:
+            rules = [r for r in rows.thresholds() if rows.meets(goal.with_target(name, None), *r)]
+            points = [tt.Point(0, *count(rows.y, cut, rows.mass)) for cut, _ in rules]
+            if values := [getattr(p, name) for p in points if name not in p.undefined]:
+                closest[name] = min(values) if name == "flagged" else max(values)
+        error, refused = refusal(rows.curve, goal), refused + 1
+        assert error.closest == approx(closest)
+        assert error.observed is error.more_positives is None
+        told = [reason.values.get("best") for reason in error.reasons]
+        assert told == ([{name: value} for name, value in error.closest.items()] or [None])
+    assert refused > 3
+
+
+@pytest.mark.parametrize(("positives", "target"), [(20, 0.9), (150, 0.99), (10, 0.75)])
+def test_advice_on_a_perfect_ranking_has_a_closed_form(positives, target):
+    curve = tt.Curve(np.arange(300) < positives, -np.arange(300))
+    for name in ("recall", "precision"):
+        error = refusal(curve, Goal().with_target(name, target))
+        assert error.closest == {name: math.floor(100 * 0.05 ** (1 / positives)) / 100}
+        needed = math.ceil(math.log(0.05) / math.log(target))
+        # The sizes that are tried lie 12% apart.
+        assert needed - 1 <= positives + error.more_positives <= 1.15 * needed
+        assert error.reasons[1].values["value"] == error.closest[name]
+        assert error.reasons[2].values == {"rows": error.more_positives}
+
+
+def test_under_a_limit_the_advice_follows_the_binomial_bound():
+    y = np.repeat([1, 0, 1, 0], [93, 7, 7, 93])
+    curve = tt.Curve(y, -np.arange(200)).in_production(None, 2000)
+    error = refusal(curve, Goal(min_recall=0.9, max_flagged=1000))
+    misses = max(k for k in range(100) if binom.cdf(k, 100, 0.1) <= 0.05)
+    recall = max(k / 100 for k in range(100) if binom.cdf(7, 100, 1 - k / 100) <= 0.05)
+    assert error.closest == approx({"recall": recall, "flagged": 10 * (107 - misses)})
+    sizes = np.arange(100, 2000)
+    needed = sizes[binom.cdf(0.07 * sizes, sizes, 0.1) <= 0.05]
+    assert 100 + error.more_positives == approx(needed[0], rel=0.25)
+    assert error.reasons[2].values == {"rows": 10 * (107 - misses)}
+    assert error.reasons[0].values == {
+        "threshold": error.observed.threshold,
+        "targets": {"recall": 0.9},
+        "confidence": 0.95,
+    }
+
+
+def test_no_number_of_labels_confirms_a_target_that_is_only_just_met():
+    curve = tt.Curve([1, 0, 0], [1, 1, 0], counts=[90, 10, 50])
+    assert refusal(curve, Goal(min_precision=0.9)).more_positives is None
+
+
+def test_the_observed_answer_on_offer_is_the_cheapest():
+    curve = tt.Curve([1, 1, 0, 1, 0], [5, 4, 3, 2, 1])
+    error = refusal(curve, Goal(min_recall=0.6), Ledger(curve, tt.Costs(fp=1, fn=9)))
+    assert cells(error.observed) == (1, 1, 0, 3)
