@@ -2,11 +2,14 @@
 
 python tasks.py run [FILE] [OPTIONS]   the dashboard
 python tasks.py test [OPTIONS]         the tests; also lint, wheel-check and test-oldest
+python tasks.py mutate [FOLDER] [...]  which deliberate errors in metrics/ the tests miss (slow)
 """
 
 from __future__ import annotations
 
+import ast
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -67,8 +70,52 @@ def test_oldest() -> None:
     python(*PYTEST, environment=oldest)
 
 
+def undecorated(source: str) -> str:
+    """The same code in a form that mutmut can change, as it skips decorated functions."""
+    tree = ast.parse(source)
+    for owner in [tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))]:
+        for function in [node for node in owner.body if isinstance(node, ast.FunctionDef)]:
+            decorator = " ".join(map(ast.unparse, function.decorator_list))
+            if decorator in ("property", "cached_property"):
+                function.decorator_list = []
+                owner.body += ast.parse(f"{function.name} = {decorator}({function.name})").body
+            elif decorator.startswith("lru_cache"):  # it would answer for the mutants
+                function.decorator_list = []
+    return ast.unparse(tree)
+
+
+def lay_out(scratch: Path, folder: str) -> None:
+    """As in a wheel, because mutmut names a module by its path and so cannot cross the bridge."""
+    shutil.rmtree(scratch, ignore_errors=True)
+    skipped = shutil.ignore_patterns("__pycache__")
+    for name in ("threshold_tuner", "tests"):
+        shutil.copytree(ROOT / name, scratch / name, ignore=skipped)
+    (scratch / "threshold_tuner/metrics.py").unlink()
+    metrics = shutil.copytree(ROOT / "metrics", scratch / "threshold_tuner/metrics", ignore=skipped)
+    for file in (metrics / folder).glob("*.py"):
+        file.write_text(undecorated(file.read_text("utf-8")), "utf-8")
+    settings = (ROOT / "pyproject.toml").read_text("utf-8")
+    (scratch / "pyproject.toml").write_text(settings.replace("FOLDER", folder), "utf-8")
+
+
+def mutate(only: str = "", *mutants: str) -> None:
+    """Each folder of metrics/ against its own tests alone. `mutants` are names or patterns."""
+    folders = ["uncertainty", "choosing", "counting"]
+    if only and only not in folders:
+        sys.exit(f"The folders are {', '.join(folders)}.")
+    install("mutmut-installed", ["tasks.py"], "mutmut>=3.10,<3.11")
+    # Every mutant starts pytest anew, in a fork, which thread pools do not survive.
+    os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", OMP_NUM_THREADS="1")
+    for folder in [only] if only else folders:
+        lay_out(scratch := ROOT / ".mutants" / folder, folder)
+        python("-m", "mutmut", "run", "--max-children", 1, *mutants, folder=scratch)
+        python("-m", "mutmut", "results", folder=scratch)
+        print(f"To see one, run `mutmut show NAME` in {scratch}", flush=True)
+
+
 def main(task: str = "", *words: str) -> None:
-    tasks = {t.__name__.replace("_", "-"): t for t in (run, test, lint, wheel_check, test_oldest)}
+    known = (run, test, lint, wheel_check, test_oldest, mutate)
+    tasks = {each.__name__.replace("_", "-"): each for each in known}
     if task not in tasks:
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036  (this file is run by whichever Python is at hand)
