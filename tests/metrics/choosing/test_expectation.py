@@ -95,3 +95,16 @@ def test_with_plenty_of_rows_there_is_no_optimism(steady):
 def test_a_confident_target_keeps_its_own_counts():
     choice = best_threshold(tt.Curve(*predictions().to_numpy().T), Goal(min_recall=0.8))
     assert expected_counts(choice).cells == cells(choice.point)
+
+
+def test_a_bootstrap_sample_is_as_large_as_the_data_and_lacks_the_held_out_rows(monkeypatch):
+    draws = []
+
+    def record(choice, bins, kept, held):
+        draws.extend([sum(kept), sum(held)])
+        return choice.point.counts
+
+    monkeypatch.setattr("threshold_tuner.metrics.choosing.expectation._held_out", record)
+    expected_counts(best_threshold(tt.Curve(*predictions().to_numpy().T), Goal(steady=True)))
+    kept, held = draws
+    assert (kept.mean(), held.mean()) == approx((1, np.exp(-1)), rel=0.03)

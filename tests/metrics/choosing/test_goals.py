@@ -206,3 +206,18 @@ def test_one_class_or_a_metric_that_is_never_defined_is_refused():
 )
 def test_the_default_threshold_suits_the_scale(y, scores, threshold):
     assert default_threshold(tt.Curve(y, scores))[0] == threshold
+
+
+def test_each_of_two_targets_is_tested_at_half_the_risk():
+    # Every false alarm buys a catch, so the search spends all that it is allowed.
+    curve = tt.Curve(np.arange(2000) % 2, -np.arange(2000))
+    allowed = (binom.cdf(np.arange(1000), 1000, 0.5) <= 0.025).sum() - 1
+    assert best_threshold(curve, Goal(min_specificity=0.5, min_recall=0.1)).point.fp == allowed
+
+
+def test_the_search_goes_on_past_a_dip(monkeypatch):
+    monkeypatch.setattr("threshold_tuner.metrics.counting.curve.CHUNK", 1)
+    curve = tt.Curve(np.repeat([1, 0, 1, 0], [3, 5, 9, 2]), -np.arange(19))
+    assert cells(best_threshold(curve, Goal(maximize="accuracy")).point) == (2, 5, 0, 12)
+    paid_alarms = Ledger(curve, tt.Costs(fp=-1))
+    assert best_threshold(curve, Goal(), paid_alarms).point.fp == 7

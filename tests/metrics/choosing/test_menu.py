@@ -3,7 +3,8 @@ from brute_force import priced
 from pytest import approx
 from samples import count, every_flagging
 
-from threshold_tuner.metrics import Goal, band_menu, threshold_menu
+import threshold_tuner as tt
+from threshold_tuner.metrics import Goal, Ledger, band_menu, threshold_menu
 
 
 def test_a_threshold_menu_prices_every_cut_and_leaves_the_limit_to_be_shared():
@@ -51,3 +52,16 @@ def test_a_menu_can_be_held_to_a_number_of_flags():
     menu = band_menu(rows.ledger, Goal())
     held = menu.flagging_at_most(menu.flagged[2])
     assert (held.by_lower[:3] == menu.by_lower[:3]).all() and np.isinf(held.by_lower[3:]).all()
+
+
+def test_a_confident_target_rules_out_what_the_binomial_test_does():
+    goal, rows = Goal(min_recall=0.5, confidence=0.8), priced(0, 30, even=True)
+    menu = threshold_menu(rows.curve, goal, None)
+    met = [rows.meets(goal, cut, cut) for cut in rows.flags(menu.scores)]
+    assert np.isfinite(menu.by_lower).tolist() == met and any(met)
+
+
+def test_a_menu_keeps_the_cuts_that_add_only_false_alarms_when_those_can_pay():
+    curve = tt.Curve([1, 0, 0, 1], [4, 3, 2, 1])
+    menu = threshold_menu(curve, Goal(), Ledger(curve, tt.Costs(fp=-1)))
+    assert menu.by_lower.tolist() == [0, 0, -1, -2, -2]

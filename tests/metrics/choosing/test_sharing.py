@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from brute_force import SLACK, priced
 from pytest import approx
+from samples import predictions
 
 import threshold_tuner as tt
 from threshold_tuner.metrics import Goal, Ledger, Sharing, band_menu, threshold_menu
@@ -58,3 +59,31 @@ def test_tied_rows_make_a_knapsack_that_the_best_rate_does_not_solve():
 
     found = Sharing([group(10, 60), group(20, 100), group(30, 120)]).within(50)
     assert [lower <= 1 for lower, _ in found] == [False, True, True]
+
+
+@pytest.mark.parametrize("shape", ["thresholds", "reviews"])
+@pytest.mark.parametrize(("weight", "money"), [(1, 1), (2.0**30, 1e-9), (2.0**-20, 1e12)])
+def test_larger_menus_in_any_units_match_dynamic_programming(shape, weight, money):
+    size, limit = 900, 150
+    menus, ledgers, least = [], [], np.zeros(limit + 1)  # the least cost within each number of rows
+    for seed in range(4):
+        y, scores = predictions(size, seed, distance=1).to_numpy().T
+        amounts, order = np.random.default_rng(seed).uniform(0, 10, size), np.argsort(-scores)
+        curve = tt.Curve(y, -np.argsort(order), sample_weight=np.full(size, weight))
+        ledger = Ledger(curve, tt.Costs(fp=3 * money, fn=amounts * money, review=0.2 * money))
+        is_band = shape == "reviews"
+        menus.append(
+            band_menu(ledger, Goal()) if is_band else threshold_menu(curve, Goal(), ledger)
+        )
+        missed = amounts @ y - np.r_[0, (amounts * y)[order].cumsum()]
+        alarms = np.r_[0, 3 * (1 - y)[order].cumsum()]
+        own = missed + alarms
+        if is_band:
+            own = [(missed[n:] + alarms[: size + 1 - n]).min() + 0.2 * n for n in range(limit + 1)]
+        least = np.array([(least[n::-1] + own[: n + 1]).min() for n in range(limit + 1)])
+        ledgers.append(ledger)
+    sharing = Sharing(menus, is_band)
+    for rows in (7, 60, limit):
+        found = zip(ledgers, sharing.within(rows * weight), strict=True)
+        bill = sum(ledger.bill(upper, lower).total for ledger, (lower, upper) in found)
+        assert bill / weight / money == approx(least[rows])

@@ -53,6 +53,7 @@ def refusal(curve, goal, ledger=None):
         {"min_precision": 0.6, "max_flagged": 1, "min_recall": 0.3},
         {"min_precision": 0.9, "min_recall": 0.9, "maximize": "fbeta", "beta": 2},
         {"min_specificity": 0.9, "min_recall": 0.9},
+        {"min_specificity": 0.1, "min_precision": 0.95, "min_recall": 0.5},
     ],
 )
 def test_the_closest_is_the_best_with_the_other_targets_kept(targets):
@@ -114,3 +115,21 @@ def test_the_observed_answer_on_offer_is_the_cheapest():
     curve = tt.Curve([1, 1, 0, 1, 0], [5, 4, 3, 2, 1])
     error = refusal(curve, Goal(min_recall=0.6), Ledger(curve, tt.Costs(fp=1, fn=9)))
     assert cells(error.observed) == (1, 1, 0, 3)
+
+
+def test_the_closest_precision_need_not_be_at_the_top_or_catch_the_most():
+    curve = tt.Curve([0, 1, 1, 1, 0, 0, 1], -np.arange(7))
+    assert refusal(curve, Goal(min_precision=0.9)).closest == {"precision": 0.75}
+
+
+def test_advice_on_precision_is_at_the_production_prevalence():
+    curve = tt.Curve([1, 0], [1, 0], counts=[20, 20]).in_production(0.2)
+    real = 0.05 ** (1 / 20)  # what 20 clean flags confirm; each negative counts four times
+    closest = math.floor(100 * real / (real + 4 * (1 - real))) / 100
+    # The later rungs of the ladder take a little of the risk.
+    assert closest - 0.015 < refusal(curve, Goal(min_precision=0.7)).closest["precision"] <= closest
+
+
+def test_nothing_is_promised_when_the_other_target_fails_as_well():
+    curve = tt.Curve([1, 0], [1, 0], counts=[20, 20])
+    assert refusal(curve, Goal(min_recall=0.9, min_specificity=0.9)).closest == {}

@@ -130,3 +130,27 @@ def test_catching_nothing_is_about_as_good_only_in_money():
     curve = tt.Curve([1, 0, 0, 0, 0, 0], [6, 5, 4, 3, 2, 1])
     assert best_threshold(curve, Goal()).about_as_good[1] < 6
     assert best_threshold(curve, Goal(), Ledger(curve, tt.Costs(fp=1, fn=1))).about_as_good[1] > 6
+
+
+def test_a_metric_is_as_uncertain_as_the_costs_that_it_stands_for():
+    for seed in range(3):
+        curve = tt.Curve(*predictions(300, seed).to_numpy().T).in_production(0.1, 70)
+        for name, miss in (("accuracy", 1), ("youden", 9)):
+            priced = best_threshold(curve, Goal(), Ledger(curve, tt.Costs(fp=1, fn=miss)))
+            low, high = best_threshold(curve, Goal(maximize=name)).about_as_good
+            assert low < high and [low, high] == priced.about_as_good
+
+
+def test_a_target_that_does_not_bind_leaves_the_averaged_pick_alone():
+    y, scores = predictions(distance=1).to_numpy().T
+    curve = tt.Curve(y, scores, sample_weight=np.linspace(1, 2, 400))
+    free = best_threshold(curve, Goal(steady=True))
+    goal = Goal(maximize="f1", min_recall=0.1, confidence=None, steady=True)
+    assert best_threshold(curve, goal).threshold == free.threshold != free.exact.threshold
+
+
+def test_ranks_are_not_averaged_when_most_rows_are_tied():
+    # The best cut and the lowest are near equals, and their average is worse than either.
+    y, scores = np.array([[1, 0, 1, 0, 1], [4, 3, 3, 2, 1]]).repeat([9, 12, 1, 12, 22], axis=1)
+    curve = tt.Curve(y, scores, sample_weight=np.linspace(1, 1.01, len(y)))
+    assert best_threshold(curve, Goal(maximize="accuracy", steady=True)).threshold == 3.5

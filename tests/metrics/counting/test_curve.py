@@ -99,6 +99,7 @@ def test_intervals_are_wilson_and_weights_do_not_narrow_them():
 def test_rows_of_a_cell_come_closest_first():
     curve = tt.Curve([1, 1, 1, 0, 0], [0.1, 0.4, 0.9, 0.8, 0.6])
     assert rows_in_cell(curve, 0.5, "fn").tolist() == [1, 0]
+    assert rows_in_cell(curve, 0.3, "tp").tolist() == [1, 2]
     assert rows_in_cell(curve, 0.5, "fp").tolist() == [4, 3]
 
 
@@ -108,8 +109,9 @@ def test_rows_are_ordered_exactly_however_close_their_scores(spread):
     scores = np.concatenate(
         [random.normal(side, spread, 150_000) for side in (-1, 1)] + [[0.0, -0.0] * 9]
     )
-    order = tt.Curve(np.ones(len(scores)), scores).positive.order
-    assert (order == np.argsort(scores, kind="stable")).all()
+    side = tt.Curve(np.ones(len(scores)), scores).positive
+    assert (side.order == np.argsort(scores, kind="stable")).all()
+    assert (side.scores == np.sort(scores)).all()
 
 
 def test_later_edits_to_the_inputs_change_nothing():
@@ -134,6 +136,7 @@ def test_later_edits_to_the_inputs_change_nothing():
         (([0, 1], ["x", "y"]), "numbers only"),
         (([0, 1], [0.1, 0.2], None, [1, -1]), "negative"),
         (([0, 1], [0.1, 0.2], None, [0, 0]), "zero"),
+        (([0, 1], [0.1, 0.2], None, [1]), "1 values for 2 rows"),
     ],
 )
 def test_bad_arrays_name_the_cause(arguments, cause):
@@ -196,6 +199,8 @@ def test_a_cells_typical_weight_has_one_usual_row_added():
 def test_chosen_thresholds_of_probabilities_stay_probabilities():
     assert tt.Curve([0, 1], [0.02, 0.98]).shorten([0.02, np.inf]) == [0.01, 0.99]
     assert tt.Curve([0, 1], [100, 300]).shorten([100, np.inf]) == [90, 310]
+    for score, ends in ((-0.5, [-0.55, -0.45]), (200, [190, 210])):
+        assert tt.Curve([0, 1], [score] * 2).shorten([-1, np.inf]) == ends
 
 
 @pytest.mark.parametrize(
@@ -212,3 +217,26 @@ def test_the_table_names_what_is_undefined_and_keeps_counts_whole():
     table = tt.Curve([0, 1], [0.2, 0.6]).table()
     assert table["undefined"].tolist() == ["", "npv mcc "] and table["npv"].tolist() == [1, 0]
     assert table["tp"].dtype.kind == "i"
+
+
+def test_probabilities_run_from_nought_to_one_inclusive():
+    scales = ([0, 1], [0, 1.01], [-0.01, 1])
+    assert [tt.Curve([0, 1], scores).is_probability for scores in scales] == [True, False, False]
+
+
+def test_weights_are_uniform_when_each_class_has_one():
+    for weights, is_uniform in (([2, 2, 5, 5], True), ([2, 3, 5, 5], False), ([2, 2, 5, 4], False)):
+        assert tt.Curve([0, 0, 1, 1], range(4), None, weights).is_uniform is is_uniform
+
+
+def test_counts_are_whole_and_one_to_a_row():
+    for counts in ([1, 1.5], [1]):
+        with pytest.raises(tt.InputError, match="counts"):
+            tt.Curve([0, 1], [1, 2], counts=counts)
+
+
+def test_signed_labels_in_a_single_column_and_a_split_with_every_code():
+    curve = tt.Curve([[-1], [1], [1]], [[1], [2], [3]])
+    assert cells(curve.at(3)) == (1, 0, 1, 1)
+    parts = curve.split(np.array([1, 0, 1]), 2)
+    assert [cells(part.at(3)) for _, part in parts.values()] == [(0, 0, 1, 0), (1, 0, 0, 1)]

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from samples import awkward
 from scipy.optimize import brentq
 from scipy.stats import binomtest, norm
 from threshold_tuner.metrics.counting.intervals import difference_interval, wilson
@@ -154,3 +155,15 @@ def test_intervals_hold_their_value_and_stay_in_range():
         assert (np.isnan(low) == ~known).all(), name
         assert ((low <= value + 1e-12) & (value <= high + 1e-12) & (high <= 1))[known].all(), name
         assert name == "net_benefit" or low[known].min() >= -1
+
+
+def test_an_interval_does_not_depend_on_the_unit_of_the_weights():
+    y, scores, weights = awkward(1)
+    small, usual = (tt.Curve(y, scores, None, weights * unit).at(0) for unit in (1e-4, 1))
+    for name, ends in usual.intervals.items():
+        assert small.intervals[name] == approx(ends)
+
+
+def test_rounding_never_leaves_a_share_outside_its_interval():
+    sizes = np.arange(1, 500)
+    assert (wilson(0.0, sizes)[0] == 0).all() and (wilson(1.0, sizes)[1] == 1).all()

@@ -8,6 +8,7 @@ from pytest import approx
 from samples import cells
 
 import threshold_tuner as tt
+from threshold_tuner.metrics import METRICS, Counts, metric_named
 
 
 @pytest.mark.parametrize(
@@ -141,3 +142,16 @@ def test_reversed_scores_warn_and_are_not_flipped(write, result):
 def test_missing_score_is_reported(write, result):
     found = result("evaluate", write("y,s\n0,.1\n1,\n1,.9\n"))
     assert (found["rows"], found["dropped_rows"], found["fn"]) == (2, 1, 0)
+
+
+def test_huge_whole_counts_do_not_overflow():
+    assert METRICS["mcc"](Counts(*np.array([3, 1, 1, 3]) * 10**6)) == approx(0.5)
+
+
+def test_a_named_metric_takes_its_beta():
+    counts = Counts(5, 1, 4, 2)
+    assert metric_named("fbeta", 0.5)(counts) == approx(1.25 * (2 / 9) / (0.25 * 2 / 3 + 1 / 3))
+    assert metric_named("fbeta")(counts) == approx(4 / 9)
+    assert metric_named("recall")(counts) == 1 / 3
+    with pytest.raises(tt.InputError):
+        metric_named("fbeta", 0)

@@ -60,8 +60,8 @@ def test_ranges_of_ratios_match_every_pair_of_cuts(seed):
     for regret, low, high, is_best in zip(bills - bills.min(axis=0), *found, strict=True):
         if (regret < 1e-9).any():
             assert is_best and ((regret < 1e-9) == ((low <= ratios) & (ratios <= high))).all()
-        elif not is_best:
-            assert low == high
+        else:
+            assert high == approx(low, rel=0.01) and (not is_best or regret.min() < 0.05)
             assert np.interp(low, ratios, regret) == approx(regret.min(), abs=0.05)
 
 
@@ -71,3 +71,9 @@ def test_there_is_no_ratio_unless_every_error_costs_something():
         assert Ledger(curve, costs).miss_to_alarm is None
     for costs in ({"fn": 1}, {"fp": 1, "fn": [5, 0, -1, 0]}):
         assert Ledger(curve, tt.Costs(**costs)).ratio_range(2) is None
+
+
+def test_the_ranges_of_ratios_start_at_nought_and_end_at_infinity():
+    ledger = Ledger(tt.Curve([0, 0, 1, 0], [4, 3, 2, 1]), tt.Costs(fp=1, fn=1))
+    found = np.array(ledger.ratio_range([5, 4, 2, 1])).T.tolist()
+    assert found == [[0, 2, True], [0, 0, False], [2, np.inf, True], [2, 2, False]]

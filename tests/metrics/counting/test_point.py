@@ -61,3 +61,8 @@ def test_many_points_are_described_as_each_is_alone():
         assert set(entry["intervals"]) == set(METRICS) - set(point.undefined)
     assert points[0].flagged == points[0].tp + points[0].fp and "recall" in dir(points[0])
     assert repr(tt.Curve([0, 1], [1, 2]).at(2)) == "Point(threshold=2.0, tn=1, fp=0, fn=0, tp=1)"
+
+
+def test_beside_pools_weights_of_any_size():
+    light, heavy = (tt.Curve([1, 0], [1, 0], None, [weight] * 2) for weight in (0.01, 0.03))
+    assert beside(light.counts([1]), heavy.at(1)).row_weight[3] == approx(0.025)

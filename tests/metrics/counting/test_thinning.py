@@ -36,6 +36,8 @@ def test_a_thinned_curve_keeps_both_ends_and_never_skips_much_of_a_class():
         flagged = (SCORES[side] >= cuts.scores[:, None]).sum(axis=1)
         assert (between == np.diff(flagged)).all() and between.max() <= side.sum() / 140
         assert {1, 2, side.sum() - 1, side.sum() - 2} <= set(flagged)
+    tails = np.log(np.geomspace(1 / 20_000, 0.1, 25) * (~Y).sum())[8:]
+    assert np.abs(np.log(flagged[flagged > 0]) - tails[:, None]).min(axis=1).max() < 0.1
 
 
 def test_rank_cuts_are_even_on_the_log_odds_whatever_the_labels():

@@ -1,3 +1,5 @@
+import hashlib
+import struct
 from decimal import Decimal
 
 import numpy as np
@@ -67,3 +69,19 @@ def test_a_fingerprint_ignores_order_and_width_but_not_labels_scores_or_weights(
     other += [(y, scores, None, [1, 1, *pair]) for pair in ((0.5, 1, 1.5), (1.5, 1, 0.5))]
     assert len({fingerprint(tt.Curve(*each)) for each in same}) == 1
     assert len({fingerprint(tt.Curve(*each)) for each in same + other}) == 1 + len(other)
+
+
+def test_a_short_decimal_that_rounds_onto_a_score_gives_way_to_a_central_one():
+    lower, upper = 1000 - 4e-5, 1000 + 1e-4
+    for low, high in ((lower, upper), (-upper, -lower), (1000 - 1e-4, 1000 + 2e-5)):
+        found = threshold_in_gap(low, high, np.dtype(float))
+        assert np.float32(low) < np.float32(found) < np.float32(high)
+        assert low + (high - low) / 4 <= found <= high - (high - low) / 4
+    assert (shortest_between(0.3, 0.34), shortest_between(0.26, 0.3)) == (0.3, 0.3)
+
+
+def test_a_fingerprint_does_not_change_between_versions():
+    """Saved decisions hold it. For each class: its scores, then its weight from each mark up."""
+    floats = struct.pack("<8f", 0.25, 0.75, 2, 2, 1, 0.5, 1, 1)
+    expected = "sha256:" + hashlib.sha256(floats).hexdigest()
+    assert fingerprint(tt.Curve([1, 0, 1], [0.75, 0.5, 0.25])) == expected

@@ -143,3 +143,27 @@ def test_rebalanced_classes_are_tested_on_their_real_rows():
     again = tt.Curve(y, scores).in_production(moved.prevalence)
     for curve in (weighted, moved, again):
         assert tt.tune(curve, min_precision=0.75).threshold == plain
+
+
+def test_each_rung_may_run_on_with_all_the_risk_that_later_starts_leave():
+    rungs = ladder(untied(200), 0.9, 0.05)
+    false, ahead = np.arange(rungs[-1].flagged + 2), list(rungs)
+    starts_later = np.zeros(len(false))
+    for flagged in range(rungs[-1].flagged, rungs[0].flagged - 1, -1):
+        if flagged == ahead[-1].flagged:
+            rung, chances = ahead.pop(), binom.pmf(false, flagged, 0.1)
+            assert rung.running_p == pytest.approx(0.05 - chances @ starts_later)
+            assert chances @ np.where(false <= rung.running_false + 1, 1, starts_later) > 0.05
+            assert rung.starting_p >= 0
+            starts_later[chances.cumsum() <= rung.starting_p * (1 + 1e-9)] = 1
+        starts_later[:-1] = 0.9 * starts_later[:-1] + 0.1 * starts_later[1:]
+
+
+def test_rungs_reached_at_once_pool_their_risk_and_a_failed_run_stays_over():
+    assert 0.03 < binom.cdf(12, 200, 0.1) < 0.04
+    # After the tied top, three false rows end the run, though the rows below would mend it.
+    y, scores = np.repeat([1, 0, 0, 1], [188, 12, 3, 400]), -np.arange(603).clip(199)
+    curve = tt.Curve(y, scores)
+    cuts, test = curve.every_cut(), PrecisionLadder(curve, 0.9, 0.05)
+    test._ahead = [Rung(100, 0.02, 0.04), Rung(150, 0.02, 0.04)]
+    assert np.flatnonzero(test(cuts, curve.tally(cuts))).tolist() == [1]

@@ -78,3 +78,21 @@ def test_the_fit_and_its_evidence_match_a_general_optimiser(penalty, start):
     laplace = 5 * np.log(penalty) - best.fun - np.log(np.linalg.det(np.array(curvature) / 4e-6)) / 2
     beta, evidence = _fit(basis, hits, rows, penalty, np.full(12, start))
     assert beta == approx(best.x, abs=1e-3) and evidence == approx(laplace, abs=0.01)
+
+
+def test_chances_of_exactly_nought_and_one_are_fitted_just_beyond_the_others():
+    inner = expit(np.linspace(3, -3, 9))
+    on_the_line = np.r_[(1 + inner[0]) / 2, inner, inner[-1] / 2]
+    rows = np.random.default_rng(0).integers(10, 900, 11)
+    sides = rows * on_the_line, rows * (1 - on_the_line)
+    found = smoothed_chances(np.r_[1, inner, 0], *sides)
+    assert found == approx(smoothed_chances(logit(on_the_line), *sides))
+    assert found == approx(on_the_line, abs=0.005)
+
+
+def test_scores_beyond_nought_and_one_keep_their_own_scale():
+    scores = np.linspace(1.5, 0, 12)
+    rows = np.random.default_rng(0).integers(10, 900, 12)
+    sides = rows * expit(3 * scores - 2), rows * expit(2 - 3 * scores)
+    for moved in (scores, 0.7 * scores - 0.05):
+        assert smoothed_chances(moved, *sides) == approx(smoothed_chances(scores + 9, *sides))

@@ -117,3 +117,12 @@ def test_a_shift_in_flags_is_newcombes_difference(flagged, is_real):
     shift = flagged_shift(tt.Point(0.5, 250, 10, 20, 20), flagged, 500)
     assert (shift.before, shift.now, shift.is_real) == (0.1, flagged / 500, is_real)
     assert shift.interval == approx(newcombe((30, 300), (flagged, 500)))
+
+
+def test_a_rate_that_stays_at_an_end_has_not_shifted():
+    for flagged in (0, 50):
+        assert not flagged_shift(flagging(flagged, 50), flagged, 50).is_real
+
+
+def test_unscored_positives_exactly_at_what_is_forgiven_are_not_reported():
+    assert judge_scored(None, Scored(200, 190, 9, 9), 0.05) is None
