@@ -73,12 +73,12 @@ def test_oldest() -> None:
 def undecorated(source: str) -> str:
     """The same code in a form that mutmut can change, as it skips decorated functions."""
     tree = ast.parse(source)
-    for owner in [tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))]:
-        for function in [node for node in owner.body if isinstance(node, ast.FunctionDef)]:
+    for body in [tree.body, *(node.body for node in tree.body if isinstance(node, ast.ClassDef))]:
+        for function in [node for node in body if isinstance(node, ast.FunctionDef)]:
             decorator = " ".join(map(ast.unparse, function.decorator_list))
             if decorator in ("property", "cached_property"):
                 function.decorator_list = []
-                owner.body += ast.parse(f"{function.name} = {decorator}({function.name})").body
+                body += ast.parse(f"{function.name} = {decorator}({function.name})").body
             elif decorator.startswith("lru_cache"):  # it would answer for the mutants
                 function.decorator_list = []
     return ast.unparse(tree)
