@@ -63,7 +63,10 @@ def test_tied_rows_make_a_knapsack_that_the_best_rate_does_not_solve():
 
 @pytest.mark.parametrize("shape", ["thresholds", "reviews"])
 @pytest.mark.parametrize(("weight", "money"), [(1, 1), (2.0**30, 1e-9), (2.0**-20, 1e12)])
-def test_larger_menus_in_any_units_match_dynamic_programming(shape, weight, money):
+def test_larger_menus_in_any_units_match_dynamic_programming(shape, weight, money, monkeypatch):
+    # Few enough that only a well-found price leaves the best picks among them.
+    for cap in ("MOST_CUTS", "MOST_PICKS", "MOST_TOTALS"):
+        monkeypatch.setattr(f"threshold_tuner.metrics.choosing.sharing.{cap}", 40)
     size, limit = 900, 150
     menus, ledgers, least = [], [], np.zeros(limit + 1)  # the least cost within each number of rows
     for seed in range(4):

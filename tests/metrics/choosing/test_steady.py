@@ -64,7 +64,7 @@ def test_about_as_good_ends_where_a_score_test_passes_one_and_a_half(seed):
     y, scores = predictions(300, seed).to_numpy().T
     curve = tt.Curve(y, scores, sample_weight=np.where(y, 2, 3)).in_production(None, 50)
     if seed % 2:
-        curve = curve.in_production(2 * y.sum() / (2 * y.sum() + 3 * (1 - y).sum()))
+        curve = tt.Curve(y, scores).in_production(2 * y.sum() / (2 * y.sum() + 3 * (1 - y).sum()))
     choice = best_threshold(curve, Goal(), Ledger(curve, tt.Costs(fp=1, fn=3.5)))
     even, cuts = 3 / (3 + 2 * 3.5), every_flagging(scores)  # the chance at which a flag breaks even
     best = scores >= choice.threshold
@@ -154,3 +154,9 @@ def test_ranks_are_not_averaged_when_most_rows_are_tied():
     y, scores = np.array([[1, 0, 1, 0, 1], [4, 3, 3, 2, 1]]).repeat([9, 12, 1, 12, 22], axis=1)
     curve = tt.Curve(y, scores, sample_weight=np.linspace(1, 1.01, len(y)))
     assert best_threshold(curve, Goal(maximize="accuracy", steady=True)).threshold == 3.5
+
+
+def test_with_hardly_any_rows_every_threshold_is_about_as_good():
+    curve = tt.Curve([1, 1, 0], [3, 2, 1])
+    low, high = best_threshold(curve, Goal(), Ledger(curve, tt.Costs(fp=1, fn=1))).about_as_good
+    assert low < 1 and high > 3

@@ -240,3 +240,13 @@ def test_signed_labels_in_a_single_column_and_a_split_with_every_code():
     assert cells(curve.at(3)) == (1, 0, 1, 1)
     parts = curve.split(np.array([1, 0, 1]), 2)
     assert [cells(part.at(3)) for _, part in parts.values()] == [(0, 0, 1, 0), (1, 0, 0, 1)]
+
+
+def test_the_short_sweep_keeps_the_top_cut_and_each_that_catches_more():
+    cuts = tt.Curve([0, 0, 1, 0, 1, 0], [6, 5, 4, 3, 2, 1]).every_cut(positives_only=True)
+    assert cuts.scores.tolist() == [np.inf, 6, 4, 2]
+
+
+def test_thresholds_beyond_close_scores_stay_beyond_them_in_32_bits():
+    below, above = np.float32(tt.Curve([0, 1], [1e9, 1e9 + 1]).shorten([0, np.inf]))
+    assert below < np.float32(1e9) < above

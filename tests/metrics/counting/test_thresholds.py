@@ -85,3 +85,11 @@ def test_a_fingerprint_does_not_change_between_versions():
     floats = struct.pack("<8f", 0.25, 0.75, 2, 2, 1, 0.5, 1, 1)
     expected = "sha256:" + hashlib.sha256(floats).hexdigest()
     assert fingerprint(tt.Curve([1, 0, 1], [0.75, 0.5, 0.25])) == expected
+
+
+def test_a_gap_whose_middle_survives_32_bits_is_always_split():
+    random = np.random.default_rng(0)
+    for lower, width in random.uniform([600, 6e-5], [1000, 2e-4], (400, 2)).tolist():
+        low, *middle, high = np.float32(lower + width * np.array([0, 0.47, 0.53, 1]))
+        if low < min(middle) and max(middle) < high:
+            assert low < np.float32(threshold_in_gap(lower, lower + width, np.dtype(float))) < high

@@ -139,13 +139,14 @@ def test_a_cost_difference_is_a_paired_sum_within_each_class():
     assert (found.value, found.interval) == (approx(value), approx(value + REACH * error))
 
 
-def test_the_scale_of_each_classs_weights_does_not_move_a_difference_in_recall():
+@pytest.mark.parametrize("extreme", [-99, 99])
+def test_the_scale_of_the_weights_does_not_move_a_difference_in_recall(extreme):
     y, a, b = two_models(60)
 
     def found(weights):
         first, second = (tt.Curve(y, scores, sample_weight=weights) for scores in (a, b))
-        # The second flags nothing, so half the kinds of row are empty.
-        return metric_difference(first, first.at(1), second, second.at(99), METRICS["recall"])
+        # The second flags all or nothing, so half the kinds of row are empty.
+        return metric_difference(first, first.at(1), second, second.at(extreme), METRICS["recall"])
 
     assert found(np.where(y, 0.01, 7)).interval == approx(found(None).interval)
     uneven = np.random.default_rng(0).uniform(1, 9, 60)
