@@ -18,8 +18,8 @@ header.rule(view)
 
 if test := result.test:
     show.text(*verdicts.verdict(test, "the test rows"))
-    if plan.test_share and view.work.standing:
-        show.messages([Message("chosen in view")], "warning")
+    if view.saw_test_rows:
+        show.messages([Message("chosen in view")], "info")
     for warning in (*split.warnings, *test.source.warnings):
         show.messages([warning], "warning")
     show.messages(result.source.split or (), "quiet")

@@ -53,8 +53,14 @@ class Visitor:
         self.page.get_by_role("button", name=name).first.click()
 
     def close_pop_up(self):
-        self.page.get_by_test_id("stHeader").click(position={"x": 700, "y": 10})
-        expect(self.page.get_by_test_id("stPopoverBody")).to_have_count(0)
+        """A pop-up that is still opening takes no notice of a click outside it."""
+        body = self.page.get_by_test_id("stPopoverBody")
+        for _ in range(20):
+            self.page.get_by_test_id("stHeader").click(position={"x": 700, "y": 10})
+            self.page.wait_for_timeout(100)
+            if not body.count():
+                break
+        expect(body).to_have_count(0)
 
     def go_to(self, title):
         self.page.get_by_role("link", name=title, exact=True).click()

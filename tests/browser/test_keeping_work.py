@@ -71,6 +71,25 @@ def test_a_typed_threshold_survives_the_next_click(then, visit, server):
         visitor.sees("≥ 0.0123457" if then == "Check" else "at threshold 0.0123457")
 
 
+def test_a_typed_threshold_is_the_one_that_is_named(visit, server):
+    visitor = visit(server.url)
+    for value in ("0.41", "0.0123457", "0.77"):
+        visitor.rests()
+        field(visitor, "Type the threshold").fill(value)
+        visitor.click("to the shortlist")
+        visitor.has_in_address(f"candidate=at+{value}%3D{value}")
+
+
+def test_typing_through_the_targets_raises_no_error(visit, server):
+    visitor = visit(server.url)
+    field(visitor, "Precision ≥ %").click()
+    for text in ("80", "50", "90", "900"):
+        visitor.page.keyboard.type(text, delay=100)
+        visitor.page.keyboard.press("Tab")
+    visitor.has_in_address("min_precision=0.8&min_recall=0.5&min_specificity=0.9&max_flagged=900.0")
+    expect(visitor.page.get_by_role("alert")).to_have_count(0)
+
+
 def test_a_comma_among_thousands(visit, server, write):
     table, visitor = (
         predictions().assign(score=lambda t: (t.score * 5000).round() + 20),

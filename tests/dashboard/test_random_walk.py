@@ -43,6 +43,7 @@ THRESHOLDS = {"thresholds", "shortlist", "pinned"}
 TOLD = {
     "goal is f1": AIM,
     "hand gave way": {"thresholds"},
+    "carried over": {"thresholds"},
     "thresholds cleared": THRESHOLDS,
     "share given back": {"test_share"},
     "test file dropped": {"test_file"},
@@ -175,7 +176,10 @@ def check_agreement(visit, tab, table, file, cli, tmp_path):
     reloaded = tab(visit.address)
     if not view.work.uploads:
         assert (reloaded.told, entries(reloaded.view)) == ("", entries(view))
-    assert reloaded.view.evaluation == view.evaluation
+    assert (reloaded.view.evaluation, reloaded.view.saw_test_rows) == (
+        view.evaluation,
+        view.saw_test_rows,
+    )
     restored = tab().act(actions.restore, Upload("d.json", text.encode()))
     assert "same data" in restored.told
     assert (restored.view.rule, restored.view.evaluation) == (view.rule, view.evaluation)
@@ -206,7 +210,9 @@ def test_walk(seed, tab, serve, cli, tmp_path):
             named = set(message.values.get("settings", ()))
             meant = meant | TOLD.get(message.kind, set()) | named
             meant |= (AIM if named & AIM else set()) | (BAND if named & BAND else set())
-        if not before.work.is_entered:  # they follow the goal
+        is_reshaped = before.plan.is_band != visit.view.plan.is_band
+        is_reshaped &= before.thresholds.flag == visit.view.thresholds.flag
+        if is_reshaped or not before.work.is_entered:  # those not entered follow the goal
             meant = meant | {"thresholds"}
         changed = {name for name, value in entries(visit.view).items() if value != entered[name]}
         assert changed <= meant, (action, visit.told)

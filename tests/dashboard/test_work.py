@@ -82,6 +82,7 @@ def test_only_the_same_browser_comes_back_to_an_upload(mine, tab):
     visit = mine(BASE, browser="laptop").act(actions.move, 0.2).act(actions.set_note, "Agreed")
     again = tab(visit.address, browser="laptop")
     assert (again.work, again.told) == (visit.work, "") and again.back().work.note == ""
+    assert tab(browser="laptop").history.shelf[0].request == visit.work.request
     for other in ("colleague", None):
         stranger = tab(visit.address, browser=other)
         assert not stranger.history.uploads and "Open your file again" in stranger.told
@@ -274,3 +275,12 @@ def test_undo_lets_go_of_old_test_files(mine, monkeypatch):
     for seed in range(1, 6):
         visit.act(actions.set_test, upload(predictions(200, seed), f"{seed}.csv"))
     assert {file.name for file in visit.history.uploads} == {"mine.csv", "4.csv", "5.csv"}
+
+
+def test_thresholds_that_were_set_on_all_rows_are_not_confirmed_by_some_of_them(mine, tab):
+    visit = mine(BASE).act(actions.set_aim, "f1").act(actions.set_aim, actions.HAND)
+    assert visit.act(actions.set_test, share=0.3).view.result.test.reuses_rows
+    assert not visit.act(actions.move, 0.4).view.result.test.reuses_rows
+    visit = tab({"aim": "f1", "test_share": 0.3}).act(actions.keep_rows, "region", ("North",))
+    assert visit.view.result.test.reuses_rows and tab(visit.address).view.result.test.reuses_rows
+    assert not visit.act(actions.follow).view.result.test.reuses_rows

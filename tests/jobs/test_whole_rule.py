@@ -306,8 +306,31 @@ def test_groups_never_put_a_goal_out_of_reach():
 def test_the_steady_pick_keeps_to_a_shared_limit(by):
     table = topics(500)
     data = tt.read(table, positive="toxic" if by else None)
-    exact, steady = (
-        tt.tune(data, by=by, maximize="f1", max_flagged=260, steady=s) for s in (False, True)
+    free = tt.tune(data, by=by, maximize="f1", steady=True)
+    loose, tight = (
+        tt.tune(data, by=by, maximize="f1", max_flagged=n, steady=True) for n in (450, 100)
     )
-    assert steady.rule != exact.rule
-    assert steady.evaluation.total.point.flagged <= exact.evaluation.total.point.flagged <= 260
+    assert loose.rule == free.rule != tt.tune(data, by=by, maximize="f1").rule
+    assert 80 < tight.evaluation.total.point.flagged <= 100
+
+
+def test_many_groups_do_not_hide_the_whole_rules_shortfall(saved, write, cli):
+    def month(flags, right):
+        label = (np.arange(flags) < right).astype(int)
+        flagged = pd.DataFrame({"label": label, "score": 0.9})
+        return pd.concat([flagged, flagged.assign(label=0, score=0.1)], ignore_index=True)
+
+    chose = pd.concat(month(20, 20).assign(shop=f"s{index}") for index in range(30))
+    path = saved(chose, "--label", "label", "--by", "shop", "--min-precision", 0.8, "--observed")
+    new = month(180, 131).assign(shop=lambda t: "s" + (t.index % 30).astype(str))
+    assert broken(cli("check", path, write(new), "--json")) == {(None, "precision")}
+
+
+def test_it_says_when_one_threshold_does_better_than_groups(write, result):
+    table = predictions(3000).assign(
+        shop=lambda t: np.where(t.index % (1 + 40 * t.label) == 0, "rare", "usual")
+    )
+    table.loc[(table.label == 0) & (table.index % 2 == 0), "shop"] = "usual"
+    found = result("tune", write(table), "--by", "shop", "--min-recall", 0.9, "--observed")
+    assert found["one_threshold"]["tp"] + found["one_threshold"]["fp"] < found["tp"] + found["fp"]
+    assert "one threshold does better" in " ".join(found["warnings"])

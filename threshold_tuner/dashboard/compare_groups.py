@@ -61,7 +61,7 @@ def render(view: View) -> None:
         )
     assert result.rule
     show.text(f"{sentences.rule_text(result.rule)} Furthest from the overall rates first.", "quiet")
-    show.blocks(map(sentences.gap_text, result.gaps))
+    show.blocks(account.gaps(result))
     drawn = dict(list(result.segments.items())[:GROUPS_DRAWN])
     counts, overall = (
         stack([outcome.point for outcome in drawn.values()]),

@@ -124,7 +124,7 @@ def render(visit: Visit) -> None:
     if not visit.is_open:
         st.stop()
     if where := visit.view.dataset.options.where:
-        show.text(filter_text(where), "info")
+        show.text(filter_text(where, "Chosen" if visit.view.is_answer else "Counted"), "info")
     if visit.view.plan.is_production:
         show.text(sentences.production_text(visit.view.plan), "info")
     if visit.notices:

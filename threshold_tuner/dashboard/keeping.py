@@ -5,9 +5,11 @@ from __future__ import annotations
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Hashable
 
-from .history import History
+from .history import MOST_UPLOADS, History
+from .work import Work
+
+Key = tuple[str | None, str]  # the browser, and the visit
 
 KEPT_SECONDS = 12 * 3600
 MOST_BYTES = 512 << 20
@@ -31,10 +33,10 @@ class Keeper:
     """The one that was used longest ago goes first."""
 
     def __init__(self) -> None:
-        self._kept: OrderedDict[Hashable, tuple[History, float, int]] = OrderedDict()
+        self._kept: OrderedDict[Key, tuple[History, float, int]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def keep(self, key: Hashable, history: History) -> bool:
+    def keep(self, key: Key, history: History) -> bool:
         """Only the work in view is kept of a history that is too large, and perhaps not that."""
         sizes = ((each, _size(each)) for each in (history, History(history.work)))
         fitting = next(((each, size) for each, size in sizes if size <= MOST_BYTES), None)
@@ -45,9 +47,20 @@ class Keeper:
         self.prune()
         return fitting is not None
 
-    def find(self, key: Hashable) -> History | None:
+    def find(self, key: Key) -> History | None:
         self.prune()
         return found[0] if (found := self._kept.get(key)) else None
+
+    def uploads_of(self, browser: str | None) -> tuple[Work, ...]:
+        """The latest work on each of the files that this browser uploaded last."""
+        self.prune()
+        with self._lock:
+            own = [
+                history for (owner, _), (history, _, _) in self._kept.items() if owner == browser
+            ]
+        works = (work for each in own for work in (*each.shelf[::-1], each.work))
+        latest = {work.request.source: work for work in works if not work.request.name}
+        return tuple(latest.values())[::-1][:MOST_UPLOADS]
 
     def prune(self) -> None:
         with self._lock:

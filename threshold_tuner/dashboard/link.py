@@ -25,7 +25,7 @@ from .work import Request, Step, Work
 Link = Mapping[str, Sequence[str]]
 UPLOAD, PARTIAL = "upload", "partial"  # say that there is more than a link can hold
 LONGEST_NOTE, MOST_OWN = 500, 100
-SHARED = "shared"
+SHARED, SAW_TEST_ROWS = "shared", "saw_test_rows"
 
 _OPENING = ("sheet", "encoding", "decimal")
 _OPTIONS = {
@@ -98,6 +98,7 @@ def _parts(view: View) -> Iterator[tuple[str, object]]:
         ):
             yield name, "none" if value is None else value
     yield "pin", work.pinned
+    yield SAW_TEST_ROWS, 1 if view.saw_test_rows else None
     yield "candidate", tuple(f"{each.name}={_edges(each.thresholds)}" for each in work.shortlist)
     if any(each.segment for each in work.shortlist):
         yield "candidate_for", tuple(each.segment for each in work.shortlist)
@@ -241,6 +242,7 @@ def _entries_in(link: Link, work: Work, ignored: list[str]) -> Work:
     return replace(
         work,
         pinned=pinned,
+        saw_test_rows=SAW_TEST_ROWS in link,
         shortlist=tuple(named.values())[:MOST_NAMED],
         note=link.get("note", [""])[0],
         choices=tuple(sorted(choices)),
@@ -261,7 +263,8 @@ def open_link(link: Link, loader: Loader) -> Step:
     try:
         moved = view.of(replace(view.work, standing=_standing_in(link, view), is_entered=True))
         moved.check()
-        view = view if moved.rule == view.rule and not moved.absent else moved
+        is_usual = moved.rule == view.rule and not moved.absent and SAW_TEST_ROWS not in link
+        view = view if is_usual else moved
     except InputError:
         ignored += [name for name in ("threshold", "review", "own", "edges") if name in link]
     work = _entries_in(link, view.work, ignored)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from threshold_tuner.examples import EXAMPLES
 from threshold_tuner.model import Memo, Message, Plan
@@ -79,10 +79,13 @@ class Loader:
 
         def split() -> CachedSplit:
             whole = opened.readings.get(reading, read)
-            if draws_by_first and whole.roles.has_label_per_class:
-                whole = whole.focused(next(iter(whole.roles.classes.values())))
             test = open_source(request.test_file) if request.test_file else None
-            return CachedSplit(whole, divide(whole, test, plan.test_share, plan.seed))
+            if not (draws_by_first and whole.roles.has_label_per_class):
+                return CachedSplit(whole, divide(whole, test, plan.test_share, plan.seed))
+            first = whole.focused(next(iter(whole.roles.classes.values())))
+            found = divide(first, test, plan.test_share, plan.seed)
+            validation = replace(found.validation, roles=whole.roles)
+            return CachedSplit(whole, replace(found, validation=validation))
 
         if request.test_file:
             return self.get(self.private, request, split, "Reading the test rows")

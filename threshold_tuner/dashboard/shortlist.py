@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -45,7 +47,9 @@ def render(view: View) -> None:
         st.form_submit_button(
             f"Save {threshold_text(view.thresholds.flag)} to the shortlist",
             key="save candidate",
-            on_click=lambda: visit.do(actions.name, st.session_state["candidate"]),
+            on_click=lambda: visit.click(
+                partial(actions.name, given=st.session_state["candidate"])
+            ),
             disabled=len(named) >= actions.MOST_NAMED,
         )
     if not named:

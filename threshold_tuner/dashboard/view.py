@@ -163,13 +163,18 @@ class View:
 
         def build() -> Result:
             split = self.data.split
+            split = replace(split, reuses_rows=split.reuses_rows or self.saw_test_rows)
             try:
                 return deciding.report(self.decision, split, self.is_answer)
             except InputError as error:
                 found = deciding.report(self.decision, replace(split, test=None), self.is_answer)
                 return with_warnings(found, Message("test unusable", why=error.message))
 
-        return self.at("result", build, "Checking the decision")
+        return self.at(("result", self.saw_test_rows), build, "Checking the decision")
+
+    @property
+    def saw_test_rows(self) -> bool:
+        return self.work.saw_test_rows and self.work.standing is not None
 
     def check(self) -> None:
         """Raises now what a page would raise later."""
@@ -247,7 +252,8 @@ class View:
         """With a segment, by default the slider's, at these thresholds."""
         rule = replace(self.rule, own={**self.absent, **self.rule.own})
         standing = rule.with_thresholds(self.segment if segment is None else segment, thresholds)
-        return self.of(replace(self.work, standing=standing, is_entered=True))
+        saw = self.saw_test_rows and bool(rule.own)  # the other segments were not set anew
+        return self.of(replace(self.work, standing=standing, is_entered=True, saw_test_rows=saw))
 
     def panel(self, kind: Kind) -> Panel:
         subject = subject_of(self.rule, self.sample, self.plan, self.evaluation, self.segment)

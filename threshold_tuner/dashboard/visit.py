@@ -43,10 +43,13 @@ class Visit:
             deque[Callable[[], None]](),
             threading.Lock(),
         )
+        self._clicks = deque[Callable[[], None]]()
         token = next(iter(link.get(TOKEN, ())), "")
         earlier = keeper.find((browser, token)) if browser else None
         self.token = token if earlier else secrets.token_urlsafe(9)
-        self.history = earlier or History(Work(usual_request(link)))
+        self.history = earlier or History(
+            Work(usual_request(link)), shelf=keeper.uploads_of(browser)
+        )
         self.view = View(self.history.work, loader)
         self.is_open, self._is_kept = False, True
         self.notices: list[Notice] = []
@@ -85,7 +88,11 @@ class Visit:
     def _take(self, action: Callable[[View], Step]) -> None:
         step = action(self.view)
         is_first = not self.is_open and step.work != self.history.work
-        self._show(History(step.work) if is_first else self.history.then(step.work))
+        self._show(
+            History(step.work, shelf=self.history.shelf)
+            if is_first
+            else self.history.then(step.work)
+        )
         for message in step.told:
             self._tell(message)
 
@@ -99,8 +106,12 @@ class Visit:
         """It waits for `settle`, where slow work can show its progress."""
         self._waiting.append(lambda: self._take(lambda view: action(view, *arguments, **keywords)))
 
+    def click(self, action: Callable[[View], Step]) -> None:
+        """Leaving a field comes before the click that caused it, though both arrive together."""
+        self._clicks.append(lambda: self._take(action))
+
     def undo(self) -> None:
-        self._waiting.append(lambda: self._show(self.history.undone()))
+        self._clicks.append(lambda: self._show(self.history.undone()))
         self.dismiss()
 
     def dismiss(self) -> None:
@@ -111,6 +122,8 @@ class Visit:
         """Take the waiting actions in order. One that is refused changes nothing."""
         with self._lock:
             self.notices = [n for n in self.notices if time.monotonic() - n.time < READING_SECONDS]
+            while self._clicks:
+                self._waiting.append(self._clicks.popleft())
             if not self._waiting:
                 return
             while self._waiting:

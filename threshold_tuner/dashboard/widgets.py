@@ -47,9 +47,10 @@ def _bound(
     stands_for: Callable[[Any, Any], bool] = eq,
 ) -> None:
     visit = current()
-    shown = st.session_state.setdefault("shown", {}).setdefault(key, _Shown(value, options))
+    every = st.session_state.setdefault("shown", {})
+    shown = every.setdefault(key, _Shown(value, options))
     if not stands_for(shown.value, value) or shown.options != options:
-        shown.value, shown.options, shown.turn = value, options, shown.turn + 1
+        shown = every[key] = _Shown(value, options, shown.turn + 1)  # the old one may still report
     key = f"{key} #{shown.turn}"
 
     def changed(new: Any) -> None:
@@ -172,7 +173,7 @@ def tabs(label: str, options: list[str], first: str) -> str:
 
 
 def button(label: str, action: Callable[[View], Step], **settings: Any) -> None:
-    st.button(label, on_click=current().do, args=(action,), **settings)
+    st.button(label, on_click=current().click, args=(action,), **settings)
 
 
 def upload(label: str, change: Callable[[View, Upload], Step], **settings: Any) -> None:

@@ -38,6 +38,7 @@ class Work:
     is_entered: bool = (
         False  # the visitor set those, and they do not just wait for a goal to be met
     )
+    saw_test_rows: bool = False  # they were set on rows that have since been set aside
     pinned: float | None = None
     shortlist: tuple[Named, ...] = ()
     note: str = ""

@@ -13,7 +13,7 @@ from threshold_tuner.metrics import (
 )
 from threshold_tuner.model import Message, Plan, Rule, Sample, Segment, Thresholds
 
-from .picking import menu, pick, steadied, too_low
+from .picking import menu, pick, steadied, steady_as_it_is, too_low
 
 MOST_EXPLAINED = 5
 ROUNDS = 8
@@ -59,7 +59,7 @@ def choose_by_class(sample: Sample, plan: Plan) -> Rule:
     if failures:
         summary = Message("classes not met", failed=len(failures), classes=len(every))
         raise GoalNotMet([summary, *failures[:MOST_EXPLAINED]])
-    if plan.max_flagged is not None:
+    if plan.max_flagged is not None and not steady_as_it_is(sample.rule(None, own), sample, plan):
         found = map(Thresholds, _within_limit(classes, plan, plan.max_flagged))
         own = {n: steadied(classes[n], plan, t) for n, t in zip(classes, found, strict=True)}
     return sample.rule(None, own)

@@ -17,7 +17,7 @@ from .checking import confirm
 from .choosing import choose, single_choice
 from .describing import advice, describe, with_warnings
 from .evaluating import count, evaluate, measure
-from .groups import one_for_all
+from .groups import goal_value, one_for_all
 from .results import Result
 
 ADDED_NAMES = ("flagged", "action")  # how the columns that a decision adds begin
@@ -91,6 +91,10 @@ def remarks(decision: Decision, classes: list[str]) -> Iterator[Message]:
         yield Message("classes not tuned", names=absent)
     if sharing := [name for name in segments if name not in rule.own]:
         yield Message("groups that share", names=sharing)
+    one, plan = decision.one_threshold, decision.plan
+    is_comparable = plan.minimises_cost or not plan.is_band
+    if one and total and is_comparable and goal_value(one, plan) > goal_value(total, plan) + 1e-9:
+        yield Message("one does better")
     own = ((name, segments[name]) for name in rule.own if name in segments)
     if silent := [name for name, each in own if not (each.lower or each.point).flagged]:
         yield Message("silent segments", names=silent)

@@ -11,7 +11,7 @@ from threshold_tuner.metrics import Curve, Goal, GoalNotMet
 from threshold_tuner.model import Message, Outcome, Plan, Rule, Sample, Segment, Thresholds
 
 from .evaluating import measure
-from .picking import pick, try_pick, within_limits
+from .picking import pick, steady_as_it_is, try_pick, within_limits
 
 ENOUGH_POSITIVES = 30  # to tell a group whose scores are weak from one that is only small
 
@@ -66,7 +66,12 @@ def _layouts(sample: Sample, plan: Plan) -> Iterator[_Layout]:
 def _value(layout: _Layout, groups: dict[str, Segment], plan: Plan) -> float:
     parts = [measure(groups[name], thresholds) for name, thresholds in layout.own.items()]
     parts += [measure(layout.pool, layout.shared)] if layout.pool and layout.shared else []
-    total, metric = Outcome.sum(parts, Thresholds(0.0)), plan.goal.metric
+    return goal_value(Outcome.sum(parts, Thresholds(0.0)), plan)
+
+
+def goal_value(total: Outcome, plan: Plan) -> float:
+    """Higher is better."""
+    metric = plan.goal.metric
     if plan.minimises_cost and total.bill:
         return -total.bill.total
     return float(metric(total.point.counts)) if metric else -total.point.flagged
@@ -105,8 +110,11 @@ def choose_by_group(sample: Sample, plan: Plan) -> Rule:
     if shared is None:
         tuned = (name for name in best.own if name not in best.silenced)
         shared = best.own[max(tuned, key=lambda name: groups[name].curve.rows)]
-    if plan.max_flagged is None and plan.max_review is None:
-        return sample.rule(shared, best.own)
+    unlimited = sample.rule(shared, best.own)
+    if (plan.max_flagged, plan.max_review) == (None, None) or steady_as_it_is(
+        unlimited, sample, plan
+    ):
+        return unlimited
     try:
         return _limited(sample, plan, best, shared)
     except GoalNotMet:  # targets in every group can take more rows than targets in all together

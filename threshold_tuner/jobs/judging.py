@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -102,11 +103,16 @@ def _alarms(rule: Rule, before: Evaluation, new: Evaluation) -> Iterator[Test]:
 
 
 def checks(rule: Rule, plan: Plan, before: Evaluation | None, new: Evaluation) -> list[Check]:
-    """The targets and, on new rows, each segment. They share one risk of a false alarm."""
+    """The targets and, on new rows, each segment. They share one risk of a false alarm.
+
+    The whole rule keeps half of it, so that many small segments cannot hide its shortfall.
+    """
     tests = list(_tests(rule, plan, before, new))
-    risk = FALSE_ALARM_RISK / max(len(tests), 1)
+    sizes = Counter(name == ALL for name, _, _ in tests)
     found = {}
     for name, rows, test in [*tests, *(_alarms(rule, before, new) if before else ())]:
+        sharers = sizes[name == ALL] or max(len(new.segments), 1)
+        risk = FALSE_ALARM_RISK / (max(len(sizes), 1) * sharers)
         # A small segment may have nothing to judge.
         if (finding := test(risk)) and not (name and finding.status == "undefined"):
             key = name, rows, finding.metric, finding.kind

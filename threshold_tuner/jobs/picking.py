@@ -21,7 +21,9 @@ from threshold_tuner.metrics import (
     rows_allowed,
     threshold_menu,
 )
-from threshold_tuner.model import Message, Plan, Segment, Thresholds
+from threshold_tuner.model import Message, Plan, Rule, Sample, Segment, Thresholds
+
+from .evaluating import count
 
 
 def ledger_to_choose_by(segment: Segment, plan: Plan) -> Ledger | None:
@@ -64,6 +66,15 @@ def _shared_out(
     if (found := sharing.within(rows_allowed(most, total) - taken)) is None:
         raise too_low(sharing.fewest + taken, most, for_reviews)
     return found
+
+
+def steady_as_it_is(rule: Rule, sample: Sample, plan: Plan) -> bool:
+    """Whether steady picks that were made with no limit keep to it anyway."""
+    if not (plan.steady and (plan.maximize or plan.minimises_cost)):
+        return False
+    total = count(rule, sample, plan).total
+    assert total and plan.max_flagged is not None
+    return total.point.flagged <= rows_allowed(plan.max_flagged, total.point.counts.total)
 
 
 def steadied(segment: Segment, plan: Plan, thresholds: Thresholds) -> Thresholds:

@@ -69,10 +69,10 @@ class Evaluation:
 
     @property
     def worst_first(self) -> list[Check]:
-        def rank(check: Check) -> tuple[int, float]:
+        def rank(check: Check) -> tuple[int, bool, float]:
             finding = check.finding
             shortfall = abs(finding.value - finding.reference) * (finding.status != "holds")
-            return _WORST_FIRST.index(finding.status), -shortfall
+            return _WORST_FIRST.index(finding.status), check.segment != ALL, -shortfall
 
         return sorted(self.checks, key=rank)
 

@@ -65,6 +65,11 @@ def advice(result: Result) -> Iterator[Block]:
         yield f"On new data, with the optimism of tuning taken out, expect {expected}."
 
 
+def gaps(result: Result) -> Iterator[str]:
+    counted = "Of blocking alone: " * bool(result.total.lower)
+    yield from (counted + sentences.gap_text(gap) for gap in result.gaps)
+
+
 def segments(result: Result) -> Iterator[Block]:
     """The groups or classes of a result."""
     if classes := result.classes:
@@ -79,7 +84,7 @@ def segments(result: Result) -> Iterator[Block]:
                 f"macro precision {percent(macro['precision'])}."
             )
     elif result.segments:
-        yield from map(sentences.gap_text, result.gaps)
+        yield from gaps(result)
         yield grids.segments("Group", result)
         yield from what_groups_gain(result)
 

@@ -27,7 +27,7 @@ def rows_text(count: Amount) -> str:
     return f"{count:,.0f} row{'' if count == 1 else 's'}"
 
 
-def filter_text(filters: Filters) -> str:
+def filter_text(filters: Filters, done: str = "Chosen") -> str:
     """Which rows a decision was chosen on; empty when it had no filter.
 
     >>> filter_text((("region", "North"), ("split", "val"), ("region", "South")))
@@ -37,7 +37,7 @@ def filter_text(filters: Filters) -> str:
     for column, value in filters:
         wanted.setdefault(column, []).append(value.strip() or "empty")
     tests = " and ".join(f"{column} is {' or '.join(values)}" for column, values in wanted.items())
-    return f"Chosen on the rows where {tests}." if tests else ""
+    return f"{done} on the rows where {tests}." if tests else ""
 
 
 def targets_text(targets: Mapping[str, Limit]) -> str:

@@ -76,8 +76,8 @@ def goal_text(plan: Plan) -> str:
     text += f" with {' and '.join(targets)}." if targets else "."
     if plan.is_band and goal.edges[0].targets:
         text += " Recall and the limit on flags count the reviewed rows with the blocked ones."
-    if plan.per_class:
-        text += " That is for each class."
+    if plan.per_class and (goal.rates or not limited):
+        text += " The rates are for each class." if limited else " That is for each class."
     if limited and (plan.by or plan.per_class):
         text += f" The {'groups' if plan.by else 'classes'} share one limit."
     return text
@@ -88,7 +88,9 @@ def goal_met(goal: Goal, point: Point) -> tuple[str, str]:
     at = f"at {threshold_text(point.threshold)}"
     if not point.tn + point.fn:
         return f"Goal met {at}, but only by flagging every row.", "warning"
-    if "recall" in goal.rates:
+    if "recall" in goal.rates and "precision" in goal.rates:
+        at += f": precision {percent(point.precision)}, recall {percent(point.recall)}"
+    elif "recall" in goal.rates:
         at += f": sensitivity {percent(point.recall)}, specificity {percent(point.specificity)}"
     if goal.rates and not goal.is_confident:
         return f"Goal met on this data {at}. There is no promise for new data.", "info"
@@ -111,9 +113,11 @@ def unmet_text(decision: Decision) -> str:
         allowed = rows_allowed(plan.max_review, total.point.counts.total)
         if (excess := round(total.reviewed.flagged - allowed, 6)) > 0:
             return f"This band sends {count(excess)} more rows to review than its limit."
+    each = " in every group" if plan.by else " in every class" if plan.per_class else ""
+    each *= bool(plan.goal.rates)
     if plan.goal.is_confident:
-        return "The data that it was chosen on cannot promise the goal's targets for this rule."
-    return "This rule does not meet the goal's targets."
+        return f"This data cannot promise the goal's targets{each} at these thresholds."
+    return f"This rule does not meet the goal's targets{each}."
 
 
 def rule_text(rule: Rule) -> str:
@@ -139,11 +143,14 @@ def rule_text(rule: Rule) -> str:
 
 def off_the_answer(evaluation: Evaluation, answer: Rule, best: Evaluation, plan: Plan) -> str:
     """For thresholds that were set by hand, beside what the goal gives."""
-    text = f"These thresholds are not the goal's answer, which is: {rule_text(answer)}"
+    text = "These thresholds are not the goal's answer"
+    text += "." if answer.own else f", which is: {rule_text(answer)}"
     ours, theirs = (each.total.bill if each.total else None for each in (evaluation, best))
     if ours and theirs:
         unit = " a day" * bool(plan.volume)
-        text += f" That costs {money(theirs.total)}{unit}, and these cost {money(ours.total)}."
+        text += (
+            f" The answer costs {money(theirs.total)}{unit}, and these cost {money(ours.total)}."
+        )
     return text
 
 

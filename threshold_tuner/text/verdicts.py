@@ -45,6 +45,11 @@ def _is_vague(finding: Finding) -> bool:
     ) > WIDE
 
 
+def _is_apart(finding: Finding) -> bool:
+    """Whether even its own 95% interval falls short."""
+    return not finding.interval[0] <= finding.reference <= finding.interval[1]
+
+
 def _verdict(checks: list[Check], rows: str) -> tuple[str, str]:
     if not checks:
         return f"There is nothing that {rows} could confirm.", "warning"
@@ -56,6 +61,12 @@ def _verdict(checks: list[Check], rows: str) -> tuple[str, str]:
     short = [check for check in checks if check.finding.status == "within noise"]
     doubts = [check for check in short if not _is_slight(check.finding)]
     doubts += [check for check in checks if not check.segment and _is_vague(check.finding)]
+    doubts.sort(key=lambda check: bool(check.segment))
+    if doubts and doubts[0] in short and _is_apart(doubts[0].finding):
+        return (
+            f"It is in doubt on {rows}: {_figures(doubts[0])}. Only the number of checks, or the "
+            "noise in the rows that chose it, leaves room for chance."
+        ), "warning"
     if doubts:
         span = range_text(doubts[0].finding.metric, doubts[0].finding.interval)
         return (

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from threshold_tuner.dashboard.view import View
 from threshold_tuner.dashboard.work import Step, Work
 from threshold_tuner.jobs.planning import make_plan
@@ -72,20 +74,23 @@ def _leaves_the_goal(old: Plan, new: Plan) -> bool:
 
 def settled(view: View, work: Work, told: list[Message]) -> Step:
     """The thresholds stay where they were for as long as the goal cannot be met."""
+    before, told = view.work, list(told)
     if work.standing is None and isinstance(view.of(work).answer, GoalNotMet):
-        return Step(
-            replace(
-                work, standing=view.work.standing or view.rule, is_entered=view.work.is_entered
-            ),
-            tuple(told),
-        )
-    if (
-        view.work.is_entered
-        and work.standing is None
-        and (view.absent or view.of(work).rule != view.rule)
+        work = replace(work, standing=before.standing or view.rule, is_entered=before.is_entered)
+    after = view.of(work)
+    if before.is_entered and work.standing is None and (view.absent or after.rule != view.rule):
+        told.append(Message("hand gave way", threshold=view.thresholds.flag))
+    elif before.is_entered and (view.plan.by, view.plan.per_class) != (
+        work.plan.by,
+        work.plan.per_class,
     ):
-        told = [*told, Message("hand gave way", threshold=view.thresholds.flag)]
-    return Step(work, tuple(told))
+        told.append(Message("carried over"))
+    if work.standing and work.plan.test_share:
+        is_new_draw = not np.array_equal(
+            np.asarray(view.dataset.rows), np.asarray(after.dataset.rows)
+        )
+        return Step(replace(work, saw_test_rows=view.saw_test_rows or is_new_draw), tuple(told))
+    return Step(replace(work, saw_test_rows=False), tuple(told))
 
 
 def set_plan(view: View, *, follow: bool = False, **changes: Any) -> Step:

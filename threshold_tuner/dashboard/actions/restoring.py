@@ -97,6 +97,8 @@ def restore(view: View, file: Upload) -> Step:
         grouping = replace(grouping, column=work.plan.by)
         work = replace(work, standing=replace(decision.rule, grouping=grouping))
     work = view.of(work).tidied()
+    if replace(view.work, choices=()) != Work(view.work.request):
+        told.append(Message("work replaced"))
     if absent := view.of(work).absent:
         told.append(Message("groups absent", names=list(absent)))
     if is_same:

@@ -32,7 +32,7 @@ def move(view: View, value: float, is_lower: bool = False) -> Step:
         new = Thresholds(at)
     else:
         new = Thresholds(max(old.flag, at), at) if is_lower else Thresholds(at, min(old.review, at))
-        if not is_lower and new.review != old.review:
+        if new.flag != old.flag if is_lower else new.review != old.review:
             told.append(Message("band closed", threshold=at))
     return Step(view.moved(new).tidied(), tuple(told))
 

@@ -8,9 +8,6 @@ TEMPLATES = {
     "hand gave way": (
         "The threshold that you had set, {threshold:threshold}, made way for the goal's answer."
     ),
-    "band closed": (
-        "Review cannot start above blocking, so it moved down to {threshold:threshold} too."
-    ),
     "thresholds cleared": (
         "Your thresholds were for other scores or another class, so they were cleared."
     ),
@@ -45,7 +42,12 @@ TEMPLATES = {
         "to keep your work."
     ),
     "chosen in view": (
-        "You set these thresholds yourself. If you chose them while the rows that are now set "
-        "aside were in view, those rows flatter them."
+        "The thresholds were set before these rows were set aside. Set them again, or let a goal "
+        "choose them, and these rows can confirm."
     ),
+    "carried over": (
+        "The goal has no answer yet, so your thresholds were carried over as far as they fit."
+    ),
+    "band closed": "Review cannot start above blocking, so both are now at {threshold:threshold}.",
+    "work replaced": "It takes the place of your goal, thresholds, shortlist and note.",
 }

@@ -51,4 +51,7 @@ TEMPLATES = {
         "Nothing is flagged for {names:list}: flagging there would cost the rest more of the goal."
     ),
     "model worse than chance": "{name:q} ranks worse than chance (ROC AUC {auc:.3f}).",
+    "one does better": (
+        "Over all these rows, one threshold does better on the goal than meeting it group by group."
+    ),
 }
