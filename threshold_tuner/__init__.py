@@ -1,15 +1,36 @@
 """Choose a classifier's decision threshold, trust it and ship it."""
 
+import gc
 from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from .api import Curve, check, compare, evaluate, read, tune
-from .decision import Decision
-from .launching import launch
-from .metrics import Costs, Explained, GoalNotMet, InputError, Point
-from .scoring import scorer
-from .text.messages import words
+# Importing makes many objects and no garbage, and looking for some takes a tenth of its time.
+_was_collecting = gc.isenabled()
+gc.disable()
+try:
+    from .api import Curve, check, compare, evaluate, read, tune
+    from .decision import Decision
+    from .metrics import Costs, Explained, GoalNotMet, InputError, Point
+    from .scoring import scorer
+    from .text.messages import words
+finally:
+    if _was_collecting:
+        gc.enable()
 
 Explained.wording = partial(words, voice="python")
+
+if TYPE_CHECKING:
+    from .launching import launch
+else:
+
+    def __getattr__(name: str) -> Any:
+        """Only `launch` needs processes and sockets, which every command would wait to import."""
+        if name != "launch":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from .launching import launch
+
+        return launch
+
 
 __all__ = [
     "Costs",

@@ -77,8 +77,10 @@ def plan_of(costs: Costs | None, **settings: Any) -> Plan:
         raise InputError("Give costs as tt.Costs(fp=..., fn=...).")
     for cell in CELLS if costs else ():
         price = getattr(costs, cell)
-        stated = price if isinstance(price, str) else PER_ROW if np.ndim(price) else float(price)
-        settings[f"cost_{cell}"] = stated
+        is_array = not isinstance(price, str | int | float) and np.ndim(price)
+        settings[f"cost_{cell}"] = (
+            PER_ROW if is_array else price if isinstance(price, str) else float(price)
+        )
     if costs and costs.review is not None:
         settings["cost_review"] = float(costs.review)
     # Costs of nothing but the review are no costs of errors.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -61,7 +62,9 @@ class Ledger:
 
     def _rate(self, cell: str) -> Amount:
         """The cell's one price, or the running total of its per-row prices."""
-        cost, name = getattr(self.costs, cell), Message("cell cost", cell=cell.upper())
+        if isinstance(cost := getattr(self.costs, cell), float) and math.isfinite(cost):
+            return cost
+        name = Message("cell cost", cell=cell.upper())
         if not np.ndim(cost):
             return float(as_numbers([cost], name)[0])
         is_positive = cell in ("tp", "fn")

@@ -178,8 +178,11 @@ class Curve:
     def split(self, codes: Array, size: int) -> dict[int, tuple[Array, Curve]]:
         """The rows and the curve of each code below `size` that has any, from a single sort."""
         order = np.argsort(codes.astype(np.min_scalar_type(size)), kind="stable")
-        members = np.split(order, np.bincount(codes, minlength=size).cumsum()[:-1])
-        present = np.flatnonzero(np.bincount(codes, self.row_mass(), size)).tolist()
+        sizes = np.bincount(codes, minlength=size)
+        members = np.split(order, sizes.cumsum()[:-1])
+        if self.weights is not None or self.row_counts is not None:
+            sizes = np.bincount(codes, self.row_mass(), size)
+        present = np.flatnonzero(sizes).tolist()
         return {code: (members[code], self.subset(members[code])) for code in present}
 
     def row_mass(self) -> Array:

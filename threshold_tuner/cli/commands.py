@@ -7,11 +7,10 @@ import click
 from click import argument, option
 
 from threshold_tuner.export.files import refuse_overwriting
-from threshold_tuner.jobs import checking, comparing
+from threshold_tuner.jobs import checking
 from threshold_tuner.jobs.describing import look_at
 from threshold_tuner.jobs.results import Result, Source
 from threshold_tuner.reading import divide, sample_of
-from threshold_tuner.reading.models import join_models, read_models
 from threshold_tuner.reading.tables.numbers import typed_number
 
 from .options import (
@@ -109,6 +108,9 @@ def tune(file: str, output: Path | None, as_json: bool, **values: Any) -> int:
 @json_option
 def compare(files: tuple[str, ...], threshold: float | None, as_json: bool, **values: Any) -> None:
     """Compare models: several --score columns, or several files over the same rows."""
+    from threshold_tuner.jobs import comparing
+    from threshold_tuner.reading.models import join_models, read_models
+
     given = Given(values)
     dataset = read_models(given.open(files[0]), given.options)
     if files[1:]:

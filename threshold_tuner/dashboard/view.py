@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from threshold_tuner.jobs import deciding
 from threshold_tuner.jobs.choosing import choose, meets_goal, single_choice
@@ -23,7 +22,7 @@ from threshold_tuner.model import (
     Sample,
     Thresholds,
 )
-from threshold_tuner.model.memo import Value
+from threshold_tuner.model.memo import Once, Value
 from threshold_tuner.panel import Panel
 from threshold_tuner.panel.rules import movable, subject_of
 from threshold_tuner.panel.view import Kind
@@ -57,7 +56,7 @@ class View:
     def plan(self) -> Plan:
         return self.work.plan
 
-    @cached_property
+    @Once
     def data(self) -> CachedSplit:
         return self.loader.data(self.work.request, self.plan)
 
@@ -70,7 +69,7 @@ class View:
     def survey(self) -> Survey:
         return self.get("survey", lambda: Survey(self.dataset.table))
 
-    @cached_property
+    @Once
     def answer(self) -> Rule | GoalNotMet | None:
         """What the plan asks for; None if it has no goal."""
         if self.plan.by_hand:
@@ -93,7 +92,7 @@ class View:
         is_met = self.plan.is_one_threshold and isinstance(self.answer, Rule)
         return single_choice(self.sample, self.plan) if is_met else None
 
-    @cached_property
+    @Once
     def _standing(self) -> Rule | None:
         """As far as its segments are still those of the plan."""
         kept = self.work.standing
@@ -105,13 +104,13 @@ class View:
         shared = kept.shared or kept.own.get(self.focus) or next(iter(kept.own.values()))
         return Rule(questions={}, shared=shared)
 
-    @cached_property
+    @Once
     def sample(self) -> Sample:
         if (kept := self._standing) and kept.grouping:
             return sample_for(self.dataset, kept, self.plan)
         return sample_of(self.dataset, self.plan)
 
-    @cached_property
+    @Once
     def rule(self) -> Rule:
         kept, sample, curve = self._standing, self.sample, self.dataset.curve
         if kept is None and isinstance(self.answer, Rule):
@@ -134,17 +133,17 @@ class View:
     def is_answer(self) -> bool:
         return self.rule == self.answer
 
-    @cached_property
+    @Once
     def evaluation(self) -> Evaluation:
         return self.at("counts", lambda: count(self.rule, self.sample, self.plan), "Counting")
 
-    @cached_property
+    @Once
     def meets_goal(self) -> bool:
         if isinstance(self.answer, GoalNotMet):
             return False
         return self.is_answer or meets_goal(self.rule, self.sample, self.plan, self.evaluation)
 
-    @cached_property
+    @Once
     def decision(self) -> Decision:
         def build() -> Decision:
             per_class = self.plan.per_class
@@ -157,7 +156,7 @@ class View:
         found = self.at("decision", build, "Putting the decision together")
         return replace(found, note=self.work.note, named_thresholds=self.work.shortlist)
 
-    @cached_property
+    @Once
     def result(self) -> Result:
         """With the verdict of any test rows. Those that cannot be used do not hold up the rest."""
 
@@ -188,17 +187,17 @@ class View:
             except InputError as error:
                 raise InputError("test unusable", why=error.message) from error
 
-    @cached_property
+    @Once
     def focus(self) -> str:
         """The class that the data was read for, if it has several."""
         classes = self.dataset.roles.classes
         return next((name for name, t in classes.items() if t == self.dataset.target), ALL)
 
-    @cached_property
+    @Once
     def segments(self) -> list[str]:
         return movable(self.rule, self.evaluation)
 
-    @cached_property
+    @Once
     def segment(self) -> str:
         """Whose thresholds the slider moves."""
         wanted = (self.work.chosen(SEGMENT), self.focus if self.plan.per_class else None)

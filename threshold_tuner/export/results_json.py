@@ -89,7 +89,7 @@ def _advice(advice: Advice) -> Json:
     points = {"observed": advice.observed, "expected": advice.expected, "exact": advice.exact}
     found: Json = {name: point.to_dict() for name, point in points.items() if point}
     found |= {"about_as_good": list(advice.about_as_good)} if advice.about_as_good else {}
-    return found | ({"cost_ratio": asdict(advice.cost_ratio)} if advice.cost_ratio else {})
+    return found | ({"cost_ratio": advice.cost_ratio._asdict()} if advice.cost_ratio else {})
 
 
 def _segments(result: Result) -> dict[str, Json]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from threshold_tuner.metrics import (
     ClassReport,
@@ -68,16 +69,14 @@ class Ranking:
         return cls(curve.rows, *areas, curve.undefined, is_too_small(curve))
 
 
-@dataclass(frozen=True)
-class Extremes:
+class Extremes(NamedTuple):
     """The cost of flagging nothing, and of flagging everything."""
 
     nothing: float
     everything: float
 
 
-@dataclass(frozen=True)
-class CostRatio:
+class CostRatio(NamedTuple):
     """How many false alarms a miss is worth: as given, and for the threshold to be the cheapest."""
 
     given: float | None
@@ -86,8 +85,7 @@ class CostRatio:
     is_best: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class Advice:
+class Advice(NamedTuple):
     """What stands beside the answer for one threshold."""
 
     observed: Point | None = None  # if the targets only had to hold on this data
@@ -165,8 +163,7 @@ class Flagging:
     shifts: Mapping[str, Shift] = field(default_factory=dict)  # when it is a check
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(NamedTuple):
     """One model at its own best threshold, or with the reasons why it has none."""
 
     ranking: Ranking
@@ -176,8 +173,7 @@ class Model:
     reasons: Sequence[Message] = ()
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(NamedTuple):
     a: str
     b: str
     auc: Difference
@@ -185,15 +181,13 @@ class Pair:
     change: Difference | None = None
 
 
-@dataclass(frozen=True)
-class Kept:
+class Kept(NamedTuple):
     point: Point
     only_old: int
     only_new: int
 
 
-@dataclass(frozen=True)
-class Replacement:
+class Replacement(NamedTuple):
     """Where each new model keeps the old one's alert volume, recall or precision."""
 
     old: str
@@ -201,8 +195,7 @@ class Replacement:
     keeping: Mapping[str, Mapping[str, Kept | None]]
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     source: Source
     plan: Plan
     models: Mapping[str, Model]

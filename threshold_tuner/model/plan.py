@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
 
 from threshold_tuner.metrics import (
     CELLS,
@@ -15,6 +14,8 @@ from threshold_tuner.metrics import (
     check_production,
     checked_threshold,
 )
+
+from .memo import Once
 
 Price = float | str  # a number, the name of a column, or minus that name for a gain
 PER_ROW = "(one amount per row)"  # stands for an array that was passed in Python
@@ -89,11 +90,11 @@ class Plan:
     def without_goal(self) -> Plan:
         return replace(self, by_hand=True, **vars(Goal()))
 
-    @cached_property
+    @Once
     def goal(self) -> Goal:
         return Goal(**{name: getattr(self, name) for name in _GOAL_FIELDS})
 
-    @cached_property
+    @Once
     def prices(self) -> dict[str, Price]:
         prices = {cell: getattr(self, f"cost_{cell}") for cell in CELLS}
         return {cell: price for cell, price in prices.items() if price is not None}

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import and_, or_
 
 import numpy as np
 
@@ -56,7 +58,7 @@ class RowActions:
 
     @property
     def any_flagged(self) -> Array:
-        return np.asarray(np.logical_or.reduce(list(self.flagged.values())))
+        return reduce(or_, self.flagged.values())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,9 +109,7 @@ class Rule:
     def apply(self, rows: Rows) -> RowActions:
         scores = compute_scores(rows, [question.score for question in self.questions.values()])
         off_scale = self.off_scale(rows)
-        decided = np.logical_and.reduce(
-            [*map(np.isfinite, scores), *map(np.invert, off_scale.values())]
-        )
+        decided = reduce(and_, [*map(np.isfinite, scores), *map(np.invert, off_scale.values())])
         groups = rows.groups(self.grouping, self.own) if self.grouping else None
 
         def reaches(name: str, values: Array, edge: str) -> Array:

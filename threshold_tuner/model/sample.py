@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from threshold_tuner.metrics import Array, Costs, Curve, Ledger, Scored
 
 from .columns import Membership, Target
-from .memo import Memo
+from .memo import Memo, Once
 from .plan import Plan
 from .rule import ALL, Question, Rule, Thresholds
 from .scale import ScoreRange
@@ -37,16 +36,16 @@ class Sample:
     # For the segments that lost labelled rows for want of a score. None if that is not known.
     scored: Mapping[str, Scored] | None = None
 
-    @cached_property
+    @Once
     def memo(self) -> Memo:
         """For results that depend on these rows."""
         return Memo(16)
 
-    @cached_property
+    @Once
     def _priced(self) -> Memo:
         return Memo(6)  # few, as per-row costs take as much memory as the scores
 
-    @cached_property
+    @Once
     def _group_curves(self) -> dict[str, tuple[Array, Curve]]:
         assert self.groups
         found = self.curves[ALL].split(self.groups.codes, len(self.groups.names))

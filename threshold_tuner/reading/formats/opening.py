@@ -5,7 +5,6 @@ import io
 import os
 import re
 import sys
-import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,6 +56,8 @@ def _gunzip(name: str, content: bytes) -> bytes:
 
 def _unzip(name: str, content: bytes) -> bytes | None:
     """The one file in a zip archive. None for a workbook, which is an archive too."""
+    import zipfile
+
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             check_unpacked_size(sum(entry.file_size for entry in archive.infolist()), len(content))
