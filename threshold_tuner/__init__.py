@@ -1,21 +1,13 @@
 """Choose a classifier's decision threshold, trust it and ship it."""
 
-import gc
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-# Importing makes many objects and no garbage, and looking for some takes a tenth of its time.
-_was_collecting = gc.isenabled()
-gc.disable()
-try:
-    from .api import Curve, check, compare, evaluate, read, tune
-    from .decision import Decision
-    from .metrics import Costs, Explained, GoalNotMet, InputError, Point
-    from .scoring import scorer
-    from .text.messages import words
-finally:
-    if _was_collecting:
-        gc.enable()
+from .api import Curve, check, compare, evaluate, read, tune
+from .decision import Decision
+from .metrics import Costs, Explained, GoalNotMet, InputError, Point
+from .scoring import scorer
+from .text.messages import words
 
 Explained.wording = partial(words, voice="python")
 
