@@ -90,9 +90,10 @@ def visitors() -> None:
         busy = megabytes()
         time.sleep(120)
         detail = f"{busy:.0f} MB as the last left, {megabytes():.0f} MB two minutes later"
+        kept = 25 * plain_csv(100_000).stat().st_size / 2**20  # for visitors who may come back
         verdict(
-            "memory after 50 more, half with uploads, over 1",
-            megabytes() / alone,
+            "memory after 50 more, less the uploads that are kept, over 1",
+            (megabytes() - kept) / alone,
             at_most=1.2,
             detail=detail,
         )

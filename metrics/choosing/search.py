@@ -47,7 +47,7 @@ def search(curve: Curve, goal: Goal, ledger: Ledger | None = None) -> tuple[floa
         met = np.ones(len(cuts.scores), bool)
         for test in tests:
             met &= test(cuts, counts)
-        switches.append(cuts.scores[met != np.append(was_met, met[:-1])])
+        switches.append(cuts.scores[met != np.concatenate([[was_met], met[:-1]])])
         was_met = met[-1]
         if not met.any():
             continue

@@ -6,7 +6,6 @@ import copy
 import math
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -216,12 +215,8 @@ class Curve:
         cuts = self.locate(thresholds)
         fn, tp = (w * self.scale[0] for w in self.positive.typical_weights(cuts.positive))
         tn, fp = (w * self.scale[1] for w in self.negative.typical_weights(cuts.negative))
-        return replace(
-            self.tally(cuts),
-            row_weight=(tn, fp, fn, tp),
-            fixed_prevalence=self.prevalence is not None,
-            risk=cuts.scores if self.is_probability else np.nan,
-        )
+        risk = cuts.scores if self.is_probability else np.nan
+        return Counts(*self.tally(cuts).cells, (tn, fp, fn, tp), self.prevalence is not None, risk)
 
     def at(self, threshold: float) -> Point:
         """The operating point that flags `score >= threshold`."""
@@ -250,7 +245,9 @@ class Curve:
     def _chunks_of_cuts(self, positives_only: bool) -> Iterator[Cuts]:
         positive, negative = self.positive.scores, self.negative.scores
         pivots = [positive[::CHUNK]] if positives_only else [positive[::CHUNK], negative[::CHUNK]]
-        edges = self.locate(np.unique(np.concatenate([*pivots, [np.inf]], dtype=float)))
+        edges = self.locate(
+            sorted({math.inf, *(pivot for each in pivots for pivot in each.tolist())})
+        )
         for index in reversed(range(len(edges.scores) - 1)):
             first, first_negative = edges.positive[index], edges.negative[index]
             ours = positive[first : edges.positive[index + 1]]

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..messages import InputError
-from .counts import CELLS, Amount, Array, Counts, divide
+from .counts import Amount, Array, Counts, divide
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class Metric:
     def __call__(self, counts: Counts) -> Array:
         """The metric's value, and NaN where it is undefined."""
         # Products of integer counts would overflow.
-        floats = {cell: np.asarray(getattr(counts, cell), float) for cell in CELLS}
-        return divide(*self.ratio(replace(counts, **floats)))  # type: ignore[arg-type]
+        tn, fp, fn, tp = (np.asarray(cell, float) for cell in counts.cells)
+        return divide(*self.ratio(Counts(tn, fp, fn, tp, risk=counts.risk)))
 
 
 def _proportion(

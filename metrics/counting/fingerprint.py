@@ -16,6 +16,6 @@ def fingerprint(curve: Curve) -> str:
             for start in range(0, len(side), CHUNK):
                 # Adding zero turns -0.0, which sorts anywhere among zeros, into 0.0.
                 digest.update((side.scores[start : start + CHUNK].astype("<f4") + 0).data)
-        marks = np.searchsorted(side.scores, side.scores[:: len(side) // 1000 + 1])
-        digest.update(np.asarray(side.mass(np.append(0, marks)), "<f4").data)
+        marks = side.scores.searchsorted(side.scores[:: len(side) // 1000 + 1])
+        digest.update(np.asarray(side.mass(np.concatenate([[0], marks])), "<f4").data)
     return "sha256:" + digest.hexdigest()

@@ -16,6 +16,8 @@ _FLOAT32_MAX = float(np.finfo(np.float32).max)
 
 def in_precision_of(scores: Array, thresholds: ArrayLike) -> Array:
     """Thresholds rounded as NumPy rounds a Python float when it meets these scores."""
+    if scores.dtype == float:
+        return np.asarray(thresholds, dtype=float)
     with np.errstate(over="ignore"):
         return np.asarray(thresholds, dtype=float).astype(scores.dtype)
 
