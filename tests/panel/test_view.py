@@ -34,3 +34,10 @@ def test_crowded_scores_get_room_on_the_slider():
     scale = Panel(Subject(tt.Curve(BASE.label, BASE.score / 1000))).scale
     low, high = scale.position(np.quantile(BASE.score / 1000, [0.1, 0.9]))
     assert high - low > 0.4
+
+
+def test_the_goal_is_marked_only_on_the_slider_that_it_is_for():
+    curve = tt.Curve(BASE.label, BASE.score)
+    panel = Panel(Subject(curve, Ledger(curve, tt.Costs(fp=1, fn=3))), "band")
+    _, review, block = json.loads(panel.table)["markup"].split('class="tt-slider"')
+    assert 'data-mark="goal"' in block and 'data-mark="goal"' not in review
