@@ -137,4 +137,5 @@ def test_an_upload_and_its_work_outlast_a_reload_and_a_wrong_file(visit, server,
     visitor.sees("of 90")
     visitor.click("Undo")
     visitor.sees_cells(expected)
+    visitor.rests()  # until then, the other upload's field is still on the page
     expect(field(visitor, "Recall ≥ %")).to_have_value("80")
