@@ -91,7 +91,7 @@ class Decision(model.Decision):
     def _rows(self, given: ArrayLike) -> model.Rows:
         questions = self.rule.questions.values()
         if hasattr(given, "columns") or isinstance(given, dict):
-            if not all(question.target for question in questions):
+            if self.rule.is_from_arrays:
                 raise InputError(
                     "This decision was made on arrays, so pass the scores, not a frame."
                 )

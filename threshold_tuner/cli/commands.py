@@ -22,7 +22,7 @@ from .options import (
     json_option,
     tuning_options,
 )
-from .steps import read_file, tuned
+from .steps import load_decision, read_file, tuned
 from .terminal import complain, show
 
 
@@ -128,10 +128,8 @@ def compare(files: tuple[str, ...], threshold: float | None, as_json: bool, **va
 @json_option
 def check(decision_file: str, file: str, as_json: bool, **values: Any) -> int:
     """Exit 1 if a saved decision no longer holds on FILE."""
-    from threshold_tuner.export.decision_file import load
-
     given = Given(values)
-    result = checking.check(load(decision_file), given.open(file), given.options)
+    result = checking.check(load_decision(decision_file), given.open(file), given.options)
     show(result, as_json)
     if isinstance(result, Result) and not result.evaluation.passed:
         complain("Check failed", "the decision does not hold on this data.")

@@ -33,7 +33,7 @@ from .options import (
     production_options,
     tuning_options,
 )
-from .steps import as_saved, divided, read_file, tuned
+from .steps import as_saved, divided, load_decision, read_file, tuned
 from .terminal import show
 
 _table_output = option(
@@ -51,12 +51,6 @@ def _save_code(code: str, output: Path) -> None:
         if str(output) != "-":  # so that it can be told from a script of the user's own
             code = f"{'--' if code.startswith(('--', 'SELECT')) else '#'} {CODE_MARK}\n{code}"
         stream.write(code.encode())
-
-
-def _load(path: str) -> Decision:
-    from threshold_tuner.export.decision_file import load
-
-    return load(path)
 
 
 def _one_class(dataset: Dataset, plan: Plan) -> Sample:
@@ -89,7 +83,7 @@ def apply(decision_file: str, file: str, output: Path, as_json: bool, **values: 
     given = Given(values)
     suffix = check_format(output.name)
     refuse_overwriting(output, "table", [decision_file, file, *given.other_files])
-    decision, table = _load(decision_file), given.open(file)
+    decision, table = load_decision(decision_file), given.open(file)
     decision = matching.with_columns(decision, table, given.options)
     flagged, result = applying.apply(decision, table, given.options.where)
     with replacing(output) as stream:
@@ -131,7 +125,7 @@ def report(
     ) + bool(decision_file) > 1:
         raise InputError("Give only one of --threshold, --decision and a goal.")
     if decision_file:
-        decision, split, result = as_saved(_load(decision_file), file, given)
+        decision, split, result = as_saved(load_decision(decision_file), file, given)
     elif threshold is None:
         decision, split, result = tuned(file, given, as_json)
     else:
@@ -151,7 +145,7 @@ def report(
 @_code_output
 def snippet(decision_file: str, language: str | None, dialect: str | None, output: Path) -> None:
     """Print a saved decision as code."""
-    _save_code(code_for(_load(decision_file), language, dialect), output)
+    _save_code(code_for(load_decision(decision_file), language, dialect), output)
 
 
 def _save_table(

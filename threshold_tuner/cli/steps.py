@@ -23,6 +23,13 @@ def read_file(file: str, given: Given) -> Dataset:
     return read_dataset(given.open(file), given.options)
 
 
+def load_decision(path: str) -> Decision:
+    # Imported here, as pydantic would slow the start of every other command.
+    from threshold_tuner.export.decision_file import load
+
+    return load(path)
+
+
 def divided(dataset: Dataset, given: Given, plan: Plan) -> Split:
     test = given.open_test() if given.values["test"] else None
     return divide(dataset, test, plan.test_share, plan.seed)

@@ -13,6 +13,8 @@ from .loading import Loader
 from .view import View
 from .visit import Visit
 
+_SCRIPT = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
+
 
 def _progress(doing: str) -> AbstractContextManager[object]:
     return st.spinner(f"{doing}…", show_time=True) if get_script_run_ctx(True) else nullcontext()
@@ -44,9 +46,8 @@ def write_address(visit: Visit) -> None:
 
 def reach_the_browser(key: str) -> None:
     """Starts any download that is ready. Also keeps the Back button for pages, not for drags."""
-    script = Path(__file__).with_name("browser.js").read_text(encoding="utf-8")
     # Registered on each run, because the registry belongs to the running server.
-    component = st.components.v2.component("threshold_browser", js=script)
+    component = st.components.v2.component("threshold_browser", js=_SCRIPT)
     with st.container(key=f"tt-hidden-{key}"):
         ready = hand_over(st.session_state.get("downloads", ()))
         component(key=f"browser {key}", data=ready, on_connected_change=lambda: None)

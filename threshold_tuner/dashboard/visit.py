@@ -116,7 +116,8 @@ class Visit:
 
     def dismiss(self) -> None:
         self.notices = []
-        self.unopened = self.unopened if not self.is_open else None
+        if self.is_open:
+            self.unopened = None
 
     def settle(self) -> None:
         """Take the waiting actions in order. One that is refused changes nothing."""
@@ -139,25 +140,19 @@ class Visit:
                     raise
                 # Not before: a run that is cut short must leave its action to the next one.
                 self._waiting.popleft()
-            if self._browser and self.is_open and self._outgrows_its_link:
+            if self._browser and self.is_open and self._outgrows(link_of(self.view)):
                 self._keep()
 
     def _keep(self) -> None:
-        was_kept, self._is_kept = (
-            self._is_kept,
-            keeper.keep((self._browser, self.token), self.history),
-        )
+        was_kept = self._is_kept
+        self._is_kept = keeper.keep((self._browser, self.token), self.history)
         if was_kept and not self._is_kept:
             self._tell(Message("too large to keep"))
 
-    @property
-    def _outgrows_its_link(self) -> bool:
-        return bool(self.history.shelf) or not {UPLOAD, PARTIAL}.isdisjoint(self._link)
-
-    @property
-    def _link(self) -> dict[str, list[str]]:
-        return link_of(self.view)
+    def _outgrows(self, link: dict[str, list[str]]) -> bool:
+        return bool(self.history.shelf) or not {UPLOAD, PARTIAL}.isdisjoint(link)
 
     @property
     def address(self) -> dict[str, Any]:
-        return self._link | ({TOKEN: [self.token]} if self._outgrows_its_link else {})
+        link = link_of(self.view)
+        return link | ({TOKEN: [self.token]} if self._outgrows(link) else {})

@@ -47,7 +47,7 @@ def _source(source: Source) -> Json:
 
 
 def _band(outcome: Outcome) -> Json:
-    point, lower, between = outcome.point, outcome.lower or outcome.point, outcome.reviewed
+    point, lower, between = outcome.point, outcome.held, outcome.reviewed
     return {
         "review_threshold": lower.threshold,
         "threshold": point.threshold,

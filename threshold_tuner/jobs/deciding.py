@@ -83,7 +83,7 @@ def remarks(decision: Decision, classes: list[str]) -> Iterator[Message]:
     """What is surprising about a chosen rule."""
     rule, total, segments = decision.rule, decision.evaluation.total, decision.evaluation.segments
     if total and not rule.is_per_class:
-        if not (total.lower or total.point).flagged:
+        if not total.held.flagged:
             yield Message("flags nothing")
         if not total.point.tn + total.point.fn:
             yield Message("flags everything")
@@ -96,7 +96,7 @@ def remarks(decision: Decision, classes: list[str]) -> Iterator[Message]:
     if one and total and is_comparable and goal_value(one, plan) > goal_value(total, plan) + 1e-9:
         yield Message("one does better")
     own = ((name, segments[name]) for name in rule.own if name in segments)
-    if silent := [name for name, each in own if not (each.lower or each.point).flagged]:
+    if silent := [name for name, each in own if not each.held.flagged]:
         yield Message("silent segments", names=silent)
 
 

@@ -85,7 +85,7 @@ def _limited(sample: Sample, plan: Plan, layout: _Layout, shared: Thresholds) ->
         segments.append(layout.pool)
     elif layout.pool:
         settled = measure(layout.pool, shared)
-        flagged, reviewed = (settled.lower or settled.point).flagged, settled.reviewed.flagged
+        flagged, reviewed = settled.held.flagged, settled.reviewed.flagged
     found = within_limits(segments, plan, whole.positives + whole.negatives, flagged, reviewed)
     own = layout.own | dict(zip(names, found, strict=False))
     return sample.rule(found[-1] if layout.shared else shared, own)

@@ -33,7 +33,7 @@ def _score_in(table: Table, score: Score, options: Options) -> Score:
 def with_columns(decision: Decision, table: Table, options: Options) -> Decision:
     """The decision, reading the columns that `options` name in place of its own."""
     rule = decision.rule
-    targets = {name: q.target for name, q in rule.questions.items() if q.target}
+    targets = rule.targets
     if not targets:
         score = Score(column=options.scores[0] if options.scores else _only_score(table))
         positive = str(decision.provenance.positive_label)
@@ -88,7 +88,7 @@ def filter_warnings(decision: Decision, where: Filters) -> list[Message]:
 def roles_of(decision: Decision) -> Roles:
     """How the decision reads a file."""
     story = Message("as decided")
-    targets = {name: q.target for name, q in decision.rule.questions.items() if q.target}
+    targets = decision.rule.targets
     if ALL in targets:
         return Roles(targets[ALL], story)
     is_one_column = len({target.label_column for target in targets.values()}) == 1

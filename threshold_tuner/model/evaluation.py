@@ -40,14 +40,19 @@ class Outcome:
         return Thresholds(self.point.threshold, self.lower.threshold if self.lower else None)
 
     @property
+    def held(self) -> Point:
+        """The matrix of the rows that do not pass: flagged or, in a band, reviewed too."""
+        return self.lower or self.point
+
+    @property
     def reviewed(self) -> Point:
-        return reviewed(self.lower or self.point, self.point)
+        return reviewed(self.held, self.point)
 
     def counting(self, rows: Counted) -> Point:
         """The matrix in which these rows count as flagged."""
         if rows == "reviewed":
             return self.reviewed
-        return self.point if rows == "flagged" else self.lower or self.point
+        return self.point if rows == "flagged" else self.held
 
 
 @dataclass(frozen=True)

@@ -84,6 +84,15 @@ class Rule:
     def is_band(self) -> bool:
         return self.shared is not None and self.shared.review is not None
 
+    @property
+    def targets(self) -> dict[str, Target]:
+        """The columns that each question reads."""
+        return {name: q.target for name, q in self.questions.items() if q.target}
+
+    @property
+    def is_from_arrays(self) -> bool:
+        return not all(question.target for question in self.questions.values())
+
     def thresholds(self, segment: str = ALL) -> Thresholds:
         found = self.own.get(segment) or self.shared
         assert found, segment

@@ -125,7 +125,7 @@ def side_by_side(
 ) -> Grid:
     """One column per outcome. In a band, a row that is reviewed counts as caught."""
     each = list(outcomes.values())
-    points, wider = [o.point for o in each], [o.lower or o.point for o in each]
+    points, wider = [o.point for o in each], [o.held for o in each]
     lines = _threshold_lines(each) if with_thresholds else []
     if each[0].lower:
         lines += [
@@ -145,7 +145,7 @@ def side_by_side(
 def segments(title: str, result: Result, with_intervals: bool = False) -> Grid:
     """One row per group or class."""
     each = list(result.segments.values())
-    points, wider = [o.point for o in each], [o.lower or o.point for o in each]
+    points, wider = [o.point for o in each], [o.held for o in each]
     is_group = result.classes is None
     names = [
         name + " (too small to judge)" * (is_group and result.rankings[name].is_too_small)

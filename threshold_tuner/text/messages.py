@@ -10,7 +10,7 @@ from typing import Any, Literal
 from threshold_tuner.model import Message, Remedy
 
 from .catalogue import TEMPLATES
-from .figures import limit_text, money, percent, threshold_text
+from .figures import limit_text, percent, threshold_text
 from .phrases import (
     best_text,
     capital,
@@ -35,7 +35,6 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     "lines": lambda count: f"{count:,} line{'' if count == 1 else 's'}",
     "percent": percent,
     "sure": lambda confidence: f"{100 * confidence:g}%",
-    "money": money,
     "threshold": threshold_text,
     "limit": limit_text,
     "filters": filter_text,

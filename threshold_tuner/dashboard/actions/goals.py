@@ -66,7 +66,7 @@ def with_a_goal(plan: Plan) -> tuple[Plan, list[Message]]:
     return replace(plan, maximize="f1"), [Message("goal is f1")]
 
 
-def _leaves_the_goal(old: Plan, new: Plan) -> bool:
+def _is_same_goal(old: Plan, new: Plan) -> bool:
     """Whether only costs, production figures or test rows differ."""
     shapes = ((p.goal, p.by_hand, p.by, p.per_class, p.is_band, p.max_review) for p in (old, new))
     return len(set(shapes)) == 1
@@ -108,7 +108,7 @@ def set_plan(view: View, *, follow: bool = False, **changes: Any) -> Step:
         more.append(Message("goal is cost"))
     if plan.by_hand:  # nothing else would keep them in place
         work = replace(work, standing=work.standing or (None if old.by_hand else view.rule))
-    elif follow or not work.is_entered or not _leaves_the_goal(old, plan):
+    elif follow or not work.is_entered or not _is_same_goal(old, plan):
         work = replace(work, standing=None, is_entered=False)
     return settled(view, replace(work, plan=plan), [*told, *more])
 

@@ -22,8 +22,8 @@ def _requests(view: View, decision: Decision) -> Iterator[Request]:
     saved, request = decision.provenance, view.work.request
     if decision.plan.test_share:
         request = replace(request, test_file=None)
-    if not all(question.target for question in decision.rule.questions.values()):
-        yield request  # it was made on arrays
+    if decision.rule.is_from_arrays:
+        yield request
         return
     if saved.sheet in view.dataset.table.sheets:
         request = replace(request, sheet=saved.sheet)
@@ -51,10 +51,10 @@ def _requests(view: View, decision: Decision) -> Iterator[Request]:
 
 def _check_columns(decision: Decision, dataset: Dataset) -> None:
     targets = dataset.roles.classes if decision.rule.is_per_class else {ALL: dataset.target}
-    questions = decision.rule.questions.items()
-    if differing := [name for name, q in questions if q.target not in (None, targets.get(name))]:
+    saved = decision.rule.targets
+    if differing := [name for name, target in saved.items() if target != targets.get(name)]:
         raise InputError("classes differ", names=differing)
-    if all(question.target for _, question in questions):
+    if not decision.rule.is_from_arrays:
         decision.rule.off_scale(TableRows(dataset.table, dataset.rows))
     if decision.plan.by:
         dataset.table.resolve(decision.plan.by)
