@@ -2,13 +2,15 @@
 
 from .choosing.band import best_band, costs_of_targets
 from .choosing.choice import Choice, best_threshold, default_threshold
+from .choosing.contest import Entrant, judged_by, tuned_difference
 from .choosing.expectation import expected_counts
 from .choosing.goal import RATE_TARGETS, Goal
 from .choosing.menu import Menu, band_menu, threshold_menu
 from .choosing.replacing import matching_points
-from .choosing.search import Region, search
+from .choosing.search import search
 from .choosing.sharing import Sharing
 from .choosing.shortfall import GoalNotMet
+from .choosing.targets import Region
 from .counting.classes import (
     ClassReport,
     abstention_curve,
@@ -24,6 +26,7 @@ from .counting.classes import (
 from .counting.costs import Bill, Costs, Ledger
 from .counting.counts import CELLS, ROUNDING, Amount, Array, Counts, divide, plain_number
 from .counting.curve import Curve, check_production
+from .counting.days import Days
 from .counting.definitions import (
     FALSE_POSITIVE_RATE,
     METRICS,
@@ -38,21 +41,25 @@ from .counting.intervals import interval
 from .counting.limits import Limit, check_limit, rows_allowed
 from .counting.point import Point, beside, combine, describe, reviewed, stack
 from .counting.rows import disagreements, rows_in_cell
+from .counting.spread import Spread
 from .counting.thinning import quantiles, spread_cuts
 from .counting.thresholds import checked_threshold, flag, shortest_between, threshold_in_gap
 from .counting.usefulness import lift, treat_all_benefit
 from .messages import Explained, InputError, Message, Remedy
+from .uncertainty.blocks import Blocks
 from .uncertainty.calibration import Calibration, calibration
 from .uncertainty.comparison import (
     Difference,
     auc_difference,
     auc_interval,
-    cost_difference,
-    metric_difference,
+    holm,
     placements,
 )
+from .uncertainty.drift import Drift, find_drift
+from .uncertainty.effective import effective_rows
 from .uncertainty.gaps import GAP_METRICS, Gap, by_gap, is_too_small, largest_gaps
-from .uncertainty.holdout import held_out_counts, share_rows
+from .uncertainty.holdout import first_test_day, held_out_counts, held_out_units, share_rows
+from .uncertainty.load import Load, daily_load, daily_swing
 from .uncertainty.verdict import (
     FALSE_ALARM_RISK,
     SCORED,
@@ -60,12 +67,14 @@ from .uncertainty.verdict import (
     Scored,
     Shift,
     Status,
+    Verdict,
     flagged_shift,
     judge_drop,
     judge_limit,
     judge_scored,
     judge_silence,
     judge_target,
+    round_up,
 )
 
 __all__ = [
@@ -81,13 +90,17 @@ __all__ = [
     "Amount",
     "Array",
     "Bill",
+    "Blocks",
     "Calibration",
     "Choice",
     "ClassReport",
     "Costs",
     "Counts",
     "Curve",
+    "Days",
     "Difference",
+    "Drift",
+    "Entrant",
     "Explained",
     "Finding",
     "Gap",
@@ -96,6 +109,7 @@ __all__ = [
     "InputError",
     "Ledger",
     "Limit",
+    "Load",
     "Menu",
     "Message",
     "Metric",
@@ -105,7 +119,9 @@ __all__ = [
     "Scored",
     "Sharing",
     "Shift",
+    "Spread",
     "Status",
+    "Verdict",
     "abstention_curve",
     "against_the_rest",
     "any_class",
@@ -127,17 +143,23 @@ __all__ = [
     "combine",
     "complement",
     "confusion_matrix",
-    "cost_difference",
     "costs_of_targets",
+    "daily_load",
+    "daily_swing",
     "default_threshold",
     "describe",
     "disagreements",
     "divide",
+    "effective_rows",
     "expected_counts",
+    "find_drift",
     "fingerprint",
+    "first_test_day",
     "flag",
     "flagged_shift",
     "held_out_counts",
+    "held_out_units",
+    "holm",
     "interval",
     "is_too_small",
     "judge_drop",
@@ -145,16 +167,17 @@ __all__ = [
     "judge_scored",
     "judge_silence",
     "judge_target",
+    "judged_by",
     "largest_gaps",
     "lift",
     "majority_accuracy",
     "matching_points",
-    "metric_difference",
     "metric_named",
     "placements",
     "plain_number",
     "quantiles",
     "reviewed",
+    "round_up",
     "rows_allowed",
     "rows_in_cell",
     "search",
@@ -167,4 +190,5 @@ __all__ = [
     "threshold_menu",
     "top_class",
     "treat_all_benefit",
+    "tuned_difference",
 ]

@@ -4,7 +4,6 @@ import streamlit as st
 
 from threshold_tuner.charts import checks
 from threshold_tuner.dashboard import actions, header, over_time, show, widgets
-from threshold_tuner.dashboard.columns_form import date_column
 from threshold_tuner.dashboard.session import current_view
 from threshold_tuner.metrics import calibration
 from threshold_tuner.model import Message, Outcome
@@ -41,13 +40,16 @@ with st.expander("Test rows", expanded=not test):
         f"Set {plan.test_share or USUAL_SHARE:.0%} of this file aside",
         plan.test_share is not None,
         lambda view, is_on: actions.set_test(view, share=USUAL_SHARE if is_on else None),
-        help="A seeded draw from each class. A goal is tuned again without those rows.",
+        help=(
+            "The latest rows if there are dates, or else a seeded draw from each class. A goal is "
+            "tuned again without them."
+        ),
     )
     if view.work.request.test_file:
         widgets.button("Forget the test file", actions.set_test)
 
-if dates := date_column(view):
-    over_time.render(view, dates)
+if view.dataset.date_column:
+    over_time.render(view)
 
 st.subheader("Does 0.8 mean 80%?")
 if view.dataset.roles.classes:

@@ -18,9 +18,11 @@ elif classes := dataset.roles.classes:
 else:
     story = paragraph([dataset.roles.story], "page")
 
+more = [*dataset.design, *view.data.split.story]
+
 with st.container(gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        show.text(f"{story} {paragraph(view.data.split.story, 'page')}", "quiet")
+        show.text(f"{story} {paragraph(more, 'page')}", "quiet")
         st.page_link("pages/data.py", label="Change")
     for warning in dataset.warnings:
         show.messages([warning], "warning")

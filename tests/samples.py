@@ -62,3 +62,21 @@ def npy(array):
     file = io.BytesIO()
     np.save(file, array)
     return file.getvalue()
+
+
+def repeated(units, shared=0.8, distance=2.5, seed=0, prevalence=0.35):
+    """Labels, scores and ids. A unit has one label, and its rows share part of their noise."""
+    random = np.random.default_rng(seed)
+    ids = np.repeat(np.arange(units), random.integers(3, 12, units))
+    y = (random.random(units) < prevalence)[ids]
+    noise = shared**0.5 * random.normal(size=units)[ids]
+    return y, distance * y + noise + (1 - shared) ** 0.5 * random.normal(size=len(ids)), ids
+
+
+def dated(rows=6000, path=lambda way: 0 * way, seed=0):
+    """Over 120 days the negatives' scores rise by `path`, in standard deviations."""
+    random = np.random.default_rng(seed)
+    day, label = np.sort(random.integers(0, 120, rows)), (random.random(rows) < 0.25).astype(int)
+    score = random.normal(np.where(label, 3.2, path(day / 119)))
+    date = np.datetime64("2026-01-01") + day.astype("timedelta64[D]")
+    return pd.DataFrame({"date": date, "label": label, "score": score.round(5)})

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from .api import Curve, check, compare, evaluate, read, tune
+from .api import Curve, backtest, check, compare, evaluate, read, tune
 from .decision import Decision
 from .metrics import Costs, Explained, GoalNotMet, InputError, Point
 from .scoring import scorer
@@ -31,6 +31,7 @@ __all__ = [
     "GoalNotMet",
     "InputError",
     "Point",
+    "backtest",
     "check",
     "compare",
     "evaluate",

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from . import metrics
 from .decision import Decision
 from .export.results_json import Json, as_json
-from .jobs import checking, comparing, deciding
+from .jobs import backtesting, checking, comparing, deciding
 from .jobs.choosing import choose
 from .jobs.describing import look_at
 from .jobs.planning import make_plan
@@ -21,6 +21,7 @@ from .jobs.results import Source
 from .metrics import CELLS, Costs, InputError, Limit
 from .model import ALL, PER_ROW, Plan, Sample
 from .reading import Dataset, Options, divide, open_source, read_dataset
+from .reading.dates import PERIODS
 from .reading.tables.lines import Lines
 
 
@@ -63,8 +64,8 @@ def read(
 ) -> Dataset:
     """Read a path or a data frame as the command line does. `.curve` is the result's `Curve`.
 
-    `options` are `label`, `score`, `positive`, `weight`, `count`, `where` (a dict), `split`,
-    `flip` and `raw_score`.
+    `options` are `label`, `score`, `positive`, `weight`, `count`, `cluster`, `date`, `since`,
+    `until`, `where` (a dict), `split`, `flip` and `raw_score`.
     """
     return read_dataset(
         open_source(source, labels_file, sheet, encoding, decimal), _options(**options)
@@ -176,6 +177,8 @@ def compare(
     *,
     pos_label: Any = None,
     sample_weight: ArrayLike | None = None,
+    clusters: ArrayLike | None = None,
+    dates: ArrayLike | None = None,
     threshold: float | None = None,
     costs: Costs | None = None,
     prevalence: float | None = None,
@@ -197,17 +200,37 @@ def compare(
     if not plan.is_one_threshold:
         raise InputError("Models are compared at one threshold each, with no band or groups.")
     curves = {
-        name: Curve(y_true, values, pos_label, sample_weight) for name, values in scores.items()
+        name: Curve(y_true, values, pos_label, sample_weight, clusters=clusters, dates=dates)
+        for name, values in scores.items()
     }
     if not curves:
         raise InputError("There are no scores to compare.")
     first = next(iter(curves.values()))
     names = str(first.neg_label), str(first.pos_label)
     source = Source(
-        class_names=names, rows=first.rows, lines=Lines(used=len(first.scores)), split=()
+        class_names=names,
+        rows=first.rows,
+        effective_rows=metrics.effective_rows(first),
+        lines=Lines(used=len(first.scores)),
+        split=(),
     )
     samples = {name: sample_of_arrays(curve, costs, plan) for name, curve in curves.items()}
     return as_json(comparing.compare(samples, plan, source))
+
+
+def backtest(
+    data: Dataset, *, period: str | None = None, costs: Costs | None = None, **goal: Any
+) -> Json:
+    """What `threshold-tuner backtest --json` prints, for dated data from `read`.
+
+    `period` is "day", "week", "month" or "year", and `goal` is as for `tune`.
+    """
+    if not isinstance(data, Dataset):
+        raise InputError("Pass data from `read`, with a date column.")
+    if period not in (None, *PERIODS):
+        raise InputError(f"period must be one of {', '.join(PERIODS)}.")
+    plan = deciding.for_dataset(plan_of(costs, **goal), data)
+    return as_json(backtesting.backtest(divide(data).history, plan, period))
 
 
 def check(decision: Decision | str | os.PathLike[str], source: Any, **options: Any) -> Json:

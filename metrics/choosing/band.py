@@ -79,9 +79,8 @@ def best_band(
     curve = ledger.curve
     if not curve.has_both_classes:
         raise InputError("one class")
-    if not goal.is_confident or curve.is_uniform:
-        menu = band_menu(ledger, goal)
-        most = None if capacity is None else rows_allowed(capacity, menu.flagged[-1])
-        if found := _cheapest(menu, most):
-            return menu.thresholds(*found)
+    menu = band_menu(ledger, goal)
+    most = None if capacity is None else rows_allowed(capacity, menu.flagged[-1])
+    if found := _cheapest(menu, most):
+        return menu.thresholds(*found)
     raise _explain(ledger, goal, capacity) if explain else GoalNotMet()

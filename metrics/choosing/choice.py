@@ -10,9 +10,10 @@ from ..counting.curve import Curve
 from ..counting.point import Point
 from ..messages import InputError, Message
 from .goal import Goal
-from .search import Region, search
+from .search import search
 from .shortfall import GoalNotMet, explain_shortfall
 from .steady import Steady, steady_pick
+from .targets import Region
 
 
 @dataclass(frozen=True)
@@ -74,12 +75,11 @@ def best_threshold(
     """
     if not curve.has_both_classes:
         raise InputError("one class")
-    if not goal.is_confident or curve.is_uniform:
-        cut, region = search(curve, goal, ledger)
-        if cut is not None:
-            return Choice(curve, goal, ledger, cut, region)
-        if len(region.switches):
-            raise InputError("metric undefined")
+    cut, region = search(curve, goal, ledger)
+    if cut is not None:
+        return Choice(curve, goal, ledger, cut, region)
+    if len(region.switches):
+        raise InputError("metric undefined")
     raise explain_shortfall(curve, goal, ledger) if explain else GoalNotMet()
 
 

@@ -8,12 +8,14 @@ import numpy as np
 
 from ..counting.counts import Array, Counts
 from ..counting.thinning import rank_cuts
+from ..uncertainty.blocks import Blocks
 from .choice import Choice
 from .resampling import ScoreBins
 from .targets import observed_test
 
 REPEATS, FOLDS = 5, 10
 IN_SAMPLE_SHARE = 0.368  # the chance that a bootstrap sample misses a row
+Parts = tuple[list[Array], list[Array]]  # of each class: the rows that choose, and those held out
 
 
 def _held_out(choice: Choice, bins: ScoreBins, kept: list[Array], held: list[Array]) -> Counts:
@@ -33,33 +35,52 @@ def _held_out(choice: Choice, bins: ScoreBins, kept: list[Array], held: list[Arr
     return Counts(*(cell * share for cell in pooled))
 
 
+def _by_unit(bins: ScoreBins, blocks: Blocks, kept: Array) -> Parts:
+    rows = blocks.rows(bins.curve, bins.cuts)
+    return [kept @ each for each in rows], [(kept == 0) @ each for each in rows]
+
+
+def _folds(bins: ScoreBins) -> Parts:
+    if bins.curve.units:
+        blocks = Blocks(bins.curve)
+        return _by_unit(bins, blocks, 1 - blocks.folds(min(FOLDS, blocks.size), REPEATS))
+    rows, random = (
+        [bins.positives.astype(int), bins.negatives.astype(int)],
+        np.random.default_rng(0),
+    )
+    even = np.full(FOLDS, 1 / FOLDS)
+    held = [np.hstack([random.multinomial(side, even) for _ in range(REPEATS)]).T for side in rows]
+    return [side - out for side, out in zip(rows, held, strict=True)], held
+
+
+def _bootstrap(bins: ScoreBins) -> Parts:
+    if bins.curve.units:
+        blocks = Blocks(bins.curve)
+        return _by_unit(bins, blocks, blocks.bootstrap(REPEATS * FOLDS))
+    rows, random = (
+        [bins.positives.astype(int), bins.negatives.astype(int)],
+        np.random.default_rng(0),
+    )
+    held = [random.binomial(side, IN_SAMPLE_SHARE, (REPEATS * FOLDS, len(side))) for side in rows]
+    kept = [side - out for side, out in zip(rows, held, strict=True)]
+    repeats = IN_SAMPLE_SHARE / (1 - IN_SAMPLE_SHARE)
+    return [side + random.poisson(side * repeats) for side in kept], held
+
+
 def expected_counts(choice: Choice) -> Counts:
     """The counts to expect on as many new rows.
 
     A confident target is not fitted to the noise, so its own counts are returned.
     """
     observed = choice.point.counts
-    if choice.goal.is_confident:
+    if choice.goal.is_confident or (choice.curve.units and choice.curve.units.count < 2):
         return observed
     curve = choice.curve
     bins = ScoreBins(curve, rank_cuts(curve, 1000), choice.goal, choice.ledger)
-    rows = [bins.positives.astype(int), bins.negatives.astype(int)]
-    random = np.random.default_rng(0)
     if choice.goal.steady and choice.has_trade_off:
-        shape = (REPEATS * FOLDS, len(rows[0]))
-        held = [random.binomial(side, IN_SAMPLE_SHARE, shape) for side in rows]
-        repeats = IN_SAMPLE_SHARE / (1 - IN_SAMPLE_SHARE)
-        kept = [side - out for side, out in zip(rows, held, strict=True)]
-        kept = [side + random.poisson(side * repeats) for side in kept]
-        pairs = zip(
-            choice.exact.counts.cells, _held_out(choice, bins, kept, held).cells, strict=True
-        )
+        held_out = _held_out(choice, bins, *_bootstrap(bins))
+        pairs = zip(choice.exact.counts.cells, held_out.cells, strict=True)
         tn, fp, fn, tp = (IN_SAMPLE_SHARE * a + (1 - IN_SAMPLE_SHARE) * b for a, b in pairs)
     else:
-        even = np.full(FOLDS, 1 / FOLDS)
-        held = [
-            np.hstack([random.multinomial(side, even) for _ in range(REPEATS)]).T for side in rows
-        ]
-        kept = [side - out for side, out in zip(rows, held, strict=True)]
-        tn, fp, fn, tp = _held_out(choice, bins, kept, held).cells
+        tn, fp, fn, tp = _held_out(choice, bins, *_folds(bins)).cells
     return replace(observed, tn=tn, fp=fp, fn=fn, tp=tp)

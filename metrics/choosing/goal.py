@@ -62,6 +62,11 @@ class Goal:
         return self.confidence is not None and bool(self.rates)
 
     @property
+    def risk(self) -> float:
+        """That one of the rate targets is missed. They share it equally."""
+        return (1 - (self.confidence or 0.5)) / max(len(self.rates), 1)
+
+    @property
     def metric(self) -> Metric | None:
         """What is maximised when there are no costs; None means flagging the fewest rows."""
         if self.maximize:

@@ -8,6 +8,7 @@ from ..counting.costs import Ledger
 from ..counting.counts import Array, Counts, divide
 from ..counting.curve import Curve, Cuts
 from ..counting.thinning import rows_between
+from ..uncertainty.blocks import Blocks
 from .goal import Goal
 from .search import objective
 
@@ -29,6 +30,16 @@ class ScoreBins:
     def is_plain(self) -> bool:
         """Whether rows of a class are alike in weight and price."""
         return self.curve.is_uniform and not (self.ledger and self.ledger.is_per_row)
+
+    def redrawn(self, replicates: int) -> list[Array]:
+        """The positives and the negatives of each bin, in each replicate of a bootstrap."""
+        if self.curve.units:
+            blocks = Blocks(self.curve)
+            return [
+                blocks.bootstrap(replicates) @ each for each in blocks.rows(self.curve, self.cuts)
+            ]
+        random, shape = np.random.default_rng(0), (replicates, len(self.positives))
+        return [random.gamma(each, size=shape) for each in (self.positives, self.negatives)]
 
     def _spread(self, per_cut: Counts, positives: Array, negatives: Array) -> Counts:
         """Cell totals for other row numbers, each row worth its bin's average."""

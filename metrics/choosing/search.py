@@ -2,27 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..counting.costs import Ledger
 from ..counting.counts import ROUNDING, Array, Counts
 from ..counting.curve import Curve, Cuts
 from .goal import Goal
-from .targets import target_tests
-
-
-@dataclass(frozen=True)
-class Region:
-    """The cuts that meet the targets, as the descending cuts at which that switches on and off."""
-
-    switches: Array
-
-    def holds(self, curve: Curve, thresholds: ArrayLike) -> Array:
-        _, lowest_flagged = curve.gaps(thresholds)
-        return np.asarray(np.searchsorted(-self.switches, -lowest_flagged, side="right") % 2 == 1)
+from .targets import Region, target_tests
 
 
 def objective(goal: Goal, ledger: Ledger | None, counts: Counts, cuts: Cuts | None = None) -> Array:

@@ -14,10 +14,11 @@ from ..counting.curve import Curve
 from ..counting.point import Point
 from ..counting.thinning import rows_between, spread_cuts
 from ..messages import Explained, Message
+from ..uncertainty.drift import find_drift
 from .goal import Goal
+from .growth import more_positives
 from .search import search
-
-MOST_GROWTH = 1000  # past this many times the data, "more labels" is no advice
+from .targets import basis
 
 
 class GoalNotMet(Exception):
@@ -25,7 +26,7 @@ class GoalNotMet(Exception):
 
     `observed` is the point that meets it on this data without a confidence, if there is one.
     `closest` maps each target to the value that could be had with the other targets kept.
-    `more_positives` estimates how many more labelled positives would settle it.
+    `more_positives` estimates how many more labelled positives would settle it four times in five.
     """
 
     def __init__(
@@ -45,13 +46,14 @@ class GoalNotMet(Exception):
         return " ".join(map(Explained.wording, self.reasons))
 
 
-def _grown(curve: Curve, factor: float) -> Curve:
-    """A coarse copy of the curve, as if it had `factor` times the rows in the same proportions."""
+def _coarse(curve: Curve, goal: Goal) -> Curve:
+    """A copy with few cuts, for trying many targets. Only plain, steady rows can be merged so."""
+    if not curve.is_plain or any(basis(curve, goal, name)[0] is not curve for name in goal.rates):
+        return curve
     cuts = spread_cuts(curve, 1000)
-    rows = [np.diff(np.ceil(r.cumsum() * factor), prepend=0) for r in rows_between(curve, cuts)]
-    labels = np.repeat([True, False], len(rows[0]))
-    total = curve.positives + curve.negatives
-    copy = Curve(labels, np.tile(cuts.scores[1:], 2), counts=np.concatenate(rows))
+    labels = np.repeat([True, False], len(cuts.scores) - 1)
+    total, rows = curve.positives + curve.negatives, np.concatenate(rows_between(curve, cuts))
+    copy = Curve(labels, np.tile(cuts.scores[1:], 2), counts=rows)
     return copy.in_production(curve.positives / total, total)
 
 
@@ -76,14 +78,6 @@ def _closest_confirmed(coarse: Curve, goal: Goal, name: str) -> float | None:
     return levels[index] if index < len(levels) else None
 
 
-def _more_positives(coarse: Curve, goal: Goal) -> int | None:
-    factors = np.geomspace(1.05, MOST_GROWTH, 64).tolist()
-    index = bisect_left(factors, True, key=lambda f: _is_met(_grown(coarse, f), goal))
-    if index == len(factors):
-        return None
-    return int(float(f"{math.ceil(coarse.positive.rows(0) * (factors[index] - 1)):.2g}"))
-
-
 def _closest(found: dict[str, float | None]) -> dict[str, float]:
     return {name: value for name, value in found.items() if value is not None}
 
@@ -102,12 +96,16 @@ def explain_shortfall(curve: Curve, goal: Goal, ledger: Ledger | None) -> GoalNo
         reasons = reasons or [Message("all out of reach", targets=goal.targets)]
         return GoalNotMet(reasons, None, closest)
     observed = curve.at_cut(cut)
-    if not curve.is_uniform:
-        return GoalNotMet([Message("uneven weights")], observed)
-    coarse = _grown(curve, 1.0)
+    coarse = _coarse(curve, goal)
     closest = _closest({name: _closest_confirmed(coarse, goal, name) for name in goal.targets})
-    more = _more_positives(coarse, goal)
+    more = more_positives(curve, goal, cut)
+    drifts = {name: find_drift(curve, name, rate, goal.risk) for name, rate in goal.rates.items()}
     reasons = [
+        *(
+            Message("must hold lately", rate=name, day=drift.since)
+            for name, drift in drifts.items()
+            if drift and drift.is_worse
+        ),
         Message(
             "too little evidence",
             threshold=observed.threshold,
@@ -115,11 +113,24 @@ def explain_shortfall(curve: Curve, goal: Goal, ledger: Ledger | None) -> GoalNo
             confidence=goal.confidence,
         ),
         *(
+            [
+                Message(
+                    "few units",
+                    rows=curve.positive.rows(0),
+                    units=np.count_nonzero(curve.units.totals[:, 1]),
+                )
+            ]
+            if curve.units
+            else []
+        ),
+        *(
             Message("flags to promise", rows=math.ceil(value))
             if name == "flagged"
             else Message("closest promise", name=name, value=value, others=others)
             for name, value in closest.items()
         ),
-        Message("more positives", rows=more) if more else Message("no margin"),
+        Message("more positives", rows=more, new=Message("of new ids") if curve.units else None)
+        if more
+        else Message("no margin"),
     ]
     return GoalNotMet(reasons, observed, closest, more)

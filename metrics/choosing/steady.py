@@ -10,10 +10,12 @@ from ..counting.costs import Ledger
 from ..counting.counts import Array, Counts
 from ..counting.curve import Curve
 from ..counting.thinning import spread_cuts
+from ..uncertainty.effective import effective_rows
 from ..uncertainty.smoothing import smoothed_chances
 from .goal import Goal
 from .resampling import ScoreBins, running
-from .search import Region, objective
+from .search import objective
+from .targets import Region
 
 GUARD = 1.5  # standard errors by which the data may disagree with the smooth fit
 REPLICATES = 100
@@ -31,8 +33,8 @@ class Steady:
 def _disagreement(bins: ScoreBins, best: int) -> Array:
     """By how many standard errors each cut is worse than the best one."""
     curve = bins.curve
-    if not bins.is_plain:
-        draws = bins.values(*_redrawn(bins))
+    if curve.units or not bins.is_plain:
+        draws = bins.values(*bins.redrawn(REPLICATES))
         with np.errstate(invalid="ignore", divide="ignore"):
             loss = draws[:, [best]] - draws
             return np.asarray(np.nan_to_num(loss.mean(axis=0) / loss.std(axis=0)))
@@ -50,15 +52,9 @@ def _disagreement(bins: ScoreBins, best: int) -> Array:
     return np.asarray(np.nan_to_num(z))
 
 
-def _redrawn(bins: ScoreBins) -> tuple[Array, Array]:
-    random = np.random.default_rng(0)
-    shape = (REPLICATES, len(bins.positives))
-    return random.gamma(bins.positives, size=shape), random.gamma(bins.negatives, size=shape)
-
-
 def _bagged(bins: ScoreBins, allowed: Array) -> int:
     """The best cuts of redrawn samples, averaged by rank."""
-    picks = np.where(allowed, bins.values(*_redrawn(bins)), -np.inf).argmax(axis=1)
+    picks = np.where(allowed, bins.values(*bins.redrawn(REPLICATES)), -np.inf).argmax(axis=1)
     ranks = running(bins.positives + bins.negatives)
     return int(np.where(allowed, np.abs(ranks - ranks[picks].mean()), np.inf).argmin())
 
@@ -76,7 +72,8 @@ def steady_pick(
     pick = None
     if bins.is_plain and len(bins.positives) > 2:
         rows = bins.positives + bins.negatives
-        chances = smoothed_chances(cuts.scores[1:], bins.positives, bins.negatives)
+        worth = effective_rows(curve) / curve.rows
+        chances = smoothed_chances(cuts.scores[1:], bins.positives * worth, bins.negatives * worth)
         expected = bins.values(rows * chances, rows * (1 - chances))
         pick = int(np.where(allowed, expected, -np.inf).argmax())
     if pick is None or disagreement[pick] > GUARD:

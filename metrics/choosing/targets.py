@@ -2,16 +2,36 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from ..counting.counts import ROUNDING, Array, Counts
 from ..counting.curve import Curve, Cuts
 from ..counting.definitions import METRICS
 from ..uncertainty.binomial import misses_allowed
+from ..uncertainty.drift import find_drift, since
 from ..uncertainty.ladder import PrecisionLadder
+from ..uncertainty.promises import promised_switches
 from .goal import Goal
 
 Test = Callable[[Cuts, Counts], Array]
+
+
+@dataclass(frozen=True)
+class Region:
+    """The cuts that meet the targets, as the descending cuts at which that switches on and off."""
+
+    switches: Array
+
+    def covers(self, cuts: Array) -> Array:
+        return np.asarray(np.searchsorted(-self.switches, -cuts, side="right") % 2 == 1)
+
+    def holds(self, curve: Curve, thresholds: ArrayLike) -> Array:
+        return self.covers(curve.gaps(thresholds)[1])
 
 
 def observed_test(name: str, target: float) -> Callable[[Counts], Array]:
@@ -21,12 +41,7 @@ def observed_test(name: str, target: float) -> Callable[[Counts], Array]:
     return lambda counts: METRICS[name](counts) >= target - ROUNDING
 
 
-def _test(curve: Curve, goal: Goal, name: str) -> Test:
-    target = goal.targets_among(curve.positives + curve.negatives)[name]
-    if name == "flagged" or goal.confidence is None:
-        observed = observed_test(name, target)
-        return lambda cuts, counts: observed(counts)
-    risk = (1 - goal.confidence) / len(goal.rates)
+def _binomial_test(curve: Curve, name: str, target: float, risk: float) -> Test:
     if name == "precision":
         return PrecisionLadder(curve, target, risk)
     size = int((curve.positive if name == "recall" else curve.negative).rows(0))
@@ -34,6 +49,25 @@ def _test(curve: Curve, goal: Goal, name: str) -> Test:
     if name == "recall":
         return lambda cuts, counts: size - curve.positive.rows(cuts.positive) <= allowed
     return lambda cuts, counts: curve.negative.rows(cuts.negative) <= allowed
+
+
+def basis(curve: Curve, goal: Goal, name: str) -> tuple[Curve, float]:
+    """The rows that a promise rests on, and the rate that they have to show."""
+    target = goal.rates[name]
+    if not (drift := find_drift(curve, name, target, goal.risk)):
+        return curve, target
+    return since(curve, drift.since), target / (target + (1 - target) * math.exp(-drift.lag))
+
+
+def _test(curve: Curve, goal: Goal, name: str) -> Test:
+    if name == "flagged" or goal.confidence is None:
+        observed = observed_test(name, goal.targets_among(curve.positives + curve.negatives)[name])
+        return lambda cuts, counts: observed(counts)
+    rows, target = basis(curve, goal, name)
+    if rows is curve and curve.is_plain:
+        return _binomial_test(curve, name, target, goal.risk)
+    region = Region(promised_switches(rows, name, target, goal.risk))
+    return lambda cuts, counts: region.covers(cuts.scores)
 
 
 def target_tests(curve: Curve, goal: Goal) -> list[Test]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -111,13 +111,13 @@ def any_class(curves: Sequence[Curve], thresholds: Sequence[float]) -> Point:
     for curve, threshold in zip(curves, thresholds, strict=True):
         flagged |= flag(curve.scores, threshold)
         is_positive |= curve.is_positive
-    rows = Curve(is_positive, flagged.astype("f4"), None, first.weights, counts=first.row_counts)
-    return replace(rows.scaled_like(first).at(0.5), threshold=0.0, is_probability=False)
+    return first.under_flags(flagged, is_positive)
 
 
-def abstention_curve(
-    actual: Array, scores: Sequence[Array], weights: Array | None, counts: Array | None
-) -> Curve:
-    """Answering only confident rows: `flagged_rate` is the coverage, `precision` the accuracy."""
+def abstention_curve(actual: Array, scores: Sequence[Array], rows: Curve) -> Curve:
+    """Answering only confident rows: `flagged_rate` is the coverage, `precision` the accuracy.
+
+    `rows` is any curve of the same rows, for their weights and units.
+    """
     predicted, confidence = top_class(scores)
-    return Curve(predicted == actual, confidence, sample_weight=weights, counts=counts)
+    return rows.rescored(confidence, predicted == actual)

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .spread import PLAIN, Spread
+
 Array = NDArray[Any]
 Amount = Any  # a number, or an array with one number per threshold
 CELLS = ("tn", "fp", "fn", "tp")
@@ -22,8 +24,7 @@ class Counts:
     fp: Amount
     fn: Amount
     tp: Amount
-    # Sum of squared weights over sum of weights, per cell: 1 for plain rows.
-    row_weight: tuple[Amount, Amount, Amount, Amount] = (1.0, 1.0, 1.0, 1.0)
+    spread: Spread = PLAIN
     # True when the class balance was set by the user, so it has no sampling error.
     fixed_prevalence: bool = False
     # The threshold as a probability; NaN when the scores are not probabilities.
@@ -48,6 +49,11 @@ class Counts:
     @property
     def total(self) -> Amount:
         return self.positives + self.negatives
+
+    @property
+    def moments(self) -> Array:
+        """For each pair of cells, the sum over the draws of the product of their two masses."""
+        return np.asarray(self.spread.moments(self.cells))
 
 
 def divide(top: Amount, bottom: Amount) -> Array:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -15,11 +15,15 @@ from numpy.typing import ArrayLike
 
 from ..messages import InputError
 from .counts import CELLS, Amount, Array, Counts
+from .days import Days
 from .definitions import METRICS
-from .inputs import as_classes, as_numbers, as_weights
+from .inputs import as_classes, as_days, as_numbers, as_units, as_weights
 from .point import Point
-from .ranked import CHUNK, RankedClass
+from .ranked import CHUNK, RankedClass, for_both, run_starts
+from .spread import Spread
 from .thresholds import checked_threshold, in_precision_of, threshold_in_gap
+from .units import Units
+from .unseen import unseen_weights, weight_ratio
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,12 +44,6 @@ class Cuts(NamedTuple):
         return Cuts(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _run_starts(ordered: Array) -> Array:
-    is_start = np.ones(len(ordered), bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=is_start[1:])
-    return np.flatnonzero(is_start)
-
-
 def check_production(prevalence: float | None, volume: float | None) -> None:
     if prevalence is not None and not 0 < prevalence < 1:
         raise InputError("bad prevalence", value=prevalence)
@@ -60,6 +58,8 @@ class Curve:
     `sample_weight` says how much each row matters. `counts` says how many identical rows each one
     stands for, which, unlike a weight, also narrows the intervals. `step` declares that the scores
     were rounded down to its multiples, so that only multiples are offered as thresholds.
+    Rows with the same id in `clusters` count as one draw in every interval and promise. With
+    `dates`, a promise is about data like the latest.
 
     >>> curve = Curve([0, 1, 0, 1], [0.1, 0.4, 0.6, 0.9])
     >>> curve.at(0.3)
@@ -77,6 +77,8 @@ class Curve:
         *,
         counts: ArrayLike | None = None,
         step: float | None = None,
+        clusters: ArrayLike | None = None,
+        dates: ArrayLike | Days | None = None,
     ) -> None:
         self.is_positive, self.pos_label, self.neg_label = as_classes(y_true, pos_label)
         size = len(self.is_positive)
@@ -93,11 +95,7 @@ class Curve:
             if amounts is not None and not amounts.all():
                 members = [member & (amounts > 0) for member in members]
         rank = partial(RankedClass, self.scores, weights=self.weights, counts=self.row_counts)
-        if size > 8 * CHUNK:  # NumPy sorts without the interpreter's lock
-            with ThreadPoolExecutor(2) as pool:
-                self.positive, self.negative = pool.map(rank, members)
-        else:
-            self.positive, self.negative = map(rank, members)
+        self.positive, self.negative = for_both(rank, members, size)
         present = [side.scores for side in (self.positive, self.negative) if len(side)]
         if not present:
             raise InputError("all weights zero")
@@ -107,6 +105,14 @@ class Curve:
         self.scale = (1.0, 1.0)  # what a positive and a negative row count for in production
         self.prevalence: float | None = None
         self.volume: float | None = None
+        self.whole: Curve | None = None  # of which this is a part
+        self.units: Units | None = None
+        if clusters is not None and (codes := as_units(clusters, size)) is not None:
+            self.units = Units(codes, self.scores, self.is_positive, self._own_mass())
+        if not isinstance(dates, Days):
+            dates = Days(None if dates is None else as_days(dates, size))
+        self._days = dates
+        self.drifts: dict[object, Any] = {}  # those that were looked for
 
     def __repr__(self) -> str:
         return f"Curve({self.positive.rows(0):,.0f} positive rows of {self.rows:,})"
@@ -136,6 +142,24 @@ class Curve:
         """Whether rows of one class all weigh the same, which binomial tests need."""
         return self.positive.is_uniform and self.negative.is_uniform
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether rows are independent too."""
+        return self.is_uniform and self.units is None
+
+    @property
+    def days(self) -> Array | None:
+        """Each row's date, or NaT."""
+        return self._days.values
+
+    @cached_property
+    def span(self) -> tuple[int, int]:
+        return self._days.span()
+
+    def is_since(self, day: np.datetime64) -> Array:
+        assert self.days is not None
+        return np.asarray(self.days >= day)
+
     def in_production(self, prevalence: float | None = None, volume: float | None = None) -> Self:
         """This curve with the classes rebalanced to `prevalence` and scaled to `volume` rows."""
         check_production(prevalence, volume)
@@ -158,7 +182,17 @@ class Curve:
             vars(scaled).pop("_areas", None)
         return scaled
 
-    def subset(self, rows: Array) -> Curve:
+    @property
+    def unscaled(self) -> Self:
+        return self._scaled((1.0, 1.0), None, None)
+
+    @property
+    def undated(self) -> Self:
+        undated = copy.copy(self)
+        undated._days = Days()
+        return undated
+
+    def subset(self, rows: Array, by_unit: bool = True) -> Curve:
         """The curve of some rows, each still counting for what it does here."""
         part = Curve(
             self.is_positive[rows],
@@ -166,15 +200,36 @@ class Curve:
             sample_weight=None if self.weights is None else self.weights[rows],
             counts=None if self.row_counts is None else self.row_counts[rows],
             step=self.step,
+            clusters=self.units.codes[rows] if self.units and by_unit else None,
+            dates=self._days.take(rows),
         )
         part.pos_label, part.neg_label = self.pos_label, self.neg_label
         return part.scaled_like(self)
 
     def scaled_like(self, whole: Curve) -> Self:
         """This curve as a part of `whole`, in its production units."""
-        return self._scaled(whole.scale, whole.prevalence, whole.volume)
+        part = self._scaled(whole.scale, whole.prevalence, whole.volume)
+        part.whole = whole
+        return part
 
-    def split(self, codes: Array, size: int) -> dict[int, tuple[Array, Curve]]:
+    def rescored(self, scores: Array, is_positive: Array | None = None) -> Curve:
+        """The same rows with other scores, and perhaps other labels."""
+        return Curve(
+            self.is_positive if is_positive is None else is_positive,
+            scores,
+            sample_weight=self.weights,
+            counts=self.row_counts,
+            clusters=self.units.codes if self.units else None,
+        )._scaled(self.scale, self.prevalence, self.volume)
+
+    def under_flags(self, flagged: Array, is_positive: Array | None = None) -> Point:
+        """The point of a rule that no single threshold describes."""
+        point = self.rescored(flagged.astype("f4"), is_positive).at(0.5)
+        return replace(point, threshold=0.0, is_probability=False)
+
+    def split(
+        self, codes: Array, size: int, by_unit: bool = True
+    ) -> dict[int, tuple[Array, Curve]]:
         """The rows and the curve of each code below `size` that has any, from a single sort."""
         order = np.argsort(codes.astype(np.min_scalar_type(size)), kind="stable")
         sizes = np.bincount(codes, minlength=size)
@@ -182,14 +237,19 @@ class Curve:
         if self.weights is not None or self.row_counts is not None:
             sizes = np.bincount(codes, self.row_mass(), size)
         present = np.flatnonzero(sizes).tolist()
-        return {code: (members[code], self.subset(members[code])) for code in present}
+        return {code: (members[code], self.subset(members[code], by_unit)) for code in present}
 
-    def row_mass(self) -> Array:
+    def _own_mass(self) -> Array | None:
+        if self.weights is None or self.row_counts is None:
+            return self.row_counts if self.weights is None else self.weights
+        return np.asarray(self.weights * self.row_counts)
+
+    def row_mass(self, rows: Array | slice = slice(None)) -> Array:
         """What each input row adds to its cell."""
-        mass = np.where(self.is_positive, *self.scale)
+        mass = np.where(self.is_positive[rows], *self.scale)
         for factor in (self.weights, self.row_counts):
             if factor is not None:
-                mass *= factor
+                mass *= factor[rows]
         return mass
 
     def locate(self, thresholds: ArrayLike) -> Cuts:
@@ -210,13 +270,43 @@ class Curve:
         fp = self.negative.mass(cuts.negative) * self.scale[1]
         return Counts(self.negatives - fp, fp, self.positives - tp, tp)
 
+    @cached_property
+    def _weight_ratio(self) -> float:
+        return weight_ratio(self.positive, self.negative)
+
+    def spread(self, cuts: Cuts, of_class: bool | None = None) -> Spread:
+        """`of_class` saves time where ids repeat, by leaving the other class's cells wrong."""
+        positive, negative = self.positive, self.negative
+        weights = (negative.unit, negative.unit, positive.unit, positive.unit)
+        if self.is_plain:
+            return Spread(weights).scaled(*self.scale)
+        positions = cuts.positive, cuts.negative
+        if not self.is_uniform:
+            weights = unseen_weights(positive, negative, positions, self._weight_ratio)
+        tp, fp = positive.mass(cuts.positive), negative.mass(cuts.negative)
+        cells = negative.mass(0) - fp, fp, positive.mass(0) - tp, tp
+        lowest = np.asarray(in_precision_of(self.scores, cuts.scores))
+        if not self.units:
+            squares = *negative.squares(cuts.negative), *positive.squares(cuts.positive)
+            moments = np.einsum("ij,i...->ij...", np.eye(4), np.array(squares))
+        elif of_class is not None:
+            errors = cuts.positive if of_class else len(negative) - cuts.negative
+            moments = self.units.moments_of_errors(of_class, lowest, errors)
+        else:
+            flagged = len(positive) - cuts.positive, len(negative) - cuts.negative
+            moments = self.units.moments(lowest, *flagged)
+        return Spread.of(moments, cells, weights, bool(self.units)).scaled(*self.scale)
+
+    @property
+    def has_fixed_prevalence(self) -> bool:
+        """Setting that of the whole leaves a part's own to chance."""
+        return self.prevalence is not None and self.whole is None
+
     def counts(self, thresholds: ArrayLike) -> Counts:
         """The cells at each threshold, with what intervals and net benefit need."""
         cuts = self.locate(thresholds)
-        fn, tp = (w * self.scale[0] for w in self.positive.typical_weights(cuts.positive))
-        tn, fp = (w * self.scale[1] for w in self.negative.typical_weights(cuts.negative))
         risk = cuts.scores if self.is_probability else np.nan
-        return Counts(*self.tally(cuts).cells, (tn, fp, fn, tp), self.prevalence is not None, risk)
+        return Counts(*self.tally(cuts).cells, self.spread(cuts), self.has_fixed_prevalence, risk)
 
     def at(self, threshold: float) -> Point:
         """The operating point that flags `score >= threshold`."""
@@ -253,14 +343,14 @@ class Curve:
             ours = positive[first : edges.positive[index + 1]]
             theirs = negative[first_negative : edges.negative[index + 1]]
             if positives_only:
-                below = _run_starts(ours)
+                below = run_starts(ours)
                 scores = ours[below]
                 below_negative = np.searchsorted(theirs, scores)
             else:
                 both = np.concatenate([ours, theirs])
                 order = np.argsort(both, kind="stable")  # merges the two sorted runs
                 merged = both[order]
-                starts = _run_starts(merged)
+                starts = run_starts(merged)
                 is_ours = order < len(ours)
                 scores, below = merged[starts], (np.cumsum(is_ours) - is_ours)[starts]
                 below_negative = starts - below

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from ..messages import InputError, Message
 from .counts import Array
 
+FEW_IDS = 1 << 20  # sorting so many is quicker than importing pandas to hash them
+
 
 def as_column(values: ArrayLike, name: str | Message, length: int | None = None) -> Array:
     try:
@@ -49,6 +51,38 @@ def as_weights(values: ArrayLike, name: str | Message, length: int, whole: bool 
     if whole and (array != np.floor(array)).any():
         raise InputError("not whole", name=name)
     return array
+
+
+def as_units(ids: Any, length: int) -> Array | None:
+    """A number from 0 for each id, and a new one for each missing id. None if no id repeats."""
+    codes = ids if hasattr(ids, "factorize") else as_column(ids, "clusters", length)
+    is_whole = isinstance(codes.dtype, np.dtype) and codes.dtype.kind in "iu" and len(codes)
+    if is_whole and int(codes.max()) - int(lowest := codes.min()) < 4 * length:
+        codes = np.subtract(np.asarray(codes), lowest, dtype=np.int64, casting="unsafe")
+    elif is_whole and length < FEW_IDS:
+        codes = np.unique(codes, return_inverse=True)[1]
+    else:
+        import pandas as pd
+
+        codes = pd.factorize(codes)[0]
+        codes[codes < 0] = codes.max(initial=-1) + 1 + np.arange(np.count_nonzero(codes < 0))
+    codes = as_column(codes, "clusters", length)
+    return codes if codes.max() < length - 1 or np.bincount(codes).max() > 1 else None
+
+
+def as_days(dates: ArrayLike, length: int) -> Array:
+    column = as_column(dates, "dates", length)
+    if column.dtype.kind == "M":
+        return column.astype("datetime64[D]")
+    if column.dtype.kind not in "OU":
+        raise InputError("not dates", name="dates")
+    import pandas as pd
+
+    try:
+        moments = pd.to_datetime(column, utc=True, format="ISO8601")
+    except (TypeError, ValueError) as error:
+        raise InputError("not dates", name="dates") from error
+    return np.asarray(moments.tz_localize(None), "datetime64[D]")
 
 
 def _distinct(labels: Array) -> list[Any]:

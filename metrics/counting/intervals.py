@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
+from itertools import combinations
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +15,8 @@ from .counts import CELLS, Amount, Array, Counts, divide
 from .definitions import Metric
 
 Interval = tuple[Array, Array]
+# How much of one more draw, of the heaviest likely kind, an end of an interval allows for.
+WEIGHT_DOUBT, UNIT_DOUBT = 0.5, 0.15
 
 
 def normal_quantile(level: float) -> float:
@@ -31,25 +36,93 @@ def wilson(share: Amount, size: Amount, level: float = 0.95) -> Interval:
     return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
 
 
+def _indicator(cells: tuple[str, ...]) -> Array:
+    return np.isin(CELLS, cells).astype(float)
+
+
+def product(moments: Array, first: Amount, second: Amount) -> Array:
+    """The sum over the draws of the product of two linear forms of their cells."""
+    return np.asarray(np.einsum("ij...,i...,j...->...", moments, first, second))
+
+
+class Share(NamedTuple):
+    """A proportion's two masses, and the sums over the draws of their squares and product."""
+
+    hit: Amount
+    other: Amount
+    hit_squares: Amount
+    other_squares: Amount
+    shared: Amount
+    # What one more draw would weigh, if all of it were hits or none of it.
+    unseen_hit: Amount
+    unseen_other: Amount
+
+    @classmethod
+    def of(cls, counts: Counts, hits: tuple[str, ...], others: tuple[str, ...]) -> Share:
+        spread, sides = counts.spread, [list(map(CELLS.index, side)) for side in (hits, others)]
+        cells, likely = counts.cells, spread.unseen or spread.row_weight
+        hit, other = (sum(np.asarray(cells[i], float) for i in side) for side in sides)
+        unseen = [reduce(np.maximum, (likely[i] for i in side)) for side in sides]
+        if spread.overlap is None:
+            squares = [sum(cells[i] * spread.row_weight[i] for i in side) for side in sides]
+            return cls(hit, other, squares[0], squares[1], 0.0, *unseen)
+        moments = counts.moments
+        (first, shared), (_, second) = (
+            [moments[a][:, b].sum(axis=(0, 1)) for b in sides] for a in sides
+        )
+        unit = divide(first + 2 * shared + second, hit + other)
+        return cls(hit, other, first, second, shared, *(np.fmax(each, unit) for each in unseen))
+
+    @property
+    def draws(self) -> Array:
+        """How many draws of equal mass these are worth, if each is all hits or none."""
+        squares = self.hit_squares + 2 * self.shared + self.other_squares
+        return divide((self.hit + self.other) ** 2, squares)
+
+
+def _mean_weight(mass: Amount, squares: Amount, unseen: Amount, doubt: float) -> Array:
+    seen = np.where(mass > 0, divide(squares, mass), unseen)
+    extra = doubt * np.maximum(unseen, seen)
+    return np.where(extra > 0, divide(squares + extra**2 / (doubt or 1), mass + extra), seen)
+
+
+def few_draws(draws: Amount, level: float) -> Array:
+    """By how much a variance that so few draws estimate must grow, after Student's t."""
+    freedom = np.maximum(draws - 1, 1e-3)
+    return np.asarray(
+        (1 + 1 / freedom) * (1 + (normal_quantile(level) ** 2 + 1) / (4 * freedom)) ** 2
+    )
+
+
 def _share_interval(
     counts: Counts, hits: tuple[str, ...], others: tuple[str, ...], level: float
 ) -> Interval:
-    def pooled(cells: tuple[str, ...]) -> tuple[Amount, Amount]:
-        sizes = [np.asarray(getattr(counts, cell), float) for cell in cells]
-        weights = [counts.row_weight[CELLS.index(cell)] for cell in cells]
-        size = sum(sizes)
-        mean = divide(sum(s * w for s, w in zip(sizes, weights, strict=True)), size)
-        return size, np.where(size > 0, mean, sum(weights) / len(weights))
+    """Wilson's, for the number of plain rows that would give this ratio the same variance."""
+    share, spread = Share.of(counts, hits, others), counts.spread
+    hit, other, total = share.hit, share.other, share.hit + share.other
 
-    (hit, hit_weight), (other, other_weight) = pooled(hits), pooled(others)
-    # The number of plain rows that would give this ratio the same variance.
-    size = divide((hit + other) ** 2, other * hit_weight + hit * other_weight)
-    return wilson(divide(hit, hit + other), size, level)
+    def ends(hit_doubt: float, other_doubt: float) -> Interval:
+        hit_weight = _mean_weight(hit, share.hit_squares, share.unseen_hit, hit_doubt)
+        other_weight = _mean_weight(other, share.other_squares, share.unseen_other, other_doubt)
+        noise = other * hit_weight + hit * other_weight - 2 * share.shared
+        size = divide(total**2, np.maximum(noise, 1e-12 * total))
+        if spread.overlap is not None:
+            size = np.clip(share.draws, size / few_draws(share.draws, level), size)
+        return wilson(divide(hit, total), size, level)
+
+    if spread.is_plain:
+        return ends(0, 0)
+    # Each end allows for a heavy draw that the sample happened to miss on its side.
+    doubt = WEIGHT_DOUBT if spread.overlap is None else UNIT_DOUBT
+    return ends(0, doubt)[0], ends(doubt, 0)[1]
+
+
+_ESTIMATED = ((("tp",), ("fn",)), (("fp",), ("tn",)), (("tp", "fn"), ("fp", "tn")))
 
 
 def _shifted(counts: Counts, level: float) -> Iterator[list[Counts]]:
     """For each thing that the sample estimates, the counts at both ends of its interval."""
-    for flagged, passed in (("tp", "fn"), ("fp", "tn")):
+    for (flagged,), (passed,) in _ESTIMATED[:2]:
         size = getattr(counts, flagged) + getattr(counts, passed)
         ends = _share_interval(counts, (flagged,), (passed,), level)
         yield [replace(counts, **{flagged: end * size, passed: (1 - end) * size}) for end in ends]
@@ -58,19 +131,37 @@ def _shifted(counts: Counts, level: float) -> Iterator[list[Counts]]:
         fn, tp = (divide(cell, counts.positives) for cell in (counts.fn, counts.tp))
         yield [
             replace(counts, tn=tn * (1 - end), fp=fp * (1 - end), fn=fn * end, tp=tp * end)
-            for end in _share_interval(counts, ("tp", "fn"), ("fp", "tn"), level)
+            for end in _share_interval(counts, *_ESTIMATED[2], level)
         ]
+
+
+def _correlations(counts: Counts) -> Iterator[tuple[int, int, Array]]:
+    """Between those estimates. With plain rows there are none."""
+    moments, cells, slopes = counts.moments, np.array(np.broadcast_arrays(*counts.cells)), []
+    for hits, others in _ESTIMATED[: 2 if counts.fixed_prevalence else 3]:
+        is_hit, is_other = _indicator(hits), _indicator(others)
+        hit, other = (np.tensordot(side, cells, 1) for side in (is_hit, is_other))
+        slopes.append(np.multiply.outer(is_hit, other) - np.multiply.outer(is_other, hit))
+    for (i, a), (j, b) in combinations(enumerate(slopes), 2):
+        scale = np.sqrt(np.abs(product(moments, a, a) * product(moments, b, b)))
+        yield i, j, np.nan_to_num(divide(product(moments, a, b), scale)).clip(-1, 1)
 
 
 def _propagated(metric: Metric, counts: Counts, level: float) -> Interval:
     """Add up the effects of those shifts, in quadrature and on each side separately."""
     value = metric(counts)
-    below, above = np.zeros_like(value), np.zeros_like(value)
-    for ends in _shifted(counts, level):
-        first, second = (metric(end) - value for end in ends)
-        below = below + np.fmin(np.fmin(first, second), 0) ** 2
-        above = above + np.fmax(np.fmax(first, second), 0) ** 2
-    return np.maximum(value - np.sqrt(below), metric.lowest), np.minimum(value + np.sqrt(above), 1)
+    changes = [[metric(end) - value for end in ends] for ends in _shifted(counts, level)]
+    signs = [np.sign(np.nan_to_num(high) - np.nan_to_num(low)) for low, high in changes]
+    correlations = [] if counts.spread.is_plain else list(_correlations(counts))
+
+    def reach(furthest: np.ufunc) -> Array:
+        parts = [furthest(furthest(*ends), 0) for ends in changes]
+        square = sum(part**2 for part in parts)
+        for i, j, correlation in correlations:
+            square = square + 2 * correlation * signs[i] * signs[j] * parts[i] * parts[j]
+        return np.asarray(np.sqrt(np.maximum(square, 0)))
+
+    return np.maximum(value - reach(np.fmin), metric.lowest), np.minimum(value + reach(np.fmax), 1)
 
 
 def interval(metric: Metric, counts: Counts, level: float = 0.95) -> Interval:

@@ -9,9 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from .counts import CELLS, Counts, divide, plain_number
+from .counts import CELLS, Amount, Counts, plain_number
 from .definitions import METRICS, fbeta
 from .intervals import interval
+from .spread import PLAIN, Spread, Values
+
+
+def _rounded(value: Amount) -> float:
+    return float(f"{float(value):.7g}")
 
 
 @dataclass(frozen=True)
@@ -30,23 +35,22 @@ class Point:
     fp: float
     fn: float
     tp: float
-    row_weight: tuple[float, float, float, float] = (1.0, 1.0, 1.0, 1.0)
+    spread: Spread = PLAIN
     fixed_prevalence: bool = False
     is_probability: bool = False
 
     @classmethod
     def of(cls, threshold: float, counts: Counts) -> Point:
         tn, fp, fn, tp = map(plain_number, counts.cells)
-        a, b, c, d = map(float, counts.row_weight)
+        # Running sums and a direct count differ in the last digits, and must give equal points.
+        spread = counts.spread.each(float if counts.spread.overlap is None else _rounded)
         is_probability = not math.isnan(counts.risk)
-        return cls(threshold, tn, fp, fn, tp, (a, b, c, d), counts.fixed_prevalence, is_probability)
+        return cls(threshold, tn, fp, fn, tp, spread, counts.fixed_prevalence, is_probability)
 
     @property
     def counts(self) -> Counts:
         risk = self.threshold if self.is_probability else math.nan
-        return Counts(
-            self.tn, self.fp, self.fn, self.tp, self.row_weight, self.fixed_prevalence, risk
-        )
+        return Counts(self.tn, self.fp, self.fn, self.tp, self.spread, self.fixed_prevalence, risk)
 
     def __getattr__(self, name: str) -> float:
         if name not in METRICS:
@@ -84,20 +88,25 @@ def stack(points: Sequence[Point]) -> Counts:
     """Many points as one `Counts`, so that they are measured in a single pass."""
     each = [point.counts for point in points]
     tn, fp, fn, tp = np.array([counts.cells for counts in each], float).T
-    a, b, c, d = np.array([counts.row_weight for counts in each]).T
+    spread = Spread.stacked([point.spread for point in points])
     risk = np.array([counts.risk for counts in each])
-    return Counts(tn, fp, fn, tp, (a, b, c, d), each[0].fixed_prevalence, risk)
+    return Counts(tn, fp, fn, tp, spread, each[0].fixed_prevalence, risk)
+
+
+def _sum(parts: Counts) -> Counts:
+    """Along the first axis, for sets of rows that share no unit."""
+    tn, fp, fn, tp = cells = tuple(np.sum(cell, axis=0) for cell in parts.cells)
+    spread = parts.spread
+    heaviest = tuple(np.max(each, axis=0) for each in spread.unseen or spread.row_weight)
+    if spread.is_plain and not np.ptp(spread.row_weight, axis=1).any():
+        return Counts(tn, fp, fn, tp, Spread(heaviest))
+    moments = parts.moments.sum(axis=2)
+    return Counts(tn, fp, fn, tp, Spread.of(moments, cells, heaviest, bool(spread.overlap)))
 
 
 def combine(points: Sequence[Point], threshold: float) -> Point:
     """The matrix of several disjoint sets of rows, each at its own threshold."""
-    counts = stack(points)
-    tn, fp, fn, tp = (cell.sum() for cell in counts.cells)
-    a, b, c, d = (
-        np.average(weight, weights=cell if cell.any() else None)
-        for cell, weight in zip(counts.cells, counts.row_weight, strict=True)
-    )
-    return Point.of(threshold, Counts(tn, fp, fn, tp, (a, b, c, d), counts.fixed_prevalence))
+    return Point.of(threshold, _sum(stack(points)))
 
 
 def reviewed(lower: Point, upper: Point) -> Point:
@@ -108,15 +117,17 @@ def reviewed(lower: Point, upper: Point) -> Point:
 
 def beside(counts: Counts, rest: Point) -> Counts:
     """Counts at many thresholds for some rows, plus other rows whose flags are settled."""
-    cells = [ours + theirs for ours, theirs in zip(counts.cells, rest.counts.cells, strict=True)]
-    a, b, c, d = (
-        np.where(cell > 0, weight + (other - weight) * divide(size, cell), weight)
-        for cell, size, weight, other in zip(
-            cells, rest.counts.cells, counts.row_weight, rest.row_weight, strict=True
-        )
-    )
-    tn, fp, fn, tp = cells
-    return Counts(tn, fp, fn, tp, (a, b, c, d), counts.fixed_prevalence)
+
+    def paired(ours: Values, theirs: Values) -> Values:
+        both = (np.broadcast_arrays(a, b, counts.tp)[:2] for a, b in zip(ours, theirs, strict=True))
+        return tuple(map(np.array, both))
+
+    spreads = counts.spread, rest.spread
+    spread = Spread(paired(*(each.row_weight for each in spreads)))
+    if not all(each.is_plain for each in spreads):
+        spread = spread._replace(unseen=paired(*(s.unseen or s.row_weight for s in spreads)))
+    tn, fp, fn, tp = paired(counts.cells, rest.counts.cells)
+    return _sum(Counts(tn, fp, fn, tp, spread))
 
 
 def describe(points: Sequence[Point]) -> list[dict[str, Any]]:

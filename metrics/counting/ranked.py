@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
-from .counts import Amount, Array
+from .counts import Amount, Array, divide
 
 # Rows per step: small enough to stay in the processor's cache and to bound the memory.
 CHUNK = 1 << 15
+Result = TypeVar("Result")
 
 
 def _from_the_top(values: Array) -> Array:
@@ -29,7 +33,21 @@ def _members(values: Array, member: Array) -> Array:
     return chosen
 
 
-def _argsort(values: Array) -> Array:
+def for_both(work: Callable[[Any], Result], both: Iterable[Any], rows: int) -> list[Result]:
+    """For each class, side by side if there are many rows. NumPy lets go of the interpreter."""
+    if rows <= 8 * CHUNK:
+        return list(map(work, both))
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(work, both))
+
+
+def run_starts(ordered: Array) -> Array:
+    is_start = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_start[1:])
+    return np.flatnonzero(is_start)
+
+
+def argsort(values: Array) -> Array:
     """A stable argsort, several times faster than NumPy's because its plain sort is vectorised.
 
     Each value's leading bits and its position are sorted as one integer. The few values that
@@ -81,7 +99,7 @@ class RankedClass:
     def order(self) -> Array:
         """The row numbers, by ascending score. Dearer than sorting, so only made on demand."""
         rows = np.flatnonzero(self._member)
-        return rows.take(_argsort(self._all_scores.take(rows)))
+        return rows.take(argsort(self._all_scores.take(rows)))
 
     @property
     def is_uniform(self) -> bool:
@@ -120,14 +138,22 @@ class RankedClass:
         """Their total weight."""
         return self.rows(position) * self.unit if self.is_uniform else self._mass_above[position]
 
-    def typical_weights(self, position: Amount) -> tuple[Amount, Amount]:
-        """Sum of squared weights over sum of weights, in the unflagged and the flagged rows."""
+    def tied_with(self, position: Amount) -> tuple[Amount, Amount]:
+        """Where the run of scores starts and ends that equal the one at, or nearest, a position."""
+        score = self.scores.take(position, mode="clip")
+        return self.scores.searchsorted(score), self.scores.searchsorted(score, "right")
+
+    def weight_between(self, start: Amount, end: Amount) -> Amount:
+        """The sum of squared weights over the sum of weights; NaN where there are no rows."""
         if self.is_uniform:
-            return self.unit, self.unit
+            return np.where(end > start, self.unit, np.nan)
         squares, mass = self._squares_above, self._mass_above
-        # One more typical row keeps a nearly empty cell from looking lighter than it may be.
-        typical = squares[0] / mass[0]
-        passed = (squares[0] - squares[position] + typical**2) / (
-            mass[0] - mass[position] + typical
-        )
-        return passed, (squares[position] + typical**2) / (mass[position] + typical)
+        return divide(squares[start] - squares[end], mass[start] - mass[end])
+
+    def squares(self, position: Amount) -> tuple[Amount, Amount]:
+        """The sum of squared weights, in the unflagged and the flagged rows."""
+        if self.is_uniform:
+            flagged, whole = (self.mass(at) * self.unit for at in (position, 0))
+        else:
+            flagged, whole = self._squares_above[position], self._squares_above[0]
+        return whole - flagged, flagged

@@ -10,6 +10,9 @@ from ..counting.counts import Array, Counts
 from ..counting.curve import Curve
 from ..counting.definitions import METRICS
 from ..counting.intervals import interval
+from ..counting.point import Point, stack
+from ..counting.spread import Spread
+from ..counting.thresholds import flag
 from ..messages import InputError
 
 BINS = 10
@@ -39,13 +42,17 @@ def calibration(curve: Curve) -> Calibration:
         scores = side.scores.astype(float)
         sums = sums - np.diff(side.running(scores)[edges]) * scale
         masses.append(-np.diff(side.mass(edges)) * scale)
-        weights.append(side.typical_weights(0)[1] * scale)
+        weights.append(side.unit * scale)
         rows = rows - np.diff(side.rows(edges))
         squared_error += side.running((scores - truth) ** 2)[0] * scale
     used = rows > 0
     positives, negatives = (mass[used] for mass in masses)
     # A bin's share of positives is the precision of flagging that bin alone.
-    bins = Counts(0, negatives, 0, positives, (weights[1], weights[1], weights[0], weights[0]))
+    bins = Counts(0, negatives, 0, positives, Spread((weights[1],) * 2 + (weights[0],) * 2))
+    if not curve.is_plain:
+        codes = BINS - 1 - sum(~flag(curve.scores, edge) for edge in cuts.scores[1:-1])
+        parts = curve.split(np.asarray(codes), BINS).values()
+        bins = stack([Point.of(0.0, part.counts(-np.inf)) for _, part in parts])
     mean_score = sums[used] / bins.flagged
     precision = METRICS["precision"]
     wide_low, wide_high = interval(precision, bins, 1 - 0.05 / used.sum())

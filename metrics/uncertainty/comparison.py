@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from ..counting.costs import Ledger
-from ..counting.counts import Array, Counts, divide
+from ..counting.counts import Array
 from ..counting.curve import Curve
-from ..counting.definitions import Metric
-from ..counting.intervals import normal_quantile
-from ..counting.point import Point
+from ..counting.intervals import few_draws, normal_quantile
 from ..counting.ranked import RankedClass
-from ..counting.thresholds import flag
 from ..messages import InputError
+from .effective import variance_of_sum
 
-DRAWS = 4000
 _ENDS: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
@@ -44,15 +41,17 @@ def placements(curve: Curve) -> Array:
     return shares
 
 
-def _variance_of_class_means(curve: Curve, values: Array, totals: tuple[float, float]) -> float:
-    """The variance of the sum over both classes of `total * mean(values)`."""
-    variance = 0.0
-    for side, total in zip((curve.positive, curve.negative), totals, strict=True):
-        own, mass, size = values[side.order], side.row_weights * side.row_counts, side.rows(0)
-        deviations = own - np.sum(own * mass) / side.mass(0)
-        spread = np.sum(deviations**2 * mass * side.row_weights) / side.mass(0) ** 2
-        variance += total**2 * spread * size / (size - 1)
-    return float(variance)
+def _variance_of_class_means(curve: Curve, values: Array) -> float:
+    """Of the sum of both classes' means of the values. With units, this is Obuchowski's."""
+    deviations = np.zeros(len(values))
+    for side in (curve.positive, curve.negative):
+        own, mass = values[side.order], curve.row_mass(side.order)
+        draws = side.rows(0)
+        if curve.units:
+            draws = mass.sum() ** 2 / variance_of_sum(curve, np.ones(len(own)), side.order)
+        few = few_draws(draws, 0.95) if curve.units else draws / (draws - 1)
+        deviations[side.order] = (own - own @ mass / mass.sum()) / mass.sum() * np.sqrt(few)
+    return variance_of_sum(curve, deviations, slice(None))
 
 
 def _around(value: float, variance: float) -> list[float]:
@@ -61,7 +60,7 @@ def _around(value: float, variance: float) -> list[float]:
 
 
 def auc_interval(curve: Curve, placed: Array) -> list[float]:
-    low, high = _around(curve.roc_auc, _variance_of_class_means(curve, placed, (1, 1)))
+    low, high = _around(curve.roc_auc, _variance_of_class_means(curve, placed))
     return [max(low, 0.0), min(high, 1.0)]
 
 
@@ -77,35 +76,17 @@ class Difference:
 def auc_difference(a: Curve, b: Curve, placed_a: Array, placed_b: Array) -> Difference:
     """DeLong's paired test."""
     value = a.roc_auc - b.roc_auc
-    variance = _variance_of_class_means(a, placed_a - placed_b, (1, 1))
+    variance = _variance_of_class_means(a, placed_a - placed_b)
     p_value = math.erfc(abs(value) / math.sqrt(2 * variance)) if variance else float(value == 0)
     return Difference(value, _around(value, variance), p_value)
 
 
-def metric_difference(a: Curve, at_a: Point, b: Curve, at_b: Point, metric: Metric) -> Difference:
-    """A paired interval at two fixed thresholds, by redrawing the eight kinds of row."""
-    kind = 4 * a.is_positive + 2 * flag(a.scores, at_a.threshold) + flag(b.scores, at_b.threshold)
-    mass = a.row_mass()
-    weight = mass if a.row_counts is None else np.nan_to_num(divide(mass, a.row_counts))
-    sizes = np.bincount(kind, mass, 8).reshape(2, 2, 2)
-    squares = np.bincount(kind, mass * weight, 8).reshape(2, 2, 2)
-    class_sizes = sizes.sum(axis=(1, 2), keepdims=True)
-    usual = squares.sum(axis=(1, 2), keepdims=True) / class_sizes
-    unit = np.where(sizes > 0, divide(squares, sizes), usual)
-    # A quarter of a row in each kind keeps an empty kind from looking impossible.
-    drawn = np.random.default_rng(0).gamma(sizes / unit + 0.25, unit, (DRAWS, 2, 2, 2))
-    if a.prevalence is not None:
-        drawn *= class_sizes / drawn.sum(axis=(2, 3), keepdims=True)
-    first, second = (metric(Counts(*drawn.sum(axis=axis).reshape(-1, 4).T)) for axis in (3, 2))
-    value = np.nan_to_num(metric(at_a.counts)) - np.nan_to_num(metric(at_b.counts))
-    low, high = np.nanquantile(first - second, [0.025, 0.975])
-    return Difference(float(value), [float(min(low, value)), float(max(high, value))])
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Each p-value, allowing for how many there are.
 
-
-def cost_difference(a: Ledger, at_a: Point, b: Ledger, at_b: Point) -> Difference:
-    curve = a.curve
-    per_row = a.row_costs(flag(curve.scores, at_a.threshold))
-    per_row = per_row - b.row_costs(flag(b.curve.scores, at_b.threshold))
-    value = float(a.total(at_a.threshold) - b.total(at_b.threshold))
-    variance = _variance_of_class_means(curve, per_row, (curve.positives, curve.negatives))
-    return Difference(value, _around(value, variance))
+    >>> holm([0.01, 0.04, 0.03])
+    [0.03, 0.06, 0.06]
+    """
+    order, adjusted = np.argsort(p_values), np.empty(len(p_values))
+    adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
+    return list(adjusted.clip(max=1).tolist())

@@ -25,6 +25,29 @@ def held_out_counts(strata: Array, counts: Array | None, share: float, seed: int
     return held
 
 
+def held_out_units(strata: Array, units: Array, share: float, seed: int) -> Array:
+    """Whether each row goes to the test set, with all of its unit. A unit's rarest class counts."""
+    rarity = np.argsort(np.argsort(-np.bincount(strata)))
+    of_unit = np.full(units.max() + 1, -1)
+    np.maximum.at(of_unit, units, rarity[strata])
+    is_held = np.zeros(len(of_unit), bool)
+    is_held[of_unit >= 0] = held_out_counts(of_unit[of_unit >= 0], None, share, seed)
+    return is_held[units]
+
+
+def first_test_day(days: Array, counts: Array | None, share: float) -> np.datetime64 | None:
+    """The day from which about that share of the rows lies. None if no day comes close."""
+    is_dated = ~np.isnat(days)
+    numbers = days[is_dated].view(np.int64)
+    if not len(numbers):
+        return None
+    daily = np.bincount(numbers - numbers.min(), None if counts is None else counts[is_dated])
+    seen, total = np.flatnonzero(daily), len(days) if counts is None else counts.sum()
+    errors = np.abs(daily[::-1].cumsum()[::-1][seen] / total - share)
+    is_close = errors.min() <= min(share, 1 - share) / 2
+    return np.datetime64(int(numbers.min() + seen[errors.argmin()]), "D") if is_close else None
+
+
 def _matches(ascending: Array, among: Array) -> Array:
     """For an even choice of the values, how many of `among` equal each at float32 precision."""
     with np.errstate(over="ignore"):

@@ -93,15 +93,18 @@ def ladder(curve: Curve, target: float, risk: float) -> list[Rung]:
     return [*_joint_rungs(plan, target, risk, left[early]), *rungs] if early else rungs
 
 
+def real_target(target: float, positive: float, negative: float) -> float:
+    """The same demand in real rows, when a row of each class counts for this much."""
+    return target * negative / (target * negative + (1 - target) * positive)
+
+
 class PrecisionLadder:
     """Which cuts pass. Feed it the cuts in order, from the highest down."""
 
     def __init__(self, curve: Curve, target: float, risk: float) -> None:
         self._curve = curve
-        # Rebalanced classes move the target: this is the same demand in real rows.
-        positive = curve.positive.unit * curve.scale[0]
-        negative = curve.negative.unit * curve.scale[1]
-        self._target = target * negative / (target * negative + (1 - target) * positive)
+        units = np.multiply((curve.positive.unit, curve.negative.unit), curve.scale)
+        self._target = real_target(target, *units.tolist())
         self._ahead = ladder(curve, self._target, risk)
         self._running: Rung | None = None  # whose limits apply, while a run lasts
 

@@ -1,27 +1,38 @@
 """Whether frozen thresholds still do their job on other rows.
 
-Something is broken only when chance, at the one-sided `risk`, does not explain the shortfall.
+Something is broken only when chance, at the one-sided `risk`, does not explain the shortfall. It is
+confirmed when chance does not explain its being met.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
 
 from ..counting.counts import ROUNDING
 from ..counting.definitions import METRICS, Metric
-from ..counting.intervals import difference_interval, interval, wilson
+from ..counting.intervals import Share, difference_interval, interval, normal_quantile, wilson
 from ..counting.point import Point
+from ..counting.spread import Spread
+from .binomial import p_value
+from .effective import as_trials
 
 FALSE_ALARM_RISK = 0.05  # shared by all the checks of one rule
 SCORED = "scored_positives"
 # How far the share of positives that have a score may fall: on its own, and with the negatives'.
 FORGIVEN_ALONE, FORGIVEN_TOGETHER = 0.05, 0.2
+FORGIVEN_DROP = 0.05  # a rate with no target is confirmed once it cannot have fallen further
+OPTIMISM = 0.5  # standard errors by which tuning one threshold flatters its own rows
+SETTLED = 0.8  # how often a stated number of further rows settles a question
+GROWTHS = np.geomspace(1.05, 1000, 96).tolist()  # past the last, "more rows" is no advice
 
 Kind = Literal["at least", "at most", "was"]
 Status = Literal["holds", "within noise", "broken", "undefined"]
+Verdict = Literal["confirmed", "broken", "cannot tell"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,44 @@ class Finding:
     value: float
     interval: tuple[float, float]
     status: Status
+    is_confirmed: bool = False
+    growth: float | None = None  # so many times the rows would settle it; None if no number would
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.status == "broken":
+            return "broken"
+        return "confirmed" if self.is_confirmed else "cannot tell"
+
+
+def round_up(rows: float) -> int:
+    """To two digits, as befits an estimate.
+
+    >>> round_up(7.2), round_up(1234)
+    (8, 1300)
+    """
+    unit: int = 10 ** max(len(str(math.ceil(rows))) - 2, 0)
+    return math.ceil(rows / unit - 1e-9) * unit
+
+
+def _noise(metric: Metric, point: Point) -> float:
+    low, high = interval(metric, point.counts)
+    return float(high - low) / (2 * normal_quantile(0.95))
+
+
+def _growth(margin: float, noise: float, risk: float, slack: float, earlier: float) -> float | None:
+    """Until the margin, which further rows will move, is clear of zero on either side.
+
+    To be broken it must also pass the `slack`, and the `earlier` rows' noise, which stays.
+    """
+    normal = NormalDist()
+    for growth in GROWTHS if noise else ():
+        later, moved = noise / growth**0.5, NormalDist(margin, noise * (1 - 1 / growth) ** 0.5)
+        confirmed = 1 - moved.cdf(normal.inv_cdf(1 - FALSE_ALARM_RISK) * later)
+        broken = moved.cdf(normal.inv_cdf(risk) * math.hypot(later, earlier) - slack)
+        if confirmed + broken >= SETTLED:
+            return float(growth)
+    return None
 
 
 def _finding(metric: Metric, kind: Kind, reference: float, new: Point, is_broken: bool) -> Finding:
@@ -46,31 +95,59 @@ def _finding(metric: Metric, kind: Kind, reference: float, new: Point, is_broken
     return Finding(metric.name, kind, reference, value, (low, high), status)
 
 
-def judge_target(metric: Metric, target: float, new: Point, risk: float) -> Finding:
-    _, high = interval(metric, new.counts, 1 - 2 * risk)
-    return _finding(metric, "at least", target, new, bool(high < target))
+def _judge_bound(
+    metric: Metric, kind: Kind, bound: float, before: Point | None, new: Point, risk: float
+) -> Finding:
+    """A rule that just met the bound on the rows `before` misses it by their noise too."""
+    sign, side, level = (-1, 0, 1 - 2 * risk) if kind == "at most" else (1, 1, 1 - 2 * risk)
+    is_broken = sign * (interval(metric, new.counts, level)[side] - bound) < 0
+    slack = earlier = 0.0
+    if before and (spare := sign * (float(metric(before.counts)) - bound)) >= -ROUNDING:
+        is_broken &= sign * difference_interval(metric, before.counts, new.counts, level)[side] < 0
+        slack, earlier = -spare, _noise(metric, before)
+    found = _finding(metric, kind, bound, new, bool(is_broken))
+    if found.status in ("broken", "undefined"):
+        return found
+    if kind == "at most":
+        is_confirmed = interval(metric, new.counts, 1 - 2 * FALSE_ALARM_RISK)[1] <= bound
+    else:
+        misses, trials, *_ = as_trials(new.counts, metric.name)
+        is_confirmed = p_value(misses, trials, bound) <= FALSE_ALARM_RISK
+    if is_confirmed and found.status == "holds":
+        return replace(found, is_confirmed=True)
+    margin = sign * (found.value - bound)
+    return replace(found, growth=_growth(margin, _noise(metric, new), risk, slack, earlier))
+
+
+def judge_target(
+    metric: Metric, target: float, before: Point | None, new: Point, risk: float
+) -> Finding:
+    """`before` is for a target that was only met as observed. A promise has no such excuse."""
+    return _judge_bound(metric, "at least", target, before, new, risk)
 
 
 def judge_limit(allowed: float, before: Point | None, new: Point, risk: float) -> Finding:
-    """The flagged rate against the share `allowed`.
-
-    A rule that just met it on the rows `before` misses it by their noise as well as the new rows'.
-    """
-    rate, level = METRICS["flagged_rate"], 1 - 2 * risk
-    is_broken = interval(rate, new.counts, level)[0] > allowed
-    if before and before.flagged_rate <= allowed + ROUNDING:
-        least_rise, _ = difference_interval(rate, before.counts, new.counts, level)
-        is_broken &= least_rise > 0
-    return _finding(rate, "at most", allowed, new, bool(is_broken))
+    """The flagged rate against the share `allowed`."""
+    return _judge_bound(METRICS["flagged_rate"], "at most", allowed, before, new, risk)
 
 
-def judge_drop(metric: Metric, before: Point, new: Point, risk: float) -> Finding | None:
-    """Bounds that must not overlap leave room for the earlier value having been tuned upwards."""
+def judge_drop(
+    metric: Metric, before: Point, new: Point, tuned: int, risk: float
+) -> Finding | None:
+    """Against the earlier value, which each of so many `tuned` thresholds has flattered."""
     if np.isnan(was := float(metric(before.counts))):
         return None
-    level = 1 - 2 * risk
-    is_apart = interval(metric, new.counts, level)[1] < interval(metric, before.counts, level)[0]
-    return _finding(metric, "was", was, new, bool(is_apart))
+    earlier = _noise(metric, before)
+    flattery = OPTIMISM * tuned**0.5 * earlier
+    _, most = difference_interval(metric, before.counts, new.counts, 1 - 2 * risk)
+    found = _finding(metric, "was", was, new, bool(most < -flattery))
+    if found.status in ("broken", "undefined"):
+        return found
+    least = was - flattery - FORGIVEN_DROP
+    if interval(metric, new.counts, 1 - 2 * FALSE_ALARM_RISK)[0] >= least:
+        return replace(found, is_confirmed=True)
+    growth = _growth(found.value - least, _noise(metric, new), risk, -FORGIVEN_DROP, earlier)
+    return replace(found, growth=growth)
 
 
 def judge_silence(before: Point, new: Point, risk: float) -> Finding | None:
@@ -79,7 +156,7 @@ def judge_silence(before: Point, new: Point, risk: float) -> Finding | None:
         return None
     recall = METRICS["recall"]
     least, _ = interval(recall, before.counts, 1 - 2 * risk)
-    chance = (1 - least) ** (new.fn / new.row_weight[2])
+    chance = (1 - least) ** (new.fn / new.spread.row_weight[2])
     return _finding(recall, "was", before.recall, new, bool(chance <= risk))
 
 
@@ -122,6 +199,12 @@ class Shift:
 
 
 def flagged_shift(before: Point, flagged: float, total: float) -> Shift:
-    new = Point(before.threshold, tn=total - flagged, fp=flagged, fn=0, tp=0)
+    alike = 1.0
+    if before.spread.overlap:  # the new rows come in units too, like those before
+        share = Share.of(before.counts, ("tp", "fp"), ("tn", "fn"))
+        noise = _noise(METRICS["flagged_rate"], before) ** 2 * (share.hit + share.other) ** 3
+        rows = min(before.spread.unseen or (1.0,))
+        alike = max(float(noise / (share.hit * share.other * rows or np.inf)), 1.0)
+    new = Point(before.threshold, total - flagged, flagged, 0, 0, Spread((alike,) * 4))
     low, high = difference_interval(METRICS["flagged_rate"], before.counts, new.counts)
     return Shift(before.flagged_rate, new.flagged_rate, (float(low), float(high)))

@@ -153,7 +153,8 @@ def test_a_test_file_on_another_scale_is_refused_with_the_next_step(mine):
 
 def test_setting_rows_aside_keeps_the_files_own_test_rows(tab):
     result = tab().act(actions.set_test, share=0.3).view.result
-    assert (result.source.rows, result.test.source.rows) == (14_000, 16_000)
+    assert result.source.rows + result.test.source.rows == 30_000
+    assert abs(result.source.rows - 14_000) < 100  # the latest days, each of them whole
 
 
 def test_a_link_holds_how_the_file_is_read(tab, serve):

@@ -175,7 +175,7 @@ def test_a_class_with_no_rows_keeps_its_column():
 
 def test_abstaining_trades_coverage_for_accuracy():
     actual, chances, _ = class_predictions(names=(0, 1, 2))
-    point = abstention_curve(actual, list(chances.T), None, None).at(0.7)
+    point = abstention_curve(actual, list(chances.T), tt.Curve(actual == 0, chances[:, 0])).at(0.7)
     answered = chances.max(axis=1) >= 0.7
     assert point.flagged_rate == approx(answered.mean())
     assert point.precision == approx((chances.argmax(axis=1) == actual)[answered].mean())

@@ -55,9 +55,9 @@ def test_small_groups_share_a_threshold_that_holds_on_their_rows(target):
     table.loc[600:, "score"] **= 3
     decision, small = tt.tune(tt.read(table), by="shop", **{target: 0.9}), table[600:]
     assert list(decision.groups) == ["big"]
-    assert (
-        decision.threshold == tt.tune(tt.Curve(small.label, small.score), **{target: 0.9}).threshold
-    )
+    # The two promises share the risk.
+    alone = tt.tune(tt.Curve(small.label, small.score), confidence=0.975, **{target: 0.9})
+    assert decision.threshold == alone.threshold
 
 
 def test_a_goal_that_no_layout_meets_is_not_met(write, cli):

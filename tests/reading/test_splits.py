@@ -78,7 +78,7 @@ DAYS = pd.date_range("2026-01-01", periods=90).repeat(2)
     ],
 )
 def test_periods(dates):
-    found, _ = periods(tt.read(predictions(180).assign(date=dates)), "date", "month")
+    found, _ = periods(tt.read(predictions(180).assign(date=dates)), "month")
     sizes = {name: size for name, size in zip(found.names, found.sizes, strict=True) if size}
     assert sizes == {"2026-01-01": 62, "2026-02-01": 56, "2026-03-01": 62}
 
@@ -86,4 +86,4 @@ def test_periods(dates):
 def test_dates_that_read_both_ways_are_refused():
     dataset = tt.read({"label": [0, 1], "score": [0.1, 0.9], "date": ["01/02/2026", "03/04/2026"]})
     with pytest.raises(tt.InputError, match="day or the month"):
-        periods(dataset, "date")
+        periods(dataset)

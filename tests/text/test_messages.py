@@ -76,7 +76,7 @@ def not_prose_in(node):
     """The parts of a node that nobody reads as a sentence of ours."""
     if is_call(node, "split") and isinstance(node.func, ast.Attribute):  # a list of words
         return [node.func.value]
-    if is_call(node, "_vocabulary", "compile", "AttributeError"):
+    if is_call(node, "vocabulary", "compile", "AttributeError"):
         return node.args
     return node.args[:1] if is_call(node, "Message", "InputError") else []
 

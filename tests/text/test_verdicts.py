@@ -14,15 +14,12 @@ def rows(caught, missed, alarms, passed):
 @pytest.mark.parametrize(
     ("new", "said"),
     [
-        (
-            rows(950, 100, 50, 2000),
-            "It holds on these rows: precision is 95.0%, against a target of 90.0%.",
-        ),
-        (rows(88, 9, 12, 200), "It falls a little short on these rows: precision is 88.0%"),
-        (rows(3, 0, 1, 20), "too little to tell on these rows: precision is 75.0%"),
-        (rows(3, 0, 0, 20), "too little to tell on these rows: precision is 100.0%"),
+        (rows(950, 100, 50, 2000), "It is confirmed on these rows: precision is 95.0%, against a"),
+        (rows(88, 9, 12, 200), "too few to tell: precision is 88.0%"),
+        (rows(3, 0, 1, 20), "too few to tell: precision is 75.0%"),
+        (rows(3, 0, 0, 20), "too few to tell: precision is 100.0%"),
         (rows(100, 900, 2, 2000), "But recall is 10.0%, and was"),
-        (rows(700, 70, 300, 2000), "It does not hold on these rows: precision is 70.0%"),
+        (rows(700, 70, 300, 2000), "It is broken on these rows: precision is 70.0%"),
         (rows(0, 0, 0, 50), "It cannot be confirmed"),
         (CHOSE, "Nothing is confirmed"),
     ],
@@ -35,4 +32,4 @@ def test_the_words_follow_the_figures(new, said, write, cli, tmp_path):
 
 def test_the_same_file_as_the_test_file_confirms_nothing(write, cli):
     done = cli("tune", write(CHOSE), "--test", write(CHOSE, "copy.csv"))
-    assert "Nothing is confirmed" in done.out and "It holds" not in done.out
+    assert "Nothing is confirmed" in done.out and "It is confirmed" not in done.out

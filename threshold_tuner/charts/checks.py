@@ -1,10 +1,16 @@
 """The charts of rates with their intervals: over time, by group and by score."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import dropwhile
 
 import numpy as np
 
+from threshold_tuner.jobs.results import Backtest
 from threshold_tuner.metrics import METRICS, Array, Calibration, Counts, Metric, divide, interval
+from threshold_tuner.model import ALL, Check, Evaluation
+from threshold_tuner.text.figures import is_percentage
+from threshold_tuner.text.verdicts import subject_text
 
 from .style import (
     METRIC_COLOURS,
@@ -32,6 +38,15 @@ def _whiskers(values: Array, low: Array, high: Array, colour: str) -> Figure:
     }
 
 
+def _period_axis(periods: Sequence[str], period: str) -> Figure:
+    every = len(periods) // 7 + 1
+    ticks: Figure = {
+        "tickvals": list(range(0, len(periods), every)),
+        "ticktext": list(periods[::every]),
+    }
+    return axis(f"{period.capitalize()} starting", tickangle=0, **ticks)
+
+
 def over_time(periods: Sequence[str], counts: Counts, period: str) -> Figure:
     x, traces = np.arange(len(periods)), []
     for name in ("precision", "recall", "flagged_rate"):
@@ -43,15 +58,43 @@ def over_time(periods: Sequence[str], counts: Counts, period: str) -> Figure:
         }
         traces += band(x, *interval(metric, counts), colour)
         traces.append(line(x, metric(counts), metric.title, colour, mode="lines+markers", **hover))
-    every = len(periods) // 4 + 1
-    ticks: Figure = {
-        "tickvals": x[::every].tolist(),
-        "ticktext": list(periods[::every]),
-        "tickangle": 0,
-    }
-    return figure(
-        traces, axis(f"{period.capitalize()} starting", **ticks), share_axis(""), height=340
-    )
+    return figure(traces, _period_axis(periods, period), share_axis(""), height=340)
+
+
+def _backtest_line(
+    evaluations: Sequence[Evaluation | None], like: Check, title: str, colour: str, shift: float
+) -> Figure:
+    def figures(evaluation: Evaluation | None) -> list[float]:
+        for check in evaluation.checks if evaluation else ():
+            is_alike = replace(check, finding=like.finding, out_of=like.out_of) == like
+            found = check.finding
+            if is_alike and found.metric == like.finding.metric and found.status != "undefined":
+                return [found.value, *found.interval]
+        return [np.nan] * 3
+
+    values, low, high = np.array(list(map(figures, evaluations))).T * (like.out_of or 1)
+    whiskers, x = _whiskers(values, low, high, colour), np.arange(len(values)) + shift
+    return line(x, values, title, colour, mode="lines+markers", error_y=whiskers)
+
+
+def backtest(found: Backtest) -> Figure | None:
+    """The whole rule's first check in each period: tuned again each time, and left alone."""
+    rounds = list(dropwhile(lambda each: not each.next, found.rounds))
+    checked = rounds[0].next.checks if rounds and rounds[0].next else ()
+    if not (like := next((check for check in checked if check.segment == ALL), None)):
+        return None
+    again = f"Tuned again each {found.period}"
+    traces = [
+        _backtest_line([each.next for each in rounds], like, again, SERIES[0], -0.05),
+        _backtest_line(rounds[0].later, like, "The first rule, left alone", SERIES[1], 0.05),
+    ]
+    if like.finding.kind != "was":
+        bound = like.finding.reference * (like.out_of or 1)
+        traces.append(guide([-0.5, len(rounds) - 0.5], [bound] * 2, "What was asked"))
+    x = _period_axis([each.period for each in rounds], found.period)
+    is_share = not like.out_of and is_percentage(like.finding.metric)
+    y = axis(subject_text(like), tickformat=".1~%" if is_share else "")
+    return figure(traces, x, y, height=320)
 
 
 def reliability(found: Calibration) -> Figure:

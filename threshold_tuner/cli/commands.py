@@ -8,9 +8,11 @@ from click import argument, option
 
 from threshold_tuner.export.files import refuse_overwriting
 from threshold_tuner.jobs import checking
+from threshold_tuner.jobs.deciding import for_dataset
 from threshold_tuner.jobs.describing import look_at
 from threshold_tuner.jobs.results import Result, Source
 from threshold_tuner.reading import divide, sample_of
+from threshold_tuner.reading.dates import PERIODS
 from threshold_tuner.reading.tables.numbers import typed_number
 
 from .options import (
@@ -20,6 +22,7 @@ from .options import (
     data_options,
     goal_options,
     json_option,
+    shape_options,
     tuning_options,
 )
 from .steps import load_decision, read_file, tuned
@@ -124,14 +127,36 @@ def compare(files: tuple[str, ...], threshold: float | None, as_json: bool, **va
 @command_line.command()
 @argument("decision_file", metavar="DECISION")
 @argument("file")
+@option("--strict", is_flag=True, help="Also exit 1 if there are too few rows to tell.")
 @data_options
 @json_option
-def check(decision_file: str, file: str, as_json: bool, **values: Any) -> int:
-    """Exit 1 if a saved decision no longer holds on FILE."""
+def check(decision_file: str, file: str, strict: bool, as_json: bool, **values: Any) -> int:
+    """Say if FILE confirms a saved decision, breaks it (exit 1) or is too small to tell."""
     given = Given(values)
     result = checking.check(load_decision(decision_file), given.open(file), given.options)
     show(result, as_json)
     if isinstance(result, Result) and not result.evaluation.passed:
         complain("Check failed", "the decision does not hold on this data.")
         return 1
+    if strict and not (isinstance(result, Result) and result.verdict == "confirmed"):
+        complain("Check failed", "this data does not confirm the decision.")
+        return 1
     return 0
+
+
+@command_line.command()
+@argument("file")
+@option("--period", type=click.Choice(PERIODS), help="[default: the finest that gives up to 14]")
+@goal_options
+@shape_options
+@data_options
+@cost_options
+@json_option
+def backtest(file: str, period: str | None, as_json: bool, **values: Any) -> None:
+    """Choose on the past, count on the next period, and roll forward."""
+    from threshold_tuner.jobs import backtesting
+
+    given = Given(values)
+    dataset = read_file(file, given)
+    plan = for_dataset(given.plan(), dataset)
+    show(backtesting.backtest(divide(dataset).history, plan, period), as_json)

@@ -85,7 +85,7 @@ def apply(decision_file: str, file: str, output: Path, as_json: bool, **values: 
     refuse_overwriting(output, "table", [decision_file, file, *given.other_files])
     decision, table = load_decision(decision_file), given.open(file)
     decision = matching.with_columns(decision, table, given.options)
-    flagged, result = applying.apply(decision, table, given.options.where)
+    flagged, result = applying.apply(decision, table, given.options)
     with replacing(output) as stream:
         notes = write_table(flagged, stream, suffix, table.delimiter, table.wants_bom)
     show(replace(result, warnings=[*result.warnings, *notes]), as_json, output)

@@ -40,6 +40,12 @@ data_options = _all_of(
     option("--positive", metavar="CLASS", help="The class to flag."),
     option("--weight", metavar="COLUMN", help="How much each row matters, or none."),
     option("--count", metavar="COLUMN", help="How many rows each row stands for, or none."),
+    option(
+        "--cluster", metavar="COLUMN", help="The id that repeats, such as a patient's, or none."
+    ),
+    option("--date", metavar="COLUMN", help="When each row happened, or none."),
+    option("--since", metavar="DATE", help="Use only rows from this day or month on."),
+    option("--until", metavar="DATE", help="Use only rows up to this day or month."),
     option("--labels-file", metavar="FILE", help="The labels, if they are in a second file."),
     option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     option(
@@ -109,16 +115,22 @@ cost_options = _all_of(
     ),
     production_options,
 )
-tuning_options = _all_of(
+shape_options = _all_of(
     option("--max-review", metavar="N", help="Find a review band of at most N rows, or N%."),
+    option("--by", metavar="COLUMN", help="A threshold for each value of this column."),
+)
+tuning_options = _all_of(
+    shape_options,
     option("--test", metavar="FILE", help="Rows that only confirm the threshold."),
     option("--test-sheet", metavar="NAME", help="The test file's sheet."),
     option("--test-labels-file", metavar="FILE", help="The test file's labels."),
     option(
-        "--test-share", type=typed_number, metavar="RATE", help="Or set this share of FILE aside."
+        "--test-share",
+        type=typed_number,
+        metavar="RATE",
+        help="Or set this share of FILE aside: the latest, if dated.",
     ),
     option("--seed", type=click.IntRange(0), default=0, help="For --test-share."),
-    option("--by", metavar="COLUMN", help="A threshold for each value of this column."),
     option("--note", default="", help="Why this threshold; kept with the decision."),
 )
 json_option = option("--json", "as_json", is_flag=True, help="Print one JSON object.")

@@ -10,6 +10,7 @@ import streamlit as st
 from threshold_tuner.reading import Options
 from threshold_tuner.reading.grouping import group_columns
 from threshold_tuner.reading.problems import MAX_CLASSES
+from threshold_tuner.reading.tables.days import typed_days
 
 from . import actions, show, widgets
 from .loading import ENCODINGS
@@ -17,11 +18,6 @@ from .view import View
 from .work import Step
 
 NONE = "(none)"
-
-
-def date_column(view: View) -> str | None:
-    chosen = view.work.chosen("Date") or next(iter(view.survey.dates), None)
-    return chosen if chosen in view.dataset.table.names else None
 
 
 def _reopen(view: View, **changes: Any) -> Step:
@@ -66,21 +62,35 @@ def _file_fields(view: View) -> None:
         )
 
 
-def _optional(view: View, option: str, names: list[str], hint: str) -> None:
-    value = getattr(view.dataset.options, option)
+def _optional(label: str, option: str, value: str | None, names: list[str], hint: str) -> None:
+    def change(view: View, name: str) -> Step:
+        undated = {"since": None, "until": None} if option == "date" else {}
+        return actions.reread(view, **{option: "none" if name == NONE else name}, **undated)
+
     widgets.pick(
-        option.capitalize(),
-        [NONE, *names],
-        NONE if value in (None, "none") else value,
-        lambda view, name: actions.reread(view, **{option: "none" if name == NONE else name}),
-        help=hint,
+        label, [NONE, *names], NONE if value in (None, "none") else value, change, help=hint
     )
+
+
+def _day(view: View, option: str) -> None:
+    widgets.figure(
+        option.capitalize(),
+        getattr(view.dataset.options, option) or "",
+        lambda view, day: actions.reread(view, **{option: day}),
+        _typed_day,
+        placeholder="2026-01-31",
+    )
+
+
+def _typed_day(text: str) -> str:
+    typed_days(text)
+    return text
 
 
 def roles(view: View) -> None:
     dataset, numeric = view.dataset, view.survey.numeric
     table, target, classes = dataset.table, dataset.target, dataset.roles.classes
-    first, second = st.columns(4), st.columns(4)
+    first, second = st.columns(4), st.columns(5)
     with first[0]:
         widgets.pick(
             "Label",
@@ -100,20 +110,23 @@ def roles(view: View) -> None:
         widgets.pick("Positive class", names, view.focus or target.positive_label, _set_positive)
     with first[3]:
         _file_fields(view)
-    with second[0]:
-        _optional(view, "weight", numeric, "How much each row matters.")
-    with second[1]:
-        _optional(view, "count", numeric, "How many rows each row stands for.")
-    with second[2]:
-        _optional(view, "split", table.names, "Marks validation and test rows.")
-    with second[3]:
-        widgets.pick(
-            "Date",
-            [NONE, *table.names],
-            date_column(view) or NONE,
-            lambda view, name: actions.remember(view, "Date", name),
-            help="For results over time.",
-        )
+    options, names = dataset.options, table.names
+    fields = (
+        ("Weight", "weight", options.weight, numeric, "How much each row matters."),
+        ("Count", "count", options.count, numeric, "How many rows each row stands for."),
+        ("Split", "split", options.split, names, "Marks validation and test rows."),
+        (
+            "Repeating id",
+            "cluster",
+            dataset.units.name if dataset.units else None,
+            names,
+            "Such as a patient. Rows with one id count as one draw in every interval and promise.",
+        ),
+        ("Date", "date", dataset.date_column, names, "A promise is about data like the latest."),
+    )
+    for place, field in zip(second, fields, strict=True):
+        with place:
+            _optional(*field)
 
 
 def filters(view: View) -> None:
@@ -139,6 +152,10 @@ def filters(view: View) -> None:
         )
     elif name:
         show.text(f"That column has more than {MAX_CLASSES:,} values.", "quiet")
+    if dataset.date_column:
+        for place, option in zip(st.columns(2), ("since", "until"), strict=True):
+            with place:
+                _day(view, option)
     if where:
         show.text(
             "Keeping " + ", ".join(f"{column} = {value}" for column, value in where) + ".", "quiet"

@@ -37,7 +37,7 @@ def two_class_report(view: View) -> None:
 
 
 def _abstention_panel(dataset: Dataset) -> Panel:
-    curve = abstention_curve(*class_answers(dataset), dataset.weights, dataset.counts)
+    curve = abstention_curve(*class_answers(dataset), dataset.curve)
     return Panel(Subject(curve), "abstain")
 
 

@@ -15,6 +15,7 @@ from threshold_tuner.model import Memo, Plan, Score
 from threshold_tuner.reading import Dataset, divide, open_source, read_dataset, sample_of
 from threshold_tuner.reading.models import join_models, likely_rivals
 from threshold_tuner.reading.problems import MAX_MODELS
+from threshold_tuner.reading.reader import with_amounts
 from threshold_tuner.text import account, grids, sentences
 
 from . import actions, show, widgets
@@ -40,7 +41,8 @@ def _models(view: View, columns: tuple[str, ...]) -> _Models:
         first = view.data.whole
         rivals = tuple(Score(column=name, flip=target.score.flip) for name in columns)
         roles = replace(first.roles, target=target, rivals=rivals, is_focused=True)
-        dataset = read_dataset(first.table, first.options, roles)
+        options = with_amounts(first.options, first.table, None, None)
+        dataset = read_dataset(first.table, replace(options, count=options.count or "none"), roles)
         dataset = join_models(dataset, list(map(open_source, files))) if files else dataset
         return _Models(
             model_datasets(divide(dataset, None, view.plan.test_share, view.plan.seed).validation)

@@ -12,7 +12,7 @@ import streamlit as st
 
 from threshold_tuner.metrics import Choice, GoalNotMet
 from threshold_tuner.model import Message, Plan
-from threshold_tuner.text import sentences
+from threshold_tuner.text import over_time, sentences
 from threshold_tuner.text.figures import threshold_text
 
 from . import actions, show, widgets
@@ -62,7 +62,9 @@ def _not_met(view: View, error: GoalNotMet) -> None:
 
 def _one_threshold(view: View, choice: Choice) -> None:
     answer = choice.point
-    if view.is_answer:
+    if view.is_answer and view.present:
+        show.text(f"Goal met at {threshold_text(answer.threshold)}.", "good")
+    elif view.is_answer:
         show.text(*sentences.goal_met(choice.goal, answer))
     else:
         holds = view.meets_goal
@@ -71,13 +73,13 @@ def _one_threshold(view: View, choice: Choice) -> None:
             f"The goal's answer is {threshold_text(answer.threshold)}.{where}",
             "info" if holds else "warning",
         )
-    if choice.goal.is_confident:
+    if choice.goal.is_confident and not view.present:
         show.text(sentences.safety_cost(answer, choice.observed), "quiet")
         if any(answer.intervals[name][0] < target for name, target in choice.goal.rates.items()):
             show.text(
                 "The promise guards one side only, so a 95% range can dip just below it.", "quiet"
             )
-    elif choice.goal.rates:
+    elif choice.goal.rates and not choice.goal.is_confident:
         promised = view.of(replace(view.work, plan=replace(view.plan, confidence=0.95))).choice
         show.text(sentences.promised_text(promised.point if promised else None), "quiet")
     if choice.has_trade_off:
@@ -113,3 +115,8 @@ def render(view: View) -> None:
         _one_threshold(view, choice)
     elif view.answer:
         _wider_rule(view)
+    if view.present:
+        show.text(over_time.present_text(view.present), "info")
+    show.messages(view.hints, "info")
+    for text in over_time.load_texts(view.loads):
+        show.text(text, "quiet")

@@ -8,11 +8,14 @@ from dataclasses import dataclass, replace
 from threshold_tuner.jobs import deciding
 from threshold_tuner.jobs.choosing import choose, meets_goal, single_choice
 from threshold_tuner.jobs.describing import with_warnings
+from threshold_tuner.jobs.drifting import hints, present
 from threshold_tuner.jobs.evaluating import count
-from threshold_tuner.jobs.results import Result
-from threshold_tuner.metrics import Choice, Curve, GoalNotMet, InputError, default_threshold
+from threshold_tuner.jobs.results import Present, Result
+from threshold_tuner.jobs.workload import daily_loads
+from threshold_tuner.metrics import Choice, Curve, GoalNotMet, InputError, Load, default_threshold
 from threshold_tuner.model import (
     ALL,
+    Counted,
     Decision,
     Evaluation,
     Message,
@@ -91,6 +94,27 @@ class View:
         """The answer with its alternatives, when that is one threshold."""
         is_met = self.plan.is_one_threshold and isinstance(self.answer, Rule)
         return single_choice(self.sample, self.plan) if is_met else None
+
+    @Once
+    def present(self) -> Present | None:
+        """How the goal's answer allows for a change over time."""
+        if not isinstance(rule := self.answer, Rule):
+            return None
+        rows = rule, self.dataset, sample_of(self.dataset, self.plan), self.plan
+        return self.get(("present", self.plan), lambda: present(*rows), "Looking for drift")
+
+    @property
+    def hints(self) -> list[Message]:
+        if not isinstance(rule := self.answer, Rule):
+            return []
+        rows = rule, self.dataset, sample_of(self.dataset, self.plan), self.plan
+        return self.get(("hints", self.plan), lambda: list(hints(*rows)), "Looking for drift")
+
+    @property
+    def loads(self) -> dict[Counted, Load]:
+        return self.at(
+            "loads", lambda: daily_loads(self.rule, self.dataset, self.plan, self.evaluation)
+        )
 
     @Once
     def _standing(self) -> Rule | None:

@@ -23,7 +23,7 @@ class Example:
 EXAMPLES = {
     "fraud": Example(
         "Card fraud (simulated)",
-        "Simulated payments scored by two models.",
+        "Simulated payments.",
         "fraud.csv.gz",
         Options(scores=("new_model_score",)),
     ),

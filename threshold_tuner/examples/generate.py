@@ -9,6 +9,8 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from threshold_tuner.metrics import Array
+
 from . import EXAMPLES
 
 
@@ -39,6 +41,17 @@ def defects() -> pd.DataFrame:
     return pd.DataFrame({"part_id": parts, "label": labels, "p_defect": scores.round(4)})
 
 
+def customers(region: Array, is_fraud: Array, signal: Array) -> list[str]:
+    """A customer's payments are of one region and class, and the models see them much alike."""
+    random = np.random.default_rng(8)
+    order = np.lexsort((signal + random.normal(scale=1.0, size=len(signal)), is_fraud, region))
+    is_first = random.random(len(order)) < np.where(is_fraud[order], 1 / 2, 1 / 6)
+    is_first[1:] |= is_fraud[order][1:] != is_fraud[order][:-1]
+    ids = np.empty(len(order), int)
+    ids[order] = random.permutation(is_first.sum() + 1)[is_first.cumsum()]
+    return [f"C{number:05}" for number in ids]
+
+
 def fraud(size: int = 30_000) -> pd.DataFrame:
     """Fraud is harder to spot in one region, and the last third of the period is the test set."""
     random = np.random.default_rng(7)
@@ -54,6 +67,7 @@ def fraud(size: int = 30_000) -> pd.DataFrame:
         {
             "payment_id": [f"{number:06}" for number in range(1, size + 1)],
             "date": np.datetime64("2026-01-05") + days.astype("timedelta64[D]"),
+            "customer_id": customers(region, is_fraud, signal),
             "region": region,
             "amount": random.lognormal(3.7 + 0.9 * is_fraud, 0.9).round(2),
             "split": np.where(np.arange(size) < size * 2 // 3, "validation", "test"),

@@ -9,7 +9,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, model_validator
 
-from threshold_tuner.metrics import CELLS, Bill, Goal, Limit, Point, Scored, describe
+from threshold_tuner.metrics import CELLS, Bill, Goal, Limit, Point, Scored, Spread, describe
 from threshold_tuner.model import (
     Filters,
     Grouping,
@@ -36,7 +36,9 @@ class Evidence(_Strict):
     fp: Size
     fn: Size
     tp: Size
-    row_weight: tuple[float, float, float, float]
+    row_weight: tuple[Size, Size, Size, Size]
+    unseen: tuple[Size, Size, Size, Size] | None = None
+    overlap: tuple[Size, Size, Size, Size, Size, Size] | None = None
     fixed_prevalence: bool
     is_probability: bool
     metrics: dict[str, float]
@@ -47,7 +49,9 @@ class Evidence(_Strict):
     def of_each(cls, points: list[Point]) -> dict[Point, Self]:
         """Described in one pass, as a rule may have thousands."""
         return {
-            point: cls(**{name: (entry | vars(point))[name] for name in cls.model_fields})
+            point: cls(
+                **{n: (entry | vars(point) | point.spread._asdict())[n] for n in cls.model_fields}
+            )
             for point, entry in zip(points, describe(points), strict=True)
         }
 
@@ -58,7 +62,10 @@ class Evidence(_Strict):
         return self
 
     def at(self, threshold: float) -> Point:
-        return Point(threshold, **self.model_dump(exclude={"metrics", "undefined", "intervals"}))
+        unseen = self.unseen or (self.row_weight if self.overlap else None)
+        spread = Spread(self.row_weight, unseen, self.overlap)
+        cells = self.tn, self.fp, self.fn, self.tp
+        return Point(threshold, *cells, spread, self.fixed_prevalence, self.is_probability)
 
 
 class Part(_Strict):
@@ -129,6 +136,10 @@ class File(_Strict):
     scale: ScoreRange | None = None
     weight_column: str | None
     count_column: str | None
+    cluster_column: str | None = None
+    date_column: str | None = None
+    since: str | None = None
+    until: str | None = None
     filters: Filters
     split_column: str | None = None
     sheet: str | None = None
@@ -189,6 +200,8 @@ def from_version_1(old: File) -> File:
         new.scale = _scale_in_version_1(old.evidence, old.columns)
     for part in (new.classes or {}).values():
         part.scale = _scale_in_version_1(part.evidence, part.columns)
+    if old.held_out:  # its test rows were drawn one by one, whatever their ids and dates
+        new.cluster_column = new.date_column = "none"
     if new.groups:
         new.groups.one_threshold, new.evidence = old.whole, new.groups.evidence
     return new

@@ -16,6 +16,7 @@ from threshold_tuner.panel.scripts import panel_script, plotly_path
 from threshold_tuner.text import account, grids, sentences, verdicts
 from threshold_tuner.text.account import Block
 from threshold_tuner.text.messages import paragraph, words
+from threshold_tuner.text.over_time import load_texts, present_text
 from threshold_tuner.text.phrases import filter_text
 
 MOST_ROWS_IN_A_TABLE = 200
@@ -52,6 +53,8 @@ def _lead(decision: Decision, result: Result, segment: str) -> Iterator[tuple[st
         yield f"Goal: {sentences.goal_text(plan)}", "plain"
     if not decision.meets_goal:
         yield sentences.unmet_text(decision), "warning"
+    if result.present:
+        yield present_text(result.present), "info"
     if decision.note:
         yield f"Why: {decision.note}", "info"
     if result.test:
@@ -98,10 +101,9 @@ def report_html(decision: Decision, sample: Sample, result: Result) -> str:
     )
     names = (f"not {segment}", segment) if rule.is_per_class else result.source.class_names
     panel = Panel(subject, "band" if rule.is_band else "tune", names)
-    can_shade = plan.goal.targets and (subject.curve.is_uniform or not plan.goal.is_confident)
     spans = (
         region(sample, sample.whole(plan), plan.goal)
-        if can_shade and plan.is_one_threshold
+        if plan.goal.targets and plan.is_one_threshold
         else None
     )
     marks = {
@@ -111,7 +113,7 @@ def report_html(decision: Decision, sample: Sample, result: Result) -> str:
     }
     bill = evaluation.total.bill if evaluation.total else None
     sections: dict[str, Sequence[Block]] = {
-        "About this choice": list(account.advice(result)),
+        "About this choice": [*account.advice(result), *load_texts(result.loads)],
         "Test result": list(map(_shortened, account.beside_the_test(result, test))) if test else [],
         "Costs": [grids.costs(bill, result.extremes)] if bill and result.extremes else [],
         "Classes" if result.classes else "Groups": list(map(_shortened, account.segments(result))),

@@ -8,21 +8,26 @@ from typing import Any
 
 from threshold_tuner.jobs.results import (
     Advice,
+    Backtest,
     Comparison,
     Extremes,
     Finished,
     Flagging,
     Kept,
+    Present,
     Ranking,
     Result,
+    Round,
     Source,
 )
 from threshold_tuner.metrics import CELLS, Bill, GoalNotMet, describe
-from threshold_tuner.model import ALL, Message, Outcome, Plan, Target
+from threshold_tuner.model import ALL, Check, Message, Outcome, Plan, Rule, Target
 from threshold_tuner.text.messages import paragraph, words
+from threshold_tuner.text.over_time import backtest_text, present_text
 from threshold_tuner.text.verdicts import part_text
 
 Json = dict[str, Any]
+_FINDING = ("metric", "kind", "reference", "value", "status", "verdict")
 
 
 def _columns(target: Target | None) -> Json:
@@ -37,6 +42,9 @@ def _source(source: Source) -> Json:
     return _columns(source.target) | {
         "positive_label": source.target.positive_label if source.target else source.class_names[1],
         "rows": source.rows,
+        "effective_rows": source.effective_rows,
+        "cluster_column": source.cluster_column,
+        "date_column": source.date_column,
         "dropped_rows": source.dropped_rows,
         "filters": [list(pair) for pair in source.filters],
         "lines": source.lines.to_dict(),
@@ -159,6 +167,64 @@ def _every_class(result: Result) -> Json:
     return found
 
 
+def _finding(check: Check) -> Json:
+    finding = check.finding
+    found = {name: getattr(finding, name) for name in _FINDING}
+    found |= {"interval": list(finding.interval), "of": part_text(check)}
+    if size := check.out_of:
+        found["in_rows"] = {
+            "out_of": size,
+            "is_daily": check.is_daily,
+            "reference": finding.reference * size,
+            "value": finding.value * size,
+            "interval": [end * size for end in finding.interval],
+        }
+    return found
+
+
+def _thresholds(rule: Rule | None) -> Json:
+    shared = rule and rule.shared
+    found: Json = {"threshold": shared.flag if shared else None}
+    found |= {"review_threshold": shared.review} if shared and rule and rule.is_band else {}
+    return found | ({"own": {n: t.flag for n, t in rule.own.items()}} if rule and rule.own else {})
+
+
+def _drift(found: Present) -> Json:
+    ours, theirs = (o and _outcomes([o])[0] for o in (found.latest, found.whole_period_latest))
+    return {
+        "rate": found.rate,
+        "is_worse": found.drift.is_worse,
+        "since": str(found.drift.since),
+        "latest_since": str(found.latest_day),
+        "latest": ours,
+        "whole_period": _thresholds(found.whole_period) | {"latest": theirs},
+        "text": present_text(found),
+    }
+
+
+def _round(each: Round) -> Json:
+    found = {"period": each.period, "rows": each.rows, "reasons": list(map(words, each.reasons))}
+    if each.next:
+        found |= _outcomes([each.next.total])[0] if each.next.total else {}
+        found["findings"] = list(map(_finding, each.next.checks))
+    verdicts = [evaluation and evaluation.verdict for evaluation in each.later]
+    return (
+        found
+        | _thresholds(each.rule)
+        | {"verdict": next(iter(verdicts), None), "later": verdicts[1:]}
+    )
+
+
+def _backtest(found: Backtest) -> Json:
+    summary = {"period": found.period, "lasts": found.lasts, "text": backtest_text(found)[0]}
+    return (
+        _source(found.source)
+        | _goal(found.plan)
+        | summary
+        | {"rounds": list(map(_round, found.rounds))}
+    )
+
+
 def _result(result: Result) -> Json:
     found, report = (_every_class if result.classes else _one_class)(result), result.class_report
     found["report"] = {name: asdict(scores) for name, scores in report.classes.items()}
@@ -169,11 +235,12 @@ def _result(result: Result) -> Json:
         found |= _advice(result.advice)
     if result.is_checked:
         found |= {"passed": result.evaluation.passed, "reuses_rows": result.reuses_rows}
-        found["findings"] = [
-            asdict(check.finding)
-            | {"interval": list(check.finding.interval), "of": part_text(check)}
-            for check in result.evaluation.checks
-        ]
+        found |= {"verdict": result.verdict, "rows_needed": result.rows_needed}
+        found["findings"] = list(map(_finding, result.evaluation.checks))
+    if result.present:
+        found["drift"] = _drift(result.present)
+    if result.loads:
+        found["daily_load"] = {rows: asdict(load) for rows, load in result.loads.items()}
     return found | ({"test": _result(result.test)} if result.test else {})
 
 
@@ -198,7 +265,7 @@ def _flagging(flagging: Flagging) -> Json:
         }
         for name, shift in flagging.shifts.items()
     }
-    found["passed"] = True
+    found |= {"passed": True, "verdict": "cannot tell"}
     return found | ({"flagged_rate": shifts[ALL]} if shared else {"class_flagged_rates": shifts})
 
 
@@ -222,7 +289,12 @@ def _comparison(comparison: Comparison) -> Json:
         models[name] = entry | {"roc_auc_interval": list(model.auc_interval)}
     pairs = []
     for pair in comparison.pairs:
-        entry = {"a": pair.a, "b": pair.b, "p_value": pair.auc.p_value}
+        entry = {
+            "a": pair.a,
+            "b": pair.b,
+            "p_value": pair.auc.p_value,
+            "adjusted_p_value": pair.adjusted_p,
+        }
         entry |= {
             "roc_auc_difference": pair.auc.value,
             "roc_auc_difference_interval": pair.auc.interval,
@@ -250,6 +322,8 @@ def as_json(found: Finished) -> Json:
         return _result(found)
     if isinstance(found, Flagging):
         return _flagging(found)
+    if isinstance(found, Backtest):
+        return _backtest(found)
     return _source(found) if isinstance(found, Source) else _comparison(found)
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from threshold_tuner.metrics import Array, flagged_shift
-from threshold_tuner.model import ACTIONS, ALL, Decision, Filters, Message, RowActions
-from threshold_tuner.reading import Table
-from threshold_tuner.reading.reader import filter_mask
+from threshold_tuner.model import ACTIONS, ALL, Decision, Message, RowActions
+from threshold_tuner.reading import Options, Table
+from threshold_tuner.reading.filters import filter_mask
 from threshold_tuner.reading.rows import TableRows
 from threshold_tuner.reading.tables.arrow import from_numpy, from_strings, take
 from threshold_tuner.reading.tables.contents import Contents
@@ -17,6 +17,8 @@ from threshold_tuner.reading.tables.table import unique_names
 
 from .matching import filter_warnings
 from .results import Flagging
+
+EVERY_ROW = Options()
 
 
 def undecided(actions: RowActions, is_asked: Array) -> Iterator[Message]:
@@ -41,13 +43,15 @@ def _doubts(decision: Decision, actions: RowActions, flagged: int, rows: int) ->
             yield Message("rate moved", before=shift.before, now=shift.now)
 
 
-def apply(decision: Decision, table: Table, where: Filters = ()) -> tuple[Contents, Flagging]:
+def apply(
+    decision: Decision, table: Table, options: Options = EVERY_ROW
+) -> tuple[Contents, Flagging]:
     """The table as it was written, plus `flagged`: 1, 0, or empty for a row with no decision.
 
     A band adds `action`, and each class of a per-class decision adds `flagged_<class>`.
-    Rows outside `where` are kept, and get no decision.
+    Rows outside the filters of `options` are kept, and get no decision.
     """
-    actions, is_asked = decision.rule.apply(TableRows(table)), filter_mask(table, where)
+    actions, is_asked = decision.rule.apply(TableRows(table)), filter_mask(table, options)
     decided, flagged, reviewed = actions.decided & is_asked, actions.any_flagged & is_asked, None
     added = {"flagged": from_numpy(flagged.view(np.int8), decided)}
     for name in actions.flagged if decision.rule.is_per_class else ():
@@ -61,7 +65,7 @@ def apply(decision: Decision, table: Table, where: Filters = ()) -> tuple[Conten
     warnings = [
         *table.notes,
         *undecided(actions, is_asked),
-        *filter_warnings(decision, where),
+        *filter_warnings(decision, options.where),
         *_doubts(decision, actions, flags, rows),
         *(
             Message("name taken", wanted=wanted, name=name)

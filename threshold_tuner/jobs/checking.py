@@ -10,7 +10,8 @@ from threshold_tuner.metrics import InputError, flagged_shift
 from threshold_tuner.model import ALL, Decision, Message
 from threshold_tuner.reading import Dataset, Options, Table, sample_for
 from threshold_tuner.reading.detect.amounts import plain_count
-from threshold_tuner.reading.reader import filter_mask, with_amounts
+from threshold_tuner.reading.filters import filter_mask
+from threshold_tuner.reading.reader import with_amounts
 from threshold_tuner.reading.rows import TableRows
 from threshold_tuner.reading.splits import mention_splits
 
@@ -39,7 +40,7 @@ def _without_labels(decision: Decision, table: Table, options: Options, why: Mes
     saved = decision.provenance.count_column
     count = with_amounts(options, table, None, saved).count or plain_count(table)
     size = table[count].numbers if count and count != "none" else np.ones(len(table))
-    is_asked = filter_mask(table, options.where)
+    is_asked = filter_mask(table, options)
     size, actions = np.nan_to_num(size) * is_asked, decision.rule.apply(TableRows(table))
     used, scored = size[actions.decided].sum(), int(np.count_nonzero(actions.decided & is_asked))
     if not used:

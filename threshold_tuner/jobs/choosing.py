@@ -18,9 +18,10 @@ from threshold_tuner.metrics import (
 from threshold_tuner.model import Evaluation, Plan, Rule, Sample, Segment, Thresholds
 
 from .classes import choose_by_class
-from .groups import choose_by_group, could_miss
+from .groups import choose_by_group
 from .judging import limits_of
 from .picking import ledger_to_choose_by, pick
+from .promising import promised_parts
 
 
 def single_choice(sample: Sample, plan: Plan) -> Choice:
@@ -50,7 +51,7 @@ def region(sample: Sample, segment: Segment, goal: Goal) -> Region:
 
 def _promises(sample: Sample, segment: Segment, thresholds: Thresholds, goal: Goal) -> bool:
     curve = segment.curve
-    if goal.is_confident and not (curve.is_uniform and curve.has_both_classes):
+    if goal.is_confident and not curve.has_both_classes:
         return False
     edges = zip(goal.edges, (thresholds.lowest, thresholds.flag), strict=True)
     return all(region(sample, segment, edge).holds(curve, at) for edge, at in edges if edge.rates)
@@ -68,18 +69,11 @@ def meets_goal(rule: Rule, sample: Sample, plan: Plan, evaluation: Evaluation) -
             point = total.counting(rows)
             if point.flagged > rows_allowed(limit, point.counts.total) * (1 + ROUNDING):
                 return False
-    goal = plan.goal.only(*plan.goal.rates)
-    if not goal.rates:
+    if not plan.goal.rates:
         return True
-    if not rule.own:
-        return _promises(sample, sample.whole(plan), rule.thresholds(), goal)
-    segments = sample.segments(plan)
-    parts = [(segments[name], own) for name, own in rule.own.items() if name in segments]
-    if rule.grouping:
-        if rest := [name for name in segments if name not in rule.own]:
-            parts.append((sample.pooled(rest, plan), rule.thresholds()))
-        parts = [(segment, own) for segment, own in parts if could_miss(segment.curve, goal)]
-        if "recall" not in goal.rates and total and total.point.flagged:
-            # A group that flags nothing takes nothing from the others' precision.
-            parts = [(segment, own) for segment, own in parts if segment.curve.at(own.flag).flagged]
+    goal, found = promised_parts(rule, sample, plan)
+    parts = list(found.values())
+    if rule.grouping and rule.own and "recall" not in goal.rates and total and total.point.flagged:
+        # A group that flags nothing takes nothing from the others' precision.
+        parts = [(segment, own) for segment, own in parts if segment.curve.at(own.flag).flagged]
     return all(_promises(sample, segment, own, goal) for segment, own in parts)

@@ -14,6 +14,7 @@ from threshold_tuner.metrics import (
 from threshold_tuner.model import Message, Plan, Rule, Sample, Segment, Thresholds
 
 from .picking import menu, pick, steadied, steady_as_it_is, too_low
+from .promising import for_each_part
 
 MOST_EXPLAINED = 5
 ROUNDS = 8
@@ -46,7 +47,7 @@ def _within_limit(classes: dict[str, Segment], plan: Plan, limit: Limit) -> list
 
 
 def choose_by_class(sample: Sample, plan: Plan) -> Rule:
-    every = sample.segments(plan)
+    asked, every, plan = plan, sample.segments(plan), for_each_part(sample, plan)
     classes = {name: segment for name, segment in every.items() if segment.curve.has_both_classes}
     if not classes:
         raise InputError("no class to tune")
@@ -57,7 +58,10 @@ def choose_by_class(sample: Sample, plan: Plan) -> Rule:
         except GoalNotMet as error:
             failures.append(Message("for class", name=name, reasons=error.reasons))
     if failures:
-        summary = Message("classes not met", failed=len(failures), classes=len(every))
+        shared = None if plan == asked else Message("risk is shared")
+        summary = Message(
+            "classes not met", failed=len(failures), classes=len(every), shared=shared
+        )
         raise GoalNotMet([summary, *failures[:MOST_EXPLAINED]])
     if plan.max_flagged is not None and not steady_as_it_is(sample.rule(None, own), sample, plan):
         found = map(Thresholds, _within_limit(classes, plan, plan.max_flagged))

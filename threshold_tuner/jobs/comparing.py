@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import combinations
 
 from threshold_tuner.metrics import (
-    METRICS,
+    FALSE_ALARM_RISK,
+    Array,
+    Blocks,
     Curve,
-    Difference,
+    Entrant,
     GoalNotMet,
     InputError,
     Point,
     auc_difference,
     auc_interval,
-    cost_difference,
     disagreements,
+    holm,
+    judged_by,
     matching_points,
-    metric_difference,
     placements,
+    tuned_difference,
 )
 from threshold_tuner.model import Message, Plan, Remedy, Sample, Segment
 from threshold_tuner.reading import Ambiguous, Dataset
@@ -28,7 +32,7 @@ from threshold_tuner.reading.tables.table import unique_names
 
 from .describing import extremes
 from .evaluating import measure
-from .picking import pick
+from .picking import ledger_to_choose_by, pick
 from .results import Comparison, Kept, Model, Pair, Ranking, Replacement, Source
 
 
@@ -59,11 +63,37 @@ def replacement(old: str, curve: Curve, threshold: float, new: Mapping[str, Curv
     return Replacement(old, at, keeping)
 
 
-def _change(a: Segment, at_a: Point, b: Segment, at_b: Point, plan: Plan) -> tuple[str, Difference]:
-    if plan.minimises_cost and a.ledger and b.ledger:
-        return "cost", cost_difference(a.ledger, at_a, b.ledger, at_b)
-    metric = plan.goal.metric or METRICS["flagged_rate"]
-    return metric.name, metric_difference(a.curve, at_a, b.curve, at_b, metric)
+def _pairs(
+    wholes: Mapping[str, Segment],
+    models: Mapping[str, Model],
+    placed: Mapping[str, Array],
+    plan: Plan,
+) -> list[Pair]:
+    """With several pairs, the verdicts on all of them share one risk of a false difference."""
+    blocks, names = Blocks(next(iter(wholes.values())).curve), list(combinations(wholes, 2))
+    entrants = {
+        name: Entrant(
+            whole.curve,
+            outcome.point.threshold,
+            plan.goal,
+            ledger_to_choose_by(whole, plan),
+            blocks,
+        )
+        for name, whole in wholes.items()
+        if (outcome := models[name].outcome)
+    }
+    metric = "cost" if plan.minimises_cost else judged_by(plan.goal).name
+    level = 1 - FALSE_ALARM_RISK / max(math.comb(len(entrants), 2), 1)
+    aucs = [
+        auc_difference(wholes[a].curve, wholes[b].curve, placed[a], placed[b]) for a, b in names
+    ]
+    adjusted = holm([auc.p_value or 0.0 for auc in aucs])
+    return [
+        Pair(a, b, auc, p, metric, tuned_difference(entrants[a], entrants[b], level))
+        if a in entrants and b in entrants
+        else Pair(a, b, auc, p)
+        for (a, b), auc, p in zip(names, aucs, adjusted, strict=True)
+    ]
 
 
 def compare(samples: Mapping[str, Sample], plan: Plan, source: Source) -> Comparison:
@@ -81,15 +111,6 @@ def compare(samples: Mapping[str, Sample], plan: Plan, source: Source) -> Compar
         except GoalNotMet as error:
             models[name] = Model(*ranked, None, None, error.reasons)
     points = {name: model.outcome.point for name, model in models.items() if model.outcome}
-    pairs = []
-    for a, b in combinations(curves, 2):
-        auc = auc_difference(curves[a], curves[b], placed[a], placed[b])
-        if a in points and b in points:
-            pairs.append(
-                Pair(a, b, auc, *_change(wholes[a], points[a], wholes[b], points[b], plan))
-            )
-        else:
-            pairs.append(Pair(a, b, auc))
     (old, old_curve), *new = curves.items()
     today = points[old].threshold if plan.current is None and old in points else plan.current
     warnings = [
@@ -101,6 +122,6 @@ def compare(samples: Mapping[str, Sample], plan: Plan, source: Source) -> Compar
         replace(source, warnings=[*source.warnings, *warnings]),
         plan,
         models,
-        pairs,
+        _pairs(wholes, models, placed, plan),
         None if today is None else replacement(old, old_curve, today, dict(new)),
     )

@@ -16,9 +16,11 @@ from threshold_tuner.reading.storage import storage_of
 from .checking import confirm
 from .choosing import choose, single_choice
 from .describing import advice, describe, with_warnings
+from .drifting import hints, present
 from .evaluating import count, evaluate, measure
 from .groups import goal_value, one_for_all
 from .results import Result
+from .workload import daily_loads
 
 ADDED_NAMES = ("flagged", "action")  # how the columns that a decision adds begin
 
@@ -47,6 +49,10 @@ def provenance_of(dataset: Dataset, per_class: bool) -> Provenance:
         negative_label=None if per_class else target.negative_name,
         weight_column=options.weight,
         count_column=options.count,
+        cluster_column=options.cluster or dataset.cluster_column,
+        date_column=options.date or dataset.date_column,
+        since=options.since,
+        until=options.until,
         filters=options.where,
         split_column=options.split if options.split != "none" or Survey(table).split else None,
         sheet=table.sheet if len(table.sheets) > 1 else None,
@@ -117,6 +123,8 @@ def report(decision: Decision, split: Split, is_answer: bool = False) -> Result:
             story.append(Message("limit is for choosing", limit=plan.max_flagged))
     if is_answer:
         result = with_warnings(result, *remarks(decision, list(sample.curves)))
+        result = with_warnings(result, *hints(rule, dataset, sample, plan))
+        result = replace(result, present=present(rule, dataset, sample, plan))
         if plan.is_one_threshold:
             choice = single_choice(sample, plan)
             result = replace(result, advice=advice(choice))
@@ -126,5 +134,6 @@ def report(decision: Decision, split: Split, is_answer: bool = False) -> Result:
         source=replace(result.source, split=story),
         is_decision=True,
         one_threshold=decision.one_threshold,
+        loads=daily_loads(rule, dataset, plan, evaluation),
         test=test,
     )

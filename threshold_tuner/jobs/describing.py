@@ -86,17 +86,19 @@ def _classes(dataset: Dataset, any_curve: Curve) -> Classes:
     return replace(found, matrix=rows, accuracy=float(np.trace(matrix) / matrix.sum()))
 
 
-def _at_top_class(classes: Classes, any_curve: Curve) -> Evaluation:
+def _at_top_class(dataset: Dataset, classes: Classes, any_curve: Curve) -> Evaluation:
     """Each class's counts when every row goes to its highest-scoring class."""
-    mass, counts = any_curve.row_mass(), any_curve.row_counts
-    # Rows are weighed alike in every cell here, so one typical weight serves the intervals.
-    weight = float(np.sum(mass**2 / np.maximum(1 if counts is None else counts, 1)) / mass.sum())
-    cells = zip(classes.targets, *against_the_rest(np.array(classes.matrix)).cells, strict=True)
-    segments = {
-        name: Outcome(Point.of(0.0, Counts(tn, fp, fn, tp, (weight, weight, weight, weight))))
-        for name, tn, fp, fn, tp in cells
-    }
-    return Evaluation(total=None, segments=segments)
+    if any_curve.is_plain and any_curve.positive.unit == any_curve.negative.unit:
+        spread = any_curve.spread(any_curve.locate(0))
+        cells = zip(*against_the_rest(np.array(classes.matrix)).cells, strict=True)
+        points = [Point.of(0.0, Counts(tn, fp, fn, tp, spread)) for tn, fp, fn, tp in cells]
+    else:
+        actual, scores = class_answers(dataset)
+        predicted = top_class(scores)[0]
+        points = [any_curve.under_flags(predicted == i, actual == i) for i in range(len(scores))]
+    return Evaluation(
+        total=None, segments=dict(zip(classes.targets, map(Outcome, points), strict=True))
+    )
 
 
 def describe(
@@ -107,7 +109,7 @@ def describe(
     if plan.per_class:
         first = next(iter(segments.values())).curve
         classes = _classes(dataset, first)
-        evaluation = evaluation or _at_top_class(classes, first)
+        evaluation = evaluation or _at_top_class(dataset, classes, first)
         rankings = {name: Ranking.of(segments[name].curve) for name in evaluation.segments}
         return Result(
             source=source,

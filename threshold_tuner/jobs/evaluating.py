@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from threshold_tuner.metrics import any_class
-from threshold_tuner.model import Evaluation, Outcome, Plan, Rule, Sample, Segment, Thresholds
+from threshold_tuner.metrics import Point, any_class
+from threshold_tuner.model import ALL, Evaluation, Outcome, Plan, Rule, Sample, Segment, Thresholds
 
-from .judging import checks, drops
+from .judging import checks, drops, tuned_in
 
 
 def measure(segment: Segment, thresholds: Thresholds) -> Outcome:
@@ -17,6 +17,18 @@ def measure(segment: Segment, thresholds: Thresholds) -> Outcome:
         None if review is None else curve.at(review),
         ledger.bill(thresholds.flag, review) if ledger else None,
     )
+
+
+def _total(rule: Rule, sample: Sample, plan: Plan, groups: list[Outcome]) -> Outcome:
+    """The groups' sum, with the noise of all the rows: a unit can have rows in several."""
+    total, curve = Outcome.sum(groups, rule.thresholds()), sample.curve(plan)
+
+    def whole(point: Point, edge: str) -> Point:
+        spread = curve.under_flags(sample.flags(rule, edge)).spread if curve.units else point.spread
+        return replace(point, spread=spread, fixed_prevalence=curve.has_fixed_prevalence)
+
+    lower = total.lower and whole(total.lower, "lowest")
+    return replace(total, point=whole(total.point, "flag"), lower=lower)
 
 
 def count(rule: Rule, sample: Sample, plan: Plan) -> Evaluation:
@@ -30,7 +42,7 @@ def count(rule: Rule, sample: Sample, plan: Plan) -> Evaluation:
     outcomes = {name: measure(segments[name], rule.thresholds(name)) for name in names}
     if not rule.is_per_class:
         total = (
-            Outcome.sum(list(outcomes.values()), rule.thresholds())
+            _total(rule, sample, plan, list(outcomes.values()))
             if rule.own
             else measure(sample.whole(plan), rule.thresholds())
         )
@@ -49,5 +61,5 @@ def evaluate(
         return found
     checked, fallen = checks(rule, plan, before, found), []
     if before and before.total and found.total and not rule.is_per_class:
-        fallen = drops(before.total, found.total, checked)
+        fallen = drops(before.total, found.total, tuned_in(rule, plan, ALL), checked)
     return replace(found, checks=checked, drops=fallen)

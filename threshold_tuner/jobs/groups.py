@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threshold_tuner.metrics import Curve, Goal, GoalNotMet
+from threshold_tuner.metrics import GoalNotMet
 from threshold_tuner.model import Message, Outcome, Plan, Rule, Sample, Segment, Thresholds
 
 from .evaluating import measure
 from .picking import pick, steady_as_it_is, try_pick, within_limits
+from .promising import could_miss, for_each_part
 
 ENOUGH_POSITIVES = 30  # to tell a group whose scores are weak from one that is only small
 
@@ -22,11 +23,6 @@ class _Layout:
     pool: Segment | None = None  # the other groups' rows
     shared: Thresholds | None = None  # None when no target rests on the pool
     silenced: tuple[str, ...] = ()  # those of `own` that flag nothing
-
-
-def could_miss(curve: Curve, goal: Goal) -> bool:
-    """Whether these rows could pull a rate below its target."""
-    return any(len(curve.positive if name == "recall" else curve.negative) for name in goal.rates)
 
 
 def _pooled(
@@ -97,7 +93,8 @@ def one_for_all(sample: Sample, plan: Plan) -> Thresholds | None:
 
 
 def choose_by_group(sample: Sample, plan: Plan) -> Rule:
-    groups, layouts = sample.segments(plan), list(_layouts(sample, plan))
+    each_part = for_each_part(sample, plan)
+    groups, layouts = sample.segments(plan), list(_layouts(sample, each_part))
     if not any(layout.own for layout in layouts):
         try:
             return sample.rule(pick(sample.whole(plan), plan))
@@ -116,7 +113,7 @@ def choose_by_group(sample: Sample, plan: Plan) -> Rule:
     ):
         return unlimited
     try:
-        return _limited(sample, plan, best, shared)
+        return _limited(sample, each_part, best, shared)
     except GoalNotMet:  # targets in every group can take more rows than targets in all together
         if one := one_for_all(sample, plan):
             return sample.rule(one)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from threshold_tuner.metrics import (
@@ -44,21 +45,26 @@ def _watched(plan: Plan) -> list[Metric]:
     return _RATES if plan.by_hand or not plan.goal.metric else [plan.goal.metric]
 
 
-def _tests_of(name: str, before: Outcome | None, new: Outcome, plan: Plan) -> Iterator[Test]:
+def tuned_in(rule: Rule, plan: Plan, segment: str) -> int:
+    """How many thresholds were fitted to the rows of a segment."""
+    return 0 if plan.by_hand else max(len(rule.own), 1) if segment == ALL else 1
+
+
+def _tests_of(
+    name: str, before: Outcome | None, new: Outcome, rule: Rule, plan: Plan
+) -> Iterator[Test]:
     lower = _lower_edge(new.lower is not None)
     for rate, target in plan.goal.rates.items():
         rows = lower if rate == "recall" else "flagged"
         # A segment that was set to flag nothing made no promise about what it flags.
         if not (name and before and rate == "precision" and not before.point.flagged):
-            yield name, rows, partial(judge_target, METRICS[rate], target, new.counting(rows))
+            was = before.counting(rows) if before and not plan.goal.is_confident else None
+            yield name, rows, partial(judge_target, METRICS[rate], target, was, new.counting(rows))
     if before and not plan.goal.targets:
         for rows in dict.fromkeys(("flagged", lower)):
+            points = before.counting(rows), new.counting(rows)
             for metric in _watched(plan):
-                yield (
-                    name,
-                    rows,
-                    partial(judge_drop, metric, before.counting(rows), new.counting(rows)),
-                )
+                yield name, rows, partial(judge_drop, metric, *points, tuned_in(rule, plan, name))
 
 
 def _sharing(rule: Rule, evaluation: Evaluation) -> Outcome | None:
@@ -68,7 +74,7 @@ def _sharing(rule: Rule, evaluation: Evaluation) -> Outcome | None:
 
 def _tests(rule: Rule, plan: Plan, before: Evaluation | None, new: Evaluation) -> Iterator[Test]:
     if new.total and not rule.is_per_class:
-        yield from _tests_of(ALL, before.total if before else None, new.total, plan)
+        yield from _tests_of(ALL, before.total if before else None, new.total, rule, plan)
     limited = {ALL: (before.total if before else None, new.total)}
     if before and not before.total:  # in a version 1 file, each class had the limit to itself
         limited = {name: (before.segments[name], new.segments[name]) for name in rule.own}
@@ -81,9 +87,11 @@ def _tests(rule: Rule, plan: Plan, before: Evaluation | None, new: Evaluation) -
     if before:
         for name in rule.own:
             if name in new.segments:
-                yield from _tests_of(name, before.segments.get(name), new.segments[name], plan)
+                yield from _tests_of(
+                    name, before.segments.get(name), new.segments[name], rule, plan
+                )
         if sharing := _sharing(rule, new):
-            yield from _tests_of(SHARING, _sharing(rule, before), sharing, plan)
+            yield from _tests_of(SHARING, _sharing(rule, before), sharing, rule, plan)
 
 
 def _alarms(rule: Rule, before: Evaluation, new: Evaluation) -> Iterator[Test]:
@@ -102,6 +110,15 @@ def _alarms(rule: Rule, before: Evaluation, new: Evaluation) -> Iterator[Test]:
         yield name, "flagged", partial(judge_scored, recorded, scored)
 
 
+def _in_units(check: Check, rule: Rule, plan: Plan, chosen_on: Evaluation) -> Check:
+    """A limit that was given in rows is reported in rows."""
+    limit = dict(limits_of(plan, rule.is_band)).get(check.rows)
+    outcome = chosen_on.total or chosen_on.segments.get(check.segment)
+    if check.finding.kind != "at most" or isinstance(limit, str) or not outcome:
+        return check
+    return replace(check, out_of=outcome.point.counts.total, is_daily=plan.volume is not None)
+
+
 def checks(rule: Rule, plan: Plan, before: Evaluation | None, new: Evaluation) -> list[Check]:
     """The targets and, on new rows, each segment. They share one risk of a false alarm.
 
@@ -117,16 +134,18 @@ def checks(rule: Rule, plan: Plan, before: Evaluation | None, new: Evaluation) -
         if (finding := test(risk)) and not (name and finding.status == "undefined"):
             key = name, rows, finding.metric, finding.kind
             if key not in found or finding.status == "broken":
-                found[key] = Check(finding, name, rows)
+                found[key] = _in_units(Check(finding, name, rows), rule, plan, before or new)
     return list(found.values())
 
 
-def drops(before: Outcome, new: Outcome, checked: list[Check]) -> list[Finding]:
+def drops(before: Outcome, new: Outcome, tuned: int, checked: list[Check]) -> list[Finding]:
     """Real falls in precision or recall that none of the checks is about."""
     covered = {check.finding.metric for check in checked if check.segment == ALL}
     edges: dict[str, Counted] = {"precision": "flagged", "recall": "reviewed or blocked"}
     found = (
-        judge_drop(METRICS[name], before.counting(rows), new.counting(rows), FALSE_ALARM_RISK / 2)
+        judge_drop(
+            METRICS[name], before.counting(rows), new.counting(rows), tuned, FALSE_ALARM_RISK / 2
+        )
         for name, rows in edges.items()
         if name not in covered
     )

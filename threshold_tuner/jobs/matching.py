@@ -10,7 +10,7 @@ from threshold_tuner.reading import Ambiguous, Dataset, Options, Table, read_dat
 from threshold_tuner.reading.detect.evidence import separation
 from threshold_tuner.reading.detect.roles import Roles
 from threshold_tuner.reading.detect.survey import Survey
-from threshold_tuner.reading.reader import lacking_weights, with_amounts
+from threshold_tuner.reading.reader import lacking_weights, with_amounts, with_design
 from threshold_tuner.reading.rows import scores_in
 from threshold_tuner.reading.tables.labels import label_key, polarity
 from threshold_tuner.reading.tables.names import label_rank
@@ -52,6 +52,15 @@ def with_columns(decision: Decision, table: Table, options: Options) -> Decision
 def saved_filters(decision: Decision, table: Table) -> Filters:
     """Those of the decision's filters that this table has the columns for."""
     return tuple(pair for pair in decision.provenance.filters if table.has(pair[0]))
+
+
+def with_saved_rows(options: Options, decision: Decision, table: Table) -> Options:
+    """The ids, dates and period that the decision was made with, where the user names no others."""
+    saved = decision.provenance
+    options = with_design(options, table, saved.cluster_column, saved.date_column)
+    if options.since or options.until or options.date in (None, "none"):
+        return options
+    return replace(options, since=saved.since, until=saved.until)
 
 
 def saved_split(decision: Decision, table: Table) -> str | None:
@@ -149,6 +158,7 @@ def read_as_decided(decision: Decision, table: Table, options: Options, label: s
     roles = replace(roles, target=replace(roles.target, label_column=label))
     notes = [] if options.weight else lacking_weights(table, saved.weight_column)
     options = with_amounts(options, table, saved.weight_column, saved.count_column)
+    options = with_design(options, table, saved.cluster_column, saved.date_column)
     also = tuple(filter(table.has, decision.plan.columns))
     dataset = read_dataset(table, replace(options, also=also), roles)
     return replace(dataset, notes=(*dataset.notes, *notes))

@@ -11,16 +11,12 @@ from threshold_tuner.reading.rows import TableRows
 
 def as_flags(rule: Rule, dataset: Dataset) -> Curve:
     """Scores of 1 where the rule flags, for a rule that no single threshold describes."""
-    curve, flagged = dataset.curve, rule.apply(TableRows(dataset.table, dataset.rows)).any_flagged
-    return Curve(
-        curve.is_positive, flagged.astype("f4"), None, curve.weights, counts=curve.row_counts
-    )
+    flagged = rule.apply(TableRows(dataset.table, dataset.rows)).any_flagged
+    return dataset.curve.rescored(flagged.astype("f4"))
 
 
-def by_period(
-    dataset: Dataset, curve: Curve, column: str, period: str | None
-) -> tuple[dict[str, Curve], str]:
+def by_period(dataset: Dataset, curve: Curve, period: str | None) -> tuple[dict[str, Curve], str]:
     """A curve of the dataset's rows for each period that has any, and which period that is."""
-    found, period = dataset.memo.get((column, period), lambda: periods(dataset, column, period))
+    found, period = dataset.memo.get(("periods", period), lambda: periods(dataset, period))
     parts = curve.split(found.codes, len(found.names))
     return {found.names[code]: part for code, (_, part) in parts.items()}, period

@@ -4,20 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
+
+import numpy as np
 
 from threshold_tuner.metrics import (
     ClassReport,
     Curve,
     Difference,
+    Drift,
     Gap,
+    Load,
     Point,
     Shift,
+    Verdict,
     both_classes,
     classification_report,
     is_too_small,
+    round_up,
 )
-from threshold_tuner.model import Evaluation, Filters, Message, Outcome, Plan, Rule, Target
+from threshold_tuner.model import Counted, Evaluation, Filters, Message, Outcome, Plan, Rule, Target
 from threshold_tuner.reading import Dataset
 from threshold_tuner.reading.tables.lines import Lines
 
@@ -30,6 +37,9 @@ class Source:
     target: Target | None = None  # None for arrays
     class_names: tuple[str, str]  # negative, positive
     rows: int
+    effective_rows: int
+    cluster_column: str | None = None
+    date_column: str | None = None
     dropped_rows: int = 0
     filters: Filters = ()
     lines: Lines
@@ -44,6 +54,9 @@ class Source:
             target=dataset.target,
             class_names=dataset.names,
             rows=dataset.curve.rows,
+            effective_rows=dataset.effective_rows,
+            cluster_column=dataset.cluster_column,
+            date_column=dataset.date_column,
             dropped_rows=dataset.dropped_rows,
             filters=dataset.options.where,
             lines=dataset.lines,
@@ -96,6 +109,20 @@ class Advice(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Present:
+    """A promise that had to allow for a change, beside what the whole period would have given."""
+
+    rate: str
+    drift: Drift
+    segments: Sequence[str]  # where it is not all of them
+    latest_day: np.datetime64
+    latest_rows: int
+    latest: Outcome | None  # the rule on those rows; classes have no total
+    whole_period: Rule | None
+    whole_period_latest: Outcome | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Classes:
     """The classes of a file. With one per row, `matrix` takes each row's highest score."""
 
@@ -125,6 +152,8 @@ class Result:
     reuses_rows: bool = False  # or so it was claimed
     one_threshold: Outcome | None = None
     advice: Advice | None = None
+    present: Present | None = None
+    loads: Mapping[Counted, Load] = field(default_factory=dict)
     test: Result | None = None
 
     @property
@@ -142,6 +171,18 @@ class Result:
         if self.classes:
             return classification_report({name: o.point for name, o in self.segments.items()})
         return classification_report(both_classes(self.total.point, *self.source.class_names))
+
+    @property
+    def verdict(self) -> Verdict:
+        """Rows that helped to choose a rule can break it, but never confirm it."""
+        found = self.evaluation.verdict
+        return "cannot tell" if self.reuses_rows and found == "confirmed" else found
+
+    @property
+    def rows_needed(self) -> int | None:
+        """So many rows in all would settle an open verdict four times in five."""
+        growth = self.evaluation.growth if self.evaluation.verdict == "cannot tell" else None
+        return round_up(growth * self.source.rows) if growth and not self.reuses_rows else None
 
     @property
     def breaks_a_target(self) -> bool:
@@ -177,6 +218,7 @@ class Pair(NamedTuple):
     a: str
     b: str
     auc: Difference
+    adjusted_p: float  # allowing for the number of pairs, as the interval of the `change` does
     metric: str | None = None
     change: Difference | None = None
 
@@ -203,4 +245,34 @@ class Comparison(NamedTuple):
     replacement: Replacement | None
 
 
-Finished = Result | Flagging | Comparison | Source
+class Round(NamedTuple):
+    """A rule that was chosen on all the rows before a period, or the reasons why there is none."""
+
+    period: str
+    rows: int
+    rule: Rule | None = None
+    later: Sequence[Evaluation | None] = ()  # on that period, and on each one after it
+    reasons: Sequence[Message] = ()
+
+    @property
+    def next(self) -> Evaluation | None:
+        return self.later[0] if self.later else None
+
+
+class Backtest(NamedTuple):
+    source: Source
+    plan: Plan
+    period: str
+    rounds: Sequence[Round]
+
+    @property
+    def lasts(self) -> int | None:
+        """For how many periods a rule can be left alone, before most of that age are broken."""
+        for age, evaluations in enumerate(zip_longest(*(each.later for each in self.rounds))):
+            is_broken = [each.verdict == "broken" for each in evaluations if each]
+            if is_broken and 2 * sum(is_broken) >= len(is_broken):
+                return age
+        return None
+
+
+Finished = Result | Flagging | Comparison | Backtest | Source

@@ -32,6 +32,10 @@ class Provenance:
     negative_label: Label | None = None
     weight_column: str | None = None
     count_column: str | None = None
+    cluster_column: str | None = None  # "none" if one was ignored
+    date_column: str | None = None  # likewise
+    since: str | None = None
+    until: str | None = None
     filters: Filters = ()
     split_column: str | None = None  # "none" if one was ignored
     sheet: str | None = None

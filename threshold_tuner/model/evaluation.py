@@ -8,7 +8,7 @@ from functools import reduce
 from operator import add
 from typing import Literal
 
-from threshold_tuner.metrics import Bill, Finding, Point, Scored, Status, combine, reviewed
+from threshold_tuner.metrics import Bill, Finding, Point, Scored, Status, Verdict, combine, reviewed
 
 from .rule import ALL, Thresholds
 
@@ -60,6 +60,13 @@ class Check:
     finding: Finding
     segment: str = ALL
     rows: Counted = "flagged"
+    out_of: float | None = None  # for a limit that was given in rows: of how many
+    is_daily: bool = False
+
+    @property
+    def is_claimed(self) -> bool:
+        """A segment with no target of its own is only watched for a drop."""
+        return self.segment == ALL or self.finding.kind != "was"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,17 +81,26 @@ class Evaluation:
 
     @property
     def worst_first(self) -> list[Check]:
-        def rank(check: Check) -> tuple[int, bool, float]:
+        def rank(check: Check) -> tuple[bool, int, bool, float]:
             finding = check.finding
+            is_open = finding.status == "broken" or (check.is_claimed and not finding.is_confirmed)
             shortfall = abs(finding.value - finding.reference) * (finding.status != "holds")
-            return _WORST_FIRST.index(finding.status), check.segment != ALL, -shortfall
+            order = _WORST_FIRST.index(finding.status) if is_open else 0
+            return not is_open, order, check.segment != ALL, -shortfall
 
         return sorted(self.checks, key=rank)
 
     @property
-    def verdict(self) -> Status:
-        return self.worst_first[0].finding.status if self.checks else "holds"
+    def verdict(self) -> Verdict:
+        return self.worst_first[0].finding.verdict if self.checks else "cannot tell"
+
+    @property
+    def growth(self) -> float | None:
+        """How many times the rows would settle all that is open; None if no number would."""
+        found = [c.finding for c in self.checks if c.is_claimed and not c.finding.is_confirmed]
+        growths = [finding.growth for finding in found if finding.growth]
+        return max(growths) if growths and len(growths) == len(found) else None
 
     @property
     def passed(self) -> bool:
-        return self.verdict not in ("broken", "undefined")
+        return all(check.finding.status not in ("broken", "undefined") for check in self.checks)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from threshold_tuner.metrics import Array, Costs, Curve, Ledger, Scored
+from threshold_tuner.metrics import Array, Costs, Curve, Ledger, Scored, flag
 
 from .columns import Membership, Target
 from .memo import Memo, Once
@@ -27,7 +27,7 @@ class Segment:
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """A curve holds a question's labels, scores, weights and counts. All are of the same rows."""
+    """A curve holds a question's labels, scores, weights, ids and dates, all of the same rows."""
 
     curves: Mapping[str, Curve]  # under ALL, or by class
     targets: Mapping[str, Target] = field(default_factory=dict)  # the columns that they came from
@@ -35,11 +35,17 @@ class Sample:
     groups: Membership | None = None
     # For the segments that lost labelled rows for want of a score. None if that is not known.
     scored: Mapping[str, Scored] | None = None
+    cluster_column: str | None = None
 
     @Once
     def memo(self) -> Memo:
         """For results that depend on these rows."""
         return Memo(16)
+
+    @Once
+    def pinned(self) -> Memo:
+        """For copies of all the rows, which are large."""
+        return Memo(2)
 
     @Once
     def _priced(self) -> Memo:
@@ -48,7 +54,9 @@ class Sample:
     @Once
     def _group_curves(self) -> dict[str, tuple[Array, Curve]]:
         assert self.groups
-        found = self.curves[ALL].split(self.groups.codes, len(self.groups.names))
+        # A threshold for each unit makes its claim about that unit's own rows.
+        by_unit = self.groups.grouping.column != self.cluster_column
+        found = self.curves[ALL].split(self.groups.codes, len(self.groups.names), by_unit)
         return {self.groups.names[code]: group for code, group in found.items()}
 
     def rule(self, shared: Thresholds | None, own: Mapping[str, Thresholds] | None = None) -> Rule:
@@ -98,6 +106,12 @@ class Sample:
             }
 
         return self._priced.get(("segments", *self._key(plan)), build)
+
+    def flags(self, rule: Rule, edge: str) -> Array:
+        """Whether each row reaches its group's threshold at that `edge`."""
+        assert self.groups
+        cuts = np.array([getattr(rule.thresholds(name), edge) for name in self.groups.names])
+        return flag(self.curves[ALL].scores, cuts[self.groups.codes])
 
     def pooled(self, names: Sequence[str], plan: Plan) -> Segment:
         """Some groups as one."""

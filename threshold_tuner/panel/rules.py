@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import numpy as np
+
+from threshold_tuner.metrics import Curve
 from threshold_tuner.model import ALL, Evaluation, Outcome, Plan, Rule, Sample
 
 from .subject import Subject
@@ -11,6 +14,13 @@ def movable(rule: Rule, evaluation: Evaluation) -> list[str]:
     """The segments that a slider can move. ALL stands for the rows on the shared thresholds."""
     own = [name for name in evaluation.segments if name in rule.own]
     return own + [ALL] * (not own or len(own) < len(evaluation.segments))
+
+
+def _pinned(rule: Rule, sample: Sample, curve: Curve, moved: list[str]) -> Curve:
+    assert sample.groups
+    far, is_moved = np.finfo(curve.scores.dtype).max, np.isin(sample.groups.names, moved)
+    settled = np.where(sample.flags(rule, "flag"), far, -far)
+    return curve.rescored(np.where(is_moved[sample.groups.codes], curve.scores, settled))
 
 
 def subject_of(
@@ -26,4 +36,12 @@ def subject_of(
     if not rest:
         return Subject(whole.curve, whole.ledger)
     part = sample.pooled(moved, plan)
-    return Subject(part.curve, part.ledger, Outcome.sum(rest, rest[0].thresholds), whole.ledger)
+    others, pinned = Outcome.sum(rest, rest[0].thresholds), None
+    if whole.curve.units:
+        settled = [
+            (name, rule.thresholds(name)) for name in evaluation.segments if name not in moved
+        ]
+        pinned = sample.pinned.get(
+            (whole.curve, *settled), lambda: _pinned(rule, sample, whole.curve, moved)
+        )
+    return Subject(part.curve, part.ledger, others, whole.ledger, pinned)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,10 +19,16 @@ class Subject:
     ledger: Ledger | None = None
     rest: Outcome | None = None  # the other groups, at their own thresholds
     whole: Ledger | None = None  # of all the rows, when there is a rest
+    # All the rows, with the rest's scores pinned far out, where units reach across groups.
+    pinned: Curve | None = None
 
     def counts(self, thresholds: ArrayLike) -> Counts:
         counts = self.curve.counts(thresholds)
-        return beside(counts, self.rest.point) if self.rest else counts
+        if not self.rest:
+            return counts
+        counts = beside(counts, self.rest.point)
+        spread = self.pinned.counts(thresholds).spread if self.pinned else counts.spread
+        return replace(counts, spread=spread, fixed_prevalence=self.curve.prevalence is not None)
 
     @property
     def rest_bill(self) -> Bill:

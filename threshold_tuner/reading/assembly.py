@@ -7,8 +7,13 @@ from threshold_tuner.model.scale import codes_among_probabilities
 
 from .dataset import Dataset
 from .detect.roles import Roles
+from .detect.survey import Survey
+from .detect.units import UnitColumn, find_copies, find_units, repeat_columns, unit_candidates
+from .filters import date_column
 from .options import Options
+from .rows import scores_in
 from .tables.arrow import take
+from .tables.ids import unit_codes
 from .tables.labels import MAYBE_MISSING, MISSING, find_strays, label_key
 from .tables.table import Table
 
@@ -69,6 +74,21 @@ def _check_classes(table: Table, roles: Roles, rows: Array | None) -> list[Messa
     ]
 
 
+def _units(table: Table, roles: Roles, options: Options, rows: Array | None) -> UnitColumn | None:
+    if name := options.cluster:
+        return None if name == "none" else UnitColumn(name, unit_codes(table, name))
+    taken = [*roles.columns, *(score.column for score in roles.rivals)]
+    ids = unit_candidates(table, [*taken, *filter(None, (options.weight, options.count))])
+    repeats = [name for name in repeat_columns(table) if name not in taken]
+    if not (ids or repeats):
+        return None
+    classes = table[roles.target.label_column].classes
+    labels = classes.codes == classes.find(roles.target.positive_label)
+    if (found := find_units(table, ids, labels, rows)) or not repeats:
+        return found
+    return find_copies(table, repeats[0], labels, scores_in(table, [roles.target.score])[0], rows)
+
+
 def assemble(
     table: Table, roles: Roles, options: Options, rows: Array | None, notes: list[Message]
 ) -> Dataset:
@@ -85,4 +105,5 @@ def assemble(
         raise InputError("no usable row", table=table.name, reasons=list(left_out))
     rows = None if keep is None else np.flatnonzero(keep)
     notes = [*notes, *_check_classes(table, roles, rows)]
-    return Dataset(table, roles, options, rows, left_out, (*table.notes, *notes))
+    design = _units(table, roles, options, rows), date_column(Survey(table), options)
+    return Dataset(table, roles, options, rows, left_out, (*table.notes, *notes), *design)

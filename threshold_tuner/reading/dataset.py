@@ -3,16 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from threshold_tuner.metrics import Array, Curve, InputError, as_weights, fingerprint
+from threshold_tuner.metrics import (
+    Array,
+    Curve,
+    Days,
+    InputError,
+    as_weights,
+    effective_rows,
+    fingerprint,
+)
 from threshold_tuner.model import Memo, Message, Remedy, Score, Target
 from threshold_tuner.model.scale import AROUND_PROBABILITIES
 
 from .detect.roles import Roles
+from .detect.units import UnitColumn
 from .options import Options
 from .rows import scores_in
 from .tables.column import Categories
@@ -31,6 +41,14 @@ def _strays(curve: Curve) -> int:
     return outside if is_apart and 10 * outside <= curve.rows else 0
 
 
+def _days(table: Table, name: str | None, rows: Array | None) -> Array | None:
+    """None if they cannot be read, which only `Dataset.why_undated` has to explain."""
+    with suppress(InputError):
+        if name:
+            return table.days(name) if rows is None else table.days(name)[rows]
+    return None
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Labelled, scored rows of a table."""
@@ -41,6 +59,8 @@ class Dataset:
     rows: Array | None  # the table rows in use; None for all of them
     left_out: dict[Message, Array] = field(default_factory=dict)  # reason -> table rows
     notes: tuple[Message, ...] = ()
+    units: UnitColumn | None = None
+    date_column: str | None = None
     split_counts: Array | None = None  # when counted rows were divided between two sets
     drawn_share: float = 1.0  # of the usable rows, though all that were left out are listed here
 
@@ -95,6 +115,27 @@ class Dataset:
         values = self.numbers(name)
         return as_weights(values, Message("column", name=name), len(values), whole=True)
 
+    @property
+    def cluster_column(self) -> str | None:
+        return self.units.name if self.units and not self.units.is_copies else None
+
+    @cached_property
+    def effective_rows(self) -> int:
+        return effective_rows(self.curve)
+
+    @property
+    def days(self) -> Array | None:
+        return self.curve.days
+
+    @property
+    def why_undated(self) -> Message:
+        try:
+            if self.date_column:
+                self.table.days(self.date_column)
+        except InputError as error:
+            return error.message
+        return Message("needs dates", date=Remedy("date"))
+
     def is_positive(self, target: Target) -> Array:
         classes = self.table[target.label_column].classes
         index = classes.find(target.positive_label)
@@ -115,7 +156,13 @@ class Dataset:
             if step and (target.score.flip or not step > 0):
                 raise InputError("flipped steps", column=STEP_COLUMN)
             curve = Curve(
-                self.is_positive(target), scores, None, self.weights, counts=self.counts, step=step
+                self.is_positive(target),
+                scores,
+                sample_weight=self.weights,
+                counts=self.counts,
+                step=step,
+                clusters=self.take(self.units.codes) if self.units else None,
+                dates=Days(partial(_days, self.table, self.date_column, self.rows)),
             )
             curve.pos_label, curve.neg_label = target.positive_label, target.negative_name
             curves.append(curve)
@@ -189,7 +236,26 @@ class Dataset:
     @property
     def story(self) -> list[Message]:
         """What was chosen and why, and where the rows come from."""
-        return [self.roles.story, *filter(None, [self.table.origin])]
+        return [self.roles.story, *filter(None, [self.table.origin]), *self.design]
+
+    @property
+    def design(self) -> list[Message]:
+        """Which days the rows are from, and how many of them are independent."""
+        options, found = self.options, []
+        if options.since or options.until:
+            since = options.since and Message("from day", day=options.since)
+            until = options.until and Message("to day", day=options.until)
+            found.append(Message("these days", column=self.date_column, since=since, until=until))
+        if self.units and (units := self.curve.units):
+            sizes = {"rows": self.curve.rows, "units": units.count, "worth": self.effective_rows}
+            column, undo = self.units.name, Remedy("cluster", "none")
+            if self.units.is_copies:
+                found.append(Message("stacked", **sizes, column=column, undo=undo))
+            elif noun := self.units.noun:
+                found.append(Message("units", **sizes, column=column, noun=noun))
+            else:
+                found.append(Message("unit ids", **sizes, column=column, undo=undo))
+        return found
 
     @cached_property
     def warnings(self) -> list[Message]:

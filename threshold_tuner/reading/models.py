@@ -8,10 +8,11 @@ from threshold_tuner.metrics import InputError
 from .assembly import assemble
 from .dataset import Dataset
 from .detect.survey import Survey
+from .filters import filtered_rows
 from .joining import JoinedTable
 from .options import Options
 from .problems import MAX_MODELS, Ambiguous
-from .reader import filtered_rows, read_dataset
+from .reader import read_dataset
 from .tables.contents import Contents
 from .tables.names import score_rank
 from .tables.table import MemoryTable, Table
@@ -51,7 +52,7 @@ def join_models(first: Dataset, others: Sequence[Table]) -> Dataset:
             )
         )
     roles = replace(first.roles, rivals=tuple(rivals))
-    return assemble(table, roles, first.options, filtered_rows(table, first.options.where), [])
+    return assemble(table, roles, first.options, filtered_rows(table, first.options), [])
 
 
 def _labels_only(dataset: Dataset) -> Table:

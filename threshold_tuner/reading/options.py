@@ -14,5 +14,8 @@ class Options:
     flip: bool | None = None
     raw_score: bool = False  # never convert a confidence column
     split: str | None = None  # "none" ignores a split column
-    date: str | None = None
+    cluster: str | None = None  # the id of a unit that repeats, or "none"
+    date: str | None = None  # likewise
+    since: str | None = None  # a day, a month or a year, as 2026-01-31 is written
+    until: str | None = None
     also: tuple[str, ...] = ()  # further columns to fetch in the same pass over the file

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from threshold_tuner.metrics import Array, InputError, Message, Remedy
+from threshold_tuner.metrics import Array, Message, Remedy
 
 from .assembly import assemble
 from .dataset import Dataset
@@ -18,11 +15,12 @@ from .detect.evidence import Evidence
 from .detect.roles import Roles, find_roles
 from .detect.search import Search
 from .detect.survey import Survey
+from .detect.units import unit_candidates
+from .filters import date_column, filtered_rows
 from .formats.opening import open_tables
 from .joining import JoinedTable
 from .options import Options
 from .problems import MAX_MODELS, Ambiguous
-from .tables.labels import label_key
 from .tables.names import words
 from .tables.table import Table
 
@@ -89,37 +87,10 @@ def _resolved(table: Table, options: Options) -> Options:
         count=amount(options.count, plain_count),
         where=tuple((table.resolve(name), value) for name, value in options.where),
         split="none" if options.split == "none" else exact(options.split),
-        date=exact(options.date),
+        cluster="none" if options.cluster == "none" else exact(options.cluster),
+        date="none" if options.date == "none" else exact(options.date),
         also=tuple(map(table.resolve, options.also)),
     )
-
-
-def filtered_rows(table: Table, where: tuple[tuple[str, str], ...]) -> Array | None:
-    """The rows that pass every filter. Several values for one column mean any of them."""
-    wanted: dict[str, list[str]] = defaultdict(list)
-    for name, value in where:
-        wanted[table.resolve(name)].append(value)
-    keep = None
-    for name, values in wanted.items():
-        found = table[name].categories
-        codes = [found.find(value) if label_key(value) else -1 for value in values]
-        if None in codes:
-            value = values[codes.index(None)]
-            raise InputError("value never there", column=name, value=value, found=found.names)
-        passes = np.isin(found.codes, np.array(codes))
-        keep = passes if keep is None else keep & passes
-    if keep is not None and not keep.any():
-        raise InputError("filters leave nothing")
-    return None if keep is None else np.flatnonzero(keep)
-
-
-def filter_mask(table: Table, where: tuple[tuple[str, str], ...]) -> Array:
-    """Whether each row passes every filter."""
-    rows = filtered_rows(table, where)
-    passes = np.full(len(table), rows is None)
-    if rows is not None:
-        passes[rows] = True
-    return passes
 
 
 def _amounts_story(given: Options, found: Options) -> Iterator[Message]:
@@ -147,7 +118,8 @@ def read_dataset(table: Table, options: Options, roles: Roles | None = None) -> 
     # The name of a column of lists stands for all its parts.
     parts = table.vectors.get(options.scores[0], []) if len(options.scores) == 1 else []
     last_parts = (table.vectors.get(name, [name])[-1] for name in options.scores)
-    reserved = [*filter(None, (options.weight, options.count, options.date))]
+    named = (options.weight, options.count, options.cluster, options.date)
+    reserved = [name for name in named if name and name != "none"]
     survey = Survey(table, reserved, among=parts)
     split = survey.split if options.split is None else options.split
     options = replace(options, split=split or "none", scores=() if parts else tuple(last_parts))
@@ -156,8 +128,12 @@ def read_dataset(table: Table, options: Options, roles: Roles | None = None) -> 
     )
     search = Search(survey, options)
     needed = roles.columns if roles else search.likely_columns()
-    table.load([*needed, *reserved, *filters, *options.also])
-    rows = filtered_rows(table, options.where)
+    unasked = [*filter(None, [date_column(survey, options)])]
+    unasked += [] if options.cluster else unit_candidates(table)
+    table.load([*needed, *reserved, *filters, *unasked, *options.also])
+    if options.date and options.date != "none":
+        table.days(options.date)  # one that was asked for must hold dates
+    rows = filtered_rows(table, options)
     roles = roles or find_roles(search, Evidence(table, rows, options.count))
     roles = replace(
         roles, story=Message("sentences", parts=[roles.story, *_amounts_story(given, options)])
@@ -180,3 +156,9 @@ def with_amounts(options: Options, table: Table, weight: str | None, count: str 
         weight=options.weight or (None if is_optional else weight) or "none",
         count=options.count or (count if table.has(count or "") else None),
     )
+
+
+def with_design(options: Options, table: Table, cluster: str | None, date: str | None) -> Options:
+    """For a second file: the first one's ids and dates, as far as it has those columns."""
+    cluster, date = (n if n == "none" or table.has(n or "") else None for n in (cluster, date))
+    return replace(options, cluster=options.cluster or cluster, date=options.date or date)

@@ -74,6 +74,7 @@ def _sample(
             {cell: _amounts(dataset, price) for cell, price in prices.items()},
             replace(groups, codes=dataset.take(groups.codes)) if groups else None,
             _scored(dataset, targets, groups),
+            dataset.cluster_column,
         )
 
     return dataset.memo.get((per_class, grouping, tuple(names), *prices.items()), build)

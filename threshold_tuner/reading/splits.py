@@ -7,14 +7,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from threshold_tuner.metrics import Array, InputError, Message, Remedy, held_out_counts, share_rows
+from threshold_tuner.metrics import (
+    Array,
+    InputError,
+    Message,
+    Remedy,
+    first_test_day,
+    held_out_counts,
+    held_out_units,
+    share_rows,
+)
 
 from .dataset import Dataset
 from .detect.survey import Survey
 from .joining import positions_in
 from .options import Options
 from .problems import Ambiguous
-from .reader import lacking_weights, read_dataset, with_amounts
+from .reader import lacking_weights, read_dataset, with_amounts, with_design
 from .tables.arrow import take
 from .tables.names import split_kind
 from .tables.table import Table
@@ -27,6 +36,14 @@ class Split:
     story: Sequence[Message] = ()
     warnings: Sequence[Message] = ()
     reuses_rows: bool = False  # the test rows helped to choose, so they confirm nothing
+
+    @property
+    def history(self) -> Dataset:
+        """The rows of the first file that choose or confirm."""
+        is_one_file = self.test and self.test.table is self.validation.table
+        return (
+            _together(self.validation, self.test) if self.test and is_one_file else self.validation
+        )
 
 
 def split_column(dataset: Dataset) -> str | None:
@@ -79,11 +96,26 @@ def _together(first: Dataset, second: Dataset) -> Dataset:
     return replace(first, rows=np.append(first.rows, second.rows), split_counts=counts)
 
 
-def _at_random(split: Split, share: float, seed: int) -> Split:
-    """Draws from the validation rows. A split column's own test rows confirm as well."""
-    dataset = split.validation
+def _held_out(dataset: Dataset, share: float, seed: int) -> tuple[Array, Message]:
+    """How many of each row's observations are test rows: the latest, or else a random draw."""
+    days, counts, units = dataset.days, dataset.counts, dataset.curve.units
+    sizes = np.ones(len(dataset.curve.scores), np.int64) if counts is None else counts
+    if days is not None and (day := first_test_day(days, counts, share)) is not None:
+        held = sizes * (days >= day)
+        undo = Remedy("date", "none")
+        return held, Message("latest set aside", rows=held.sum(), day=day, undo=undo)
     strata = dataset.take(dataset.table[dataset.target.label_column].classes.codes)
-    held = held_out_counts(strata, dataset.counts, share, seed)
+    if units:
+        held = sizes * held_out_units(strata, units.codes, share, seed)
+        return held, Message("units set aside", rows=held.sum(), share=share, seed=seed)
+    held = held_out_counts(strata, counts, share, seed)
+    return held, Message("set aside", rows=held.sum(), share=share, seed=seed)
+
+
+def _set_aside(split: Split, share: float, seed: int) -> Split:
+    """Takes from the validation rows. A split column's own test rows confirm as well."""
+    dataset = split.validation
+    held, told = _held_out(dataset, share, seed)
     kept = (1 if dataset.counts is None else dataset.counts) - held
     if not held.any() or not kept.any():
         raise InputError("too few to set aside", share=share)
@@ -93,16 +125,28 @@ def _at_random(split: Split, share: float, seed: int) -> Split:
         )
         for part, left_out in ((kept, dataset.left_out), (held, None))
     )
-    story = [Message("set aside", rows=test.curve.rows, share=share, seed=seed)]
+    story = [told]
+    if (units := dataset.curve.units) and (
+        seen := np.isin(units.codes[held > 0], units.codes[kept > 0]).sum()
+    ):
+        story.append(Message("units return", rows=seen))
     if split.test:
         story.append(Message("own test rows too", rows=split.test.curve.rows))
         test = _together(split.test, test)
     return Split(replace(validation, drawn_share=1 - share), test, story)
 
 
+def _is_later(validation: Dataset, test: Dataset) -> bool:
+    is_dated = validation.days is not None and test.days is not None
+    return is_dated and test.curve.span[0] >= validation.curve.span[1] > validation.curve.span[0]
+
+
 def _shared_ids(validation: Dataset, test: Dataset) -> list[Message]:
-    for name in Survey(validation.table).ids:
-        if name in test.table.stored_names:
+    """Units come back in later rows, as they will in production. Anything else is a leak."""
+    unit = validation.cluster_column
+    names = dict.fromkeys([*filter(None, [unit]), *Survey(validation.table).ids])
+    for name in names:
+        if name in test.table.stored_names and not (name == unit and _is_later(validation, test)):
             whole = validation.table.text(name)
             ours, theirs = (
                 ids if part.rows is None else take(ids, part.rows)
@@ -121,6 +165,7 @@ def read_like(dataset: Dataset, table: Table) -> Dataset:
     given = dataset.options
     where = tuple((name, value) for name, value in given.where if name != given.split)
     options = with_amounts(Options(where=where, split="none"), table, given.weight, given.count)
+    options = with_design(options, table, given.cluster or dataset.cluster_column, given.date)
     if not table.has(label := dataset.target.label_column):
         raise InputError("test lacks labels", table=table.name, column=label)
     found = read_dataset(table, options, dataset.roles)
@@ -142,10 +187,10 @@ def _by_file(dataset: Dataset, split: Split, table: Table) -> Split:
 def divide(
     dataset: Dataset, test: Table | None = None, share: float | None = None, seed: int = 0
 ) -> Split:
-    """Use the split column if there is one, then a test file or a random share if given."""
+    """Use the split column if there is one, then a test file or a share of the rows if given."""
     split = _by_column(dataset)
     if test is not None:
         return _by_file(dataset, split, test)
     if share is not None:
-        return _at_random(split, share, seed)
+        return _set_aside(split, share, seed)
     return replace(split, warnings=_shared_ids(split.validation, split.test) if split.test else ())

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from threshold_tuner.jobs.results import Comparison, Finished, Flagging, Result, Source
+from threshold_tuner.jobs.results import Backtest, Comparison, Finished, Flagging, Result, Source
 from threshold_tuner.model import ALL, Evaluation, Plan
 from threshold_tuner.reading.tables.lines import Lines
 
-from . import grids, sentences, verdicts
+from . import grids, over_time, sentences, verdicts
 from .figures import count, percent, threshold_text
 from .grids import Grid
 from .messages import paragraph
@@ -51,7 +51,7 @@ def advice(result: Result) -> Iterator[Block]:
     if not (found := result.advice):
         return
     point = result.total.point
-    if found.observed:
+    if found.observed and not result.present:
         yield sentences.safety_cost(point, found.observed)
     if found.exact:
         yield sentences.steady_text(found.exact.threshold, point.threshold, found.about_as_good)
@@ -107,7 +107,7 @@ def beside_the_test(result: Result, test: Result) -> Iterator[Block]:
 def comparison(found: Comparison) -> Iterator[Block]:
     yield grids.models(found)
     yield from (f"{name}: {paragraph(m.reasons)}" for name, m in found.models.items() if m.reasons)
-    yield from map(sentences.pair_text, found.pairs)
+    yield from (sentences.pair_text(pair, len(found.pairs)) for pair in found.pairs)
 
 
 def _lines(lines: Lines) -> Iterator[str]:
@@ -126,10 +126,13 @@ def _result(result: Result) -> Iterator[Block]:
         yield filter_text(result.source.filters)
     if result.is_decision and not result.plan.by_hand:
         yield f"Goal: {sentences.goal_text(result.plan)}"
+    if result.present:
+        yield over_time.present_text(result.present)
     if result.classes:
         yield from headline(result.evaluation, result.source.class_names, result.plan)
     else:
         yield from _point(result)
+    yield from over_time.load_texts(result.loads)
     yield from advice(result)
     yield from segments(result)
     if result.test:
@@ -156,6 +159,10 @@ def account(found: Finished) -> Iterator[Block]:
         yield from _flagging(found)
     elif isinstance(found, Source):
         yield from _source(found)
+    elif isinstance(found, Backtest):
+        yield from _source(found.source)
+        yield f"Goal: {sentences.goal_text(found.plan)}"
+        yield from (over_time.backtest_grid(found), over_time.backtest_text(found)[0])
     else:
         yield from _source(found.source)
         yield f"Goal: {sentences.goal_text(found.plan)}"

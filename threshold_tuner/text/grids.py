@@ -21,7 +21,7 @@ from threshold_tuner.model import ACTIONS, Evaluation, Outcome
 
 from .figures import TITLES, count, metric_text, money, percent, range_text, threshold_text
 from .sentences import OUTCOMES, nouns
-from .verdicts import subject_text
+from .verdicts import amount_text, status_text, subject_text
 
 HEADLINE = ("precision", "recall", "f1")
 
@@ -189,11 +189,11 @@ def costs(bill: Bill, extremes: Extremes) -> Grid:
 def checks(evaluation: Evaluation) -> Grid:
     rows = []
     for check in sorted(evaluation.checks, key=lambda check: check.finding.status != "broken"):
-        found, name = check.finding, check.finding.metric
-        now = [metric_text(name, found.value), range_text(name, found.interval)]
-        against = f"{found.kind} {metric_text(name, found.reference)}"
+        found = check.finding
+        now = [amount_text(check, found.value), amount_text(check, *found.interval)]
         now = ["undefined", ""] if found.status == "undefined" else now
-        rows.append([subject_text(check), found.status, against, *now])
+        against = f"{found.kind} {amount_text(check, found.reference)}"
+        rows.append([subject_text(check), status_text(found), against, *now])
     return Grid("", ["Checked", "Verdict", "Against", "Now", "95% interval"], rows)
 
 

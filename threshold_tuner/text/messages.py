@@ -16,6 +16,7 @@ from .phrases import (
     capital,
     filter_text,
     listed,
+    plural,
     quoted,
     rows_text,
     settings_text,
@@ -27,6 +28,7 @@ Voice = Literal["command", "python", "page"]
 # What may follow the colon in a template's field, beside Python's own formats.
 FORMATS: dict[str, Callable[[Any], str]] = {
     "q": quoted,
+    "plural": plural,
     "list": listed,
     **{f"list{most}": partial(listed, most=most) for most in (3, 4, 12, 50)},
     "reprs": lambda values: ", ".join(map(repr, values)),
@@ -34,7 +36,7 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     "rows": rows_text,
     "lines": lambda count: f"{count:,} line{'' if count == 1 else 's'}",
     "percent": percent,
-    "sure": lambda confidence: f"{100 * confidence:g}%",
+    "sure": lambda confidence: f"{100 * confidence:.4g}%",
     "threshold": threshold_text,
     "limit": limit_text,
     "filters": filter_text,
@@ -50,6 +52,8 @@ _ON_THE_PAGE = {
     Remedy("flip", False): "clearing “Lower scores mean positive”",
     Remedy("raw_score", True): "“Use the raw score”",
     Remedy("split", "none"): "“Use all the rows”",
+    Remedy("cluster", "none"): "“Repeating id” on the Data page",
+    Remedy("date"): "“Date” on the Data page",
     Remedy("where"): "a filter on the Data page",
     Remedy("labels_file"): "“Labels in a second file”",
     Remedy("positive"): "“Positive class”",
@@ -73,6 +77,8 @@ def remedy_text(remedy: Remedy, voice: Voice) -> str:
     if voice == "command":
         flag = f"--{name.replace('_', '-')}"
         return _FLAGS.get(remedy) or (flag if value is ... or value is True else f"{flag} {value}")
+    if name == "since":
+        return f"“Since” {value} on the Data page"
     field = f"“{capital(name.replace('_', ' '))}”"
     return _ON_THE_PAGE.get(remedy) or (field if value is ... else f"{field} on the Data page")
 

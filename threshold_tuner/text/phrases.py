@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 
 from threshold_tuner.metrics import Amount, Limit
@@ -21,6 +22,14 @@ def listed(values: Iterable[object], most: int = 8) -> str:
     items = list(values)
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(map(quoted, items[:most])) + more
+
+
+def plural(noun: str) -> str:
+    """
+    >>> plural("patient"), plural("family"), plural("person")
+    ('patients', 'families', 'people')
+    """
+    return "people" if noun == "person" else re.sub("y$", "ie", noun) + "s"
 
 
 def rows_text(count: Amount) -> str:

@@ -78,6 +78,8 @@ def goal_text(plan: Plan) -> str:
         text += " Recall and the limit on flags count the reviewed rows with the blocked ones."
     if plan.per_class and (goal.rates or not limited):
         text += " The rates are for each class." if limited else " That is for each class."
+    if goal.is_confident and (plan.by or plan.per_class):
+        text += " The promises hold together."
     if limited and (plan.by or plan.per_class):
         text += f" The {'groups' if plan.by else 'classes'} share one limit."
     return text
@@ -216,10 +218,11 @@ def gap_text(gap: Gap) -> str:
     )
 
 
-def pair_text(pair: Pair) -> str:
+def pair_text(pair: Pair, pairs: int = 1) -> str:
     better, worse = (pair.a, pair.b) if pair.auc.value > 0 else (pair.b, pair.a)
-    chance = pair.auc.p_value or 0.0
+    chance = pair.adjusted_p
     p_value = "p < 0.001" if chance < 0.001 else f"p = {chance:.3f}"
+    p_value += f", allowing for {pairs} pairs" * (pairs > 1)
     if chance < 0.05:
         text = f"{better} ranks better than {worse} ({p_value})."
     else:

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from threshold_tuner.jobs.results import Result
 from threshold_tuner.metrics import Finding, Shift
-from threshold_tuner.model import SHARING, Check, Message
+from threshold_tuner.model import SHARING, Check, Counted, Message
 
-from .figures import TITLES, metric_text, range_text
+from .figures import TITLES, count, metric_text
 from .messages import words
+from .phrases import capital
 
-A_LITTLE = 0.05  # of a rate; against a limit, a fifth of what it allows
-WIDE = 0.15  # an interval that reaches this far past the reference confirms nothing
+ROWS: dict[Counted, str] = {
+    "flagged": "flags",
+    "reviewed": "reviews",
+    "reviewed or blocked": "reviews and blocks",
+}
 _AGAINST = {"at least": "against a target of", "at most": "against a limit of", "was": "and was"}
 
 
@@ -21,61 +25,70 @@ def part_text(check: Check) -> str | None:
 
 
 def subject_text(check: Check) -> str:
+    if size := check.out_of:
+        per = "a day" if check.is_daily else f"per {count(size)} rows"
+        return f"{ROWS[check.rows].capitalize()} {per}" + f" ({check.segment})" * bool(
+            check.segment
+        )
     return TITLES[check.finding.metric] + (f" ({part})" if (part := part_text(check)) else "")
 
 
-def _figures(check: Check) -> str:
+def amount_text(check: Check, *values: float) -> str:
+    """One value or a range, in the units that the user gave."""
+    size, name = check.out_of, check.finding.metric
+    return " to ".join(
+        count(value * size) if size else metric_text(name, value) for value in values
+    )
+
+
+def status_text(finding: Finding) -> str:
+    return "undefined" if finding.status == "undefined" else finding.verdict
+
+
+def figures_text(check: Check) -> str:
     finding, subject = check.finding, subject_text(check)
     subject = subject[0].lower() + subject[1:] if subject[1].islower() else subject
     if finding.status == "undefined":
         return f"{subject} is undefined there"
-    value, reference = (metric_text(finding.metric, v) for v in (finding.value, finding.reference))
-    return f"{subject} is {value}, {_AGAINST[finding.kind]} {reference}"
-
-
-def _is_slight(finding: Finding) -> bool:
-    shortfall = abs(finding.value - finding.reference)
-    return shortfall <= A_LITTLE * (4 * finding.reference if finding.kind == "at most" else 1)
-
-
-def _is_vague(finding: Finding) -> bool:
-    low, high = finding.interval
+    value, reference = (amount_text(check, each) for each in (finding.value, finding.reference))
     return (
-        high - finding.reference if finding.kind == "at most" else finding.reference - low
-    ) > WIDE
+        f"{subject} {'are' if check.out_of else 'is'} {value}, {_AGAINST[finding.kind]} {reference}"
+    )
 
 
-def _is_apart(finding: Finding) -> bool:
-    """Whether even its own 95% interval falls short."""
-    return not finding.interval[0] <= finding.reference <= finding.interval[1]
+def _cannot_tell(check: Check, rows: str, needed: int | None) -> str:
+    finding, figures = check.finding, figures_text(check)
+    (low, high), is_short = finding.interval, finding.status == "within noise"
+    if needed:
+        more = f" About {needed:,} rows in all would settle it four times in five."
+    elif is_short:
+        more = " More of these rows may not settle it, so tune again on more data."
+    else:
+        more = ""
+    if is_short and not low <= finding.reference <= high:
+        return (
+            f"It is in doubt on {rows}: {figures}. Only the number of checks, or the noise in the "
+            f"rows that chose it, leaves room for chance.{more}"
+        )
+    span = amount_text(check, low, high)
+    return (
+        f"{capital(rows)} are too few to tell: {figures}, but it could be anything from {span}."
+        f"{more}"
+    )
 
 
-def _verdict(checks: list[Check], rows: str) -> tuple[str, str]:
-    if not checks:
+def _verdict(result: Result, rows: str) -> tuple[str, str]:
+    if not (checks := result.evaluation.worst_first):
         return f"There is nothing that {rows} could confirm.", "warning"
-    worst, status = _figures(checks[0]), checks[0].finding.status
-    if status == "broken":
-        return f"It does not hold on {rows}: {worst}. That is more than chance explains.", "error"
-    if status == "undefined":
+    worst, finding = figures_text(checks[0]), checks[0].finding
+    if finding.status == "broken":
+        return f"It is broken on {rows}: {worst}. That is more than chance explains.", "error"
+    if finding.status == "undefined":
         return f"It cannot be confirmed on {rows}: {worst}.", "error"
-    short = [check for check in checks if check.finding.status == "within noise"]
-    doubts = [check for check in short if not _is_slight(check.finding)]
-    doubts += [check for check in checks if not check.segment and _is_vague(check.finding)]
-    doubts.sort(key=lambda check: bool(check.segment))
-    if doubts and doubts[0] in short and _is_apart(doubts[0].finding):
-        return (
-            f"It is in doubt on {rows}: {_figures(doubts[0])}. Only the number of checks, or the "
-            "noise in the rows that chose it, leaves room for chance."
-        ), "warning"
-    if doubts:
-        span = range_text(doubts[0].finding.metric, doubts[0].finding.interval)
-        return (
-            f"There is too little to tell on {rows}: {_figures(doubts[0])}, but it could be "
-            f"anything from {span}. It takes more rows to confirm it."
-        ), "warning"
-    if short:
-        return f"It falls a little short on {rows}: {worst}. Chance could explain that.", "info"
-    return f"It holds on {rows}: {worst}.", "good"
+    if finding.is_confirmed:
+        return f"It is confirmed on {rows}: {worst}.", "good"
+    tone = "warning" if finding.status == "within noise" else "info"
+    return _cannot_tell(checks[0], rows, result.rows_needed), tone
 
 
 def verdict(result: Result, rows: str = "these rows") -> tuple[str, str]:
@@ -83,9 +96,9 @@ def verdict(result: Result, rows: str = "these rows") -> tuple[str, str]:
     evaluation = result.evaluation
     if result.reuses_rows and evaluation.passed:
         return f"Nothing is confirmed, because {rows} helped to choose the rule.", "warning"
-    text, tone = _verdict(evaluation.worst_first, rows)
+    text, tone = _verdict(result, rows)
     if evaluation.drops and evaluation.passed:
-        fallen = "; ".join(_figures(Check(finding)) for finding in evaluation.drops)
+        fallen = "; ".join(figures_text(Check(finding)) for finding in evaluation.drops)
         return f"{text} But {fallen}: a real drop, in what the goal does not protect.", "warning"
     return text, tone
 

@@ -112,11 +112,10 @@ def test_free_reviews_are_not_spent_for_nothing():
     assert best_band(ledger, Goal()) == [2.5, 4.5]
 
 
-def test_a_band_needs_both_classes_and_for_a_confidence_even_weights():
+def test_a_band_needs_both_classes_and_can_be_promised_with_weights():
     with pytest.raises(tt.InputError, match="one class"):
         best_band(Ledger(tt.Curve([1, 1], [1, 2]), tt.Costs()), Goal())
     curve = tt.Curve(*predictions().to_numpy().T, sample_weight=np.linspace(1, 2, 400))
     ledger, goal = Ledger(curve, tt.Costs(fp=1, review=0.1)), Goal(min_recall=0.5)
     assert curve.at(best_band(ledger, replace(goal, confidence=None))[0]).recall >= 0.5
-    with pytest.raises(tt.GoalNotMet, match="only the observed answer"):
-        best_band(ledger, goal)
+    assert curve.at(best_band(ledger, goal)[0]).intervals["recall"][0] > 0.48

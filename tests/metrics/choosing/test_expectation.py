@@ -89,7 +89,7 @@ def test_with_plenty_of_rows_there_is_no_optimism(steady):
     choice = best_threshold(curve, Goal(steady=steady), Ledger(curve, tt.Costs(fp=1, fn=5)))
     found = expected_counts(choice)
     assert found.cells == approx((40, 10, 2, 8), rel=1e-3) and found == expected_counts(choice)
-    assert found.row_weight == choice.point.row_weight
+    assert found.spread == choice.point.spread
 
 
 def test_a_confident_target_keeps_its_own_counts():

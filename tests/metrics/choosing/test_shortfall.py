@@ -20,7 +20,7 @@ def test_too_little_evidence_is_explained_and_the_advice_works():
     with pytest.raises(tt.GoalNotMet, match="not enough evidence") as caught:
         tt.tune(tt.Curve(y, scores), min_recall=0.9)
     error = caught.value
-    assert error.observed.recall == 0.9 and 9 <= error.more_positives <= 12
+    assert error.observed.recall == 0.9 and 9 <= error.more_positives <= 15
     assert tt.tune(tt.Curve(y, scores), min_recall=error.closest["recall"]).point.recall == 1
 
 
@@ -32,12 +32,11 @@ def test_conflicting_targets_name_what_each_could_be():
     assert closest["recall"] < 0.2 and closest["flagged"] > 200
 
 
-def test_uneven_weights_get_no_confidence():
-    y, scores = predictions().to_numpy().T
-    curve = tt.Curve(y, scores, sample_weight=np.linspace(1, 2, len(y)))
-    with pytest.raises(tt.GoalNotMet, match="only the observed answer") as caught:
-        tt.tune(curve, min_recall=0.8)
-    assert caught.value.observed == tt.tune(curve, min_recall=0.8, confidence=None).point
+def test_uneven_weights_are_worth_fewer_rows():
+    y, scores = np.repeat([1, 0], 32), -np.arange(64)
+    assert tt.tune(tt.Curve(y, scores), min_recall=0.9).point.recall == 1
+    with pytest.raises(tt.GoalNotMet, match="not enough evidence"):
+        tt.tune(tt.Curve(y, scores, sample_weight=[1, 4] * 32), min_recall=0.9)
 
 
 def refusal(curve, goal, ledger=None):
@@ -82,10 +81,11 @@ def test_advice_on_a_perfect_ranking_has_a_closed_form(positives, target):
         error = refusal(curve, Goal().with_target(name, target))
         assert error.closest == {name: math.floor(100 * 0.05 ** (1 / positives)) / 100}
         needed = math.ceil(math.log(0.05) / math.log(target))
-        # The sizes that are tried lie 12% apart.
-        assert needed - 1 <= positives + error.more_positives <= 1.15 * needed
+        # New rows may hold fewer positives than expected and, for precision, a false alarm.
+        most = 1.3 if name == "recall" else 2.5
+        assert needed <= positives + error.more_positives <= most * needed
         assert error.reasons[1].values["value"] == error.closest[name]
-        assert error.reasons[2].values == {"rows": error.more_positives}
+        assert error.reasons[2].values == {"rows": error.more_positives, "new": None}
 
 
 def test_under_a_limit_the_advice_follows_the_binomial_bound():
@@ -95,9 +95,11 @@ def test_under_a_limit_the_advice_follows_the_binomial_bound():
     misses = max(k for k in range(100) if binom.cdf(k, 100, 0.1) <= 0.05)
     recall = max(k / 100 for k in range(100) if binom.cdf(7, 100, 1 - k / 100) <= 0.05)
     assert error.closest == approx({"recall": recall, "flagged": 10 * (107 - misses)})
-    sizes = np.arange(100, 2000)
-    needed = sizes[binom.cdf(0.07 * sizes, sizes, 0.1) <= 0.05]
-    assert 100 + error.more_positives == approx(needed[0], rel=0.25)
+    # Recall could be anything that fits 7 misses in 100 and is above the target.
+    true_misses = np.random.default_rng(0).beta(7, 93, 20_000)
+    true_misses, more = true_misses[true_misses < 0.1], error.more_positives
+    allowed = binom.ppf(0.05, 100 + more, 0.1) - 1 - 7
+    assert binom.cdf(allowed, more, true_misses).mean() == approx(0.8, abs=0.06)
     assert error.reasons[2].values == {"rows": 10 * (107 - misses)}
     assert error.reasons[0].values == {
         "threshold": error.observed.threshold,
@@ -106,9 +108,15 @@ def test_under_a_limit_the_advice_follows_the_binomial_bound():
     }
 
 
-def test_no_number_of_labels_confirms_a_target_that_is_only_just_met():
+def test_a_target_that_is_only_just_met_takes_many_times_the_labels():
     curve = tt.Curve([1, 0, 0], [1, 1, 0], counts=[90, 10, 50])
-    assert refusal(curve, Goal(min_precision=0.9)).more_positives is None
+    assert refusal(curve, Goal(min_precision=0.9)).more_positives > 20 * 90
+
+
+def test_no_number_of_labels_is_named_when_the_targets_can_hardly_hold_together():
+    curve = tt.Curve([1, 1, 0, 0], [1, 0, 1, 0], counts=[90, 10, 20, 180])
+    goal = Goal(min_recall=0.9, min_specificity=0.9, min_precision=0.818)
+    assert refusal(curve, goal).more_positives is None
 
 
 def test_the_observed_answer_on_offer_is_the_cheapest():

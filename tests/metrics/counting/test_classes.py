@@ -77,7 +77,8 @@ def test_any_class_counts_each_row_once():
 
 
 def test_abstaining_trades_coverage_for_accuracy():
-    point = metrics.abstention_curve(ACTUAL, list(CHANCES.T), WEIGHTS, REPEATS).at(0.7)
+    rows = metrics.Curve(ACTUAL == 0, CHANCES[:, 0], None, WEIGHTS, counts=REPEATS)
+    point = metrics.abstention_curve(ACTUAL, list(CHANCES.T), rows).at(0.7)
     sure, mass = CHANCES.max(axis=1) >= 0.7, WEIGHTS * REPEATS
     assert point.flagged_rate == approx(np.average(sure, weights=mass))
     right = CHANCES.argmax(axis=1) == ACTUAL

@@ -190,10 +190,9 @@ def test_binned_scores_allow_only_the_edges_of_bins():
         curve.at(0.12)
 
 
-def test_a_cells_typical_weight_has_one_usual_row_added():
-    # Positives weigh 1 and 3, so a usual one weighs (1 + 9) / (1 + 3).
-    point = tt.Curve([1, 1, 0], [1, 2, 0], sample_weight=[1, 3, 5]).at(2)
-    assert point.row_weight == approx((5, 5, (1 + 2.5**2) / 3.5, (9 + 2.5**2) / 5.5))
+def test_a_cells_typical_weight_is_its_squares_over_its_mass():
+    point = tt.Curve([1, 1, 1, 0], [1, 2, 3, 0], sample_weight=[1, 3, 2, 5]).at(2)
+    assert point.spread.row_weight[2:] == approx((1, 13 / 5))
 
 
 def test_chosen_thresholds_of_probabilities_stay_probabilities():

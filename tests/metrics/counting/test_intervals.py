@@ -7,7 +7,7 @@ from scipy.stats import binomtest, norm
 from threshold_tuner.metrics.counting.intervals import difference_interval, wilson
 
 import threshold_tuner as tt
-from threshold_tuner.metrics import FALSE_POSITIVE_RATE, METRICS, Counts, interval
+from threshold_tuner.metrics import FALSE_POSITIVE_RATE, METRICS, Counts, Spread, interval
 
 
 def scipy_wilson(hits, size, level=0.95):
@@ -105,9 +105,9 @@ def test_weights_count_as_the_plain_rows_of_the_same_variance():
 
 
 def test_with_no_errors_seen_the_size_is_in_rows_of_the_kind_that_would_be_errors():
-    counts = Counts(30, 0, 0, 10, (4, 4, 2, 2))
+    counts = Counts(30, 0, 0, 10, Spread((4, 4, 2, 2)))
     assert floats(interval(METRICS["precision"], counts)) == approx(score_interval(1, 10 / 4))
-    assert floats(interval(METRICS["accuracy"], counts)) == approx(score_interval(1, 40 / 3))
+    assert floats(interval(METRICS["accuracy"], counts)) == approx(score_interval(1, 40 / 4))
 
 
 def test_youden_is_newcombes_difference_of_the_two_rates():

@@ -20,8 +20,8 @@ def test_combined_points_are_the_rows_counted_together():
     flagged = scores >= np.where(first, 0.3, 0.6)
     found = combine([a.at(0.3), b.at(0.6)], 0.4)
     assert found.threshold == 0.4 and cells(found) == approx(count(y, flagged, weights))
-    assert found.row_weight == approx(np.divide(count(y, flagged, weights**2), cells(found)))
-    assert combine([a.at(2), b.at(2)], 2).row_weight[3] == (3 + 2) / 2
+    assert found.spread.row_weight == approx(np.divide(count(y, flagged, weights**2), cells(found)))
+    assert combine([a.at(2), b.at(2)], 2).spread.row_weight[3] == 3  # the heavier, if none is seen
 
 
 def test_beside_adds_the_settled_rows_at_every_threshold():
@@ -31,14 +31,15 @@ def test_beside_adds_the_settled_rows_at_every_threshold():
         flagged = scores >= np.where(first, threshold, 0.6)
         mass, squares = count(y, flagged, weights), count(y, flagged, weights**2)
         assert np.array(found.cells)[:, index] == approx(mass)
-        assert np.array(found.row_weight)[:, index] == approx(np.divide(squares, mass))
-    assert beside(a.counts([2]), b.at(2)).row_weight[3] == 3
+        assert np.array(found.spread.row_weight)[:, index] == approx(np.divide(squares, mass))
+    assert beside(a.counts([2]), b.at(2)).spread.row_weight[3] == 3
 
 
-def test_a_set_prevalence_survives_pooling():
+def test_a_part_keeps_the_noise_of_its_own_prevalence():
     curve = two_groups()[-1][0].in_production(0.1)
-    assert combine([curve.at(0.5)], 0.5).intervals["f1"] == approx(curve.at(0.5).intervals["f1"])
-    assert beside(curve.counts([0.5]), curve.at(0.5)).fixed_prevalence
+    negatives = curve.subset(np.flatnonzero(~curve.is_positive))
+    assert curve.at(0.5).fixed_prevalence and not negatives.at(0.5).fixed_prevalence
+    assert negatives.at(0.5).intervals["precision"][1] > 0
 
 
 def test_reviewed_flags_only_the_rows_between():
@@ -65,4 +66,4 @@ def test_many_points_are_described_as_each_is_alone():
 
 def test_beside_pools_weights_of_any_size():
     light, heavy = (tt.Curve([1, 0], [1, 0], None, [weight] * 2) for weight in (0.01, 0.03))
-    assert beside(light.counts([1]), heavy.at(1)).row_weight[3] == approx(0.025)
+    assert beside(light.counts([1]), heavy.at(1)).spread.row_weight[3] == approx(0.025)

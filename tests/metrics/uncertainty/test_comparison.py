@@ -1,17 +1,15 @@
 import numpy as np
 import pytest
 from pytest import approx
+from samples import repeated
 from scipy.stats import norm
+from statsmodels.stats.multitest import multipletests
 
 import threshold_tuner as tt
 from threshold_tuner.metrics import (
-    METRICS,
-    Counts,
-    Ledger,
     auc_difference,
     auc_interval,
-    cost_difference,
-    metric_difference,
+    holm,
     placements,
 )
 
@@ -87,67 +85,14 @@ def test_the_extremes_of_delong():
             placements(tt.Curve(y, [1, 2, 3]))
 
 
-@pytest.mark.parametrize("kind", ["plain", "weighted and counted", "set prevalence"])
-def test_a_metrics_difference_matches_a_bootstrap_of_the_rows(kind):
-    y, a, b = two_models(400)
-    random, weights, repeats = np.random.default_rng(1), np.ones(400), np.ones(400, int)
-    if kind == "weighted and counted":
-        weights, repeats = random.uniform(1, 9, 400) * (1 + 2 * (a > 1)), 1 + np.arange(400) % 5
-    curves = [
-        tt.Curve(y, s, None, weights, counts=None if kind == "plain" else repeats) for s in (a, b)
-    ]
-    draws = random.multinomial(repeats.sum(), repeats / repeats.sum(), 2000)
-    mass = np.vstack([repeats, draws]) * weights
-    if kind == "set prevalence":
-        curves = [curve.in_production(0.1, 1e5) for curve in curves]
-        mass *= np.where(y, 0.1 / (mass @ y)[:, None], 0.9 / (mass @ ~y)[:, None])
-    first, second = (
-        Counts(*(mass @ cell for cell in (~y & ~f, ~y & f, y & ~f, y & f)))
-        for f in (a >= 0, b >= 1.5)
-    )
-    for name in ("f1", "recall", "precision", "accuracy"):
-        metric = METRICS[name]
-        found = metric_difference(curves[0], curves[0].at(0), curves[1], curves[1].at(1.5), metric)
-        value, *redrawn = metric(first) - metric(second)
-        ends = np.quantile(redrawn, [0.025, 0.975])
-        assert found.value == approx(value)
-        assert found.interval == approx(ends, abs=0.07 * np.ptp(ends)), name
-        assert np.ptp(found.interval) == approx(np.ptp(ends), rel=0.07), name
+def test_delong_by_unit_matches_a_bootstrap_of_the_units():
+    y, scores, ids = repeated(150, seed=3)
+    curve, random = tt.Curve(y, scores, clusters=ids), np.random.default_rng(0)
+    drawn = random.multinomial(150, np.full(150, 1 / 150), 600)
+    areas = [tt.Curve(y, scores, sample_weight=each[ids]).roc_auc for each in drawn]
+    assert np.ptp(auc_interval(curve, placements(curve))) == approx(3.92 * np.std(areas), rel=0.1)
 
 
-@pytest.mark.parametrize("weight", [1, 40])
-def test_models_that_never_disagreed_still_might(weight):
-    curve = tt.Curve([1, 1, 0, 0], [1, 0, 1, 0], None, [weight] * 4, counts=[30, 20, 10, 40])
-    found, again = (
-        metric_difference(curve, curve.at(1), curve, curve.at(1), METRICS["recall"]) for _ in "12"
-    )
-    shares = np.random.default_rng(1).dirichlet([0.25, 0.25, 50.5], 40_000)
-    ends = np.quantile(shares[:, 0] - shares[:, 1], [0.025, 0.975])
-    assert found == again and found.value == 0 and found.interval == approx(ends, rel=0.15)
-
-
-def test_a_cost_difference_is_a_paired_sum_within_each_class():
-    y, a, b = two_models(80)
-    amounts, repeats = np.random.default_rng(1).uniform(0, 20, 80), 1 + np.arange(80) % 3
-    curves = [tt.Curve(y, s, counts=repeats).in_production(0.1, 1000) for s in (a, b)]
-    first, second = (Ledger(curve, tt.Costs(fp=2, fn=amounts, tp=1)) for curve in curves)
-    found = cost_difference(first, curves[0].at(0.5), second, curves[1].at(1))
-    bills = [np.where(y, np.where(f, 1, amounts), 2 * f) for f in (a >= 0.5, b >= 1)]
-    change, y = (bills[0] - bills[1]).repeat(repeats), y.repeat(repeats)
-    sides = (100 * change[y], 900 * change[~y])
-    value, error = sum(s.mean() for s in sides), sum(s.var(ddof=1) / len(s) for s in sides) ** 0.5
-    assert (found.value, found.interval) == (approx(value), approx(value + REACH * error))
-
-
-@pytest.mark.parametrize("extreme", [-99, 99])
-def test_the_scale_of_the_weights_does_not_move_a_difference_in_recall(extreme):
-    y, a, b = two_models(60)
-
-    def found(weights):
-        first, second = (tt.Curve(y, scores, sample_weight=weights) for scores in (a, b))
-        # The second flags all or nothing, so half the kinds of row are empty.
-        return metric_difference(first, first.at(1), second, second.at(extreme), METRICS["recall"])
-
-    assert found(np.where(y, 0.01, 7)).interval == approx(found(None).interval)
-    uneven = np.random.default_rng(0).uniform(1, 9, 60)
-    assert found(uneven / 1000).interval == approx(found(uneven).interval)
+def test_holm_matches_statsmodels():
+    p_values = np.random.default_rng(0).random(10) ** 3
+    assert holm(p_values) == approx(multipletests(p_values, method="holm")[1])

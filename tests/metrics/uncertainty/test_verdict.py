@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 from pytest import approx
 from references import newcombe, score_test, wilson
 from scipy.optimize import brentq
+from scipy.stats import binom
 
 import threshold_tuner as tt
 from threshold_tuner.metrics import (
@@ -41,14 +43,16 @@ def broken(name, kind, reference, hits, size):
 
 def test_a_target_breaks_at_the_one_sided_p_value():
     new = catching(170, 200)
-    found = turns_at(score_test(170, 200, 0.9), lambda risk: judge_target(RECALL, 0.9, new, risk))
+    found = turns_at(
+        score_test(170, 200, 0.9), lambda risk: judge_target(RECALL, 0.9, None, new, risk)
+    )
     assert found == broken("recall", "at least", 0.9, 170, 200)
 
 
 def test_a_target_that_is_just_met_holds_and_an_undefined_one_does_not():
-    assert judge_target(RECALL, 0.1 + 0.2, catching(3, 10), 0.05).status == "holds"
-    assert judge_target(RECALL, 0.300001, catching(3, 10), 0.05).status == "within noise"
-    found = judge_target(METRICS["precision"], 0.9, catching(0, 10), 0.05)
+    assert judge_target(RECALL, 0.1 + 0.2, None, catching(3, 10), 0.05).status == "holds"
+    assert judge_target(RECALL, 0.300001, None, catching(3, 10), 0.05).status == "within noise"
+    found = judge_target(METRICS["precision"], 0.9, None, catching(0, 10), 0.05)
     assert found == Finding("precision", "at least", 0.9, 0, (0, 1), "undefined")
 
 
@@ -67,15 +71,44 @@ def test_a_limit_that_was_just_met_allows_for_the_noise_of_both_sets():
     assert judge_limit(0.135, flagging(3, 300), new, 0.05).status == "within noise"
 
 
-def test_a_drop_breaks_when_the_one_sided_bounds_part():
-    def overlap(risk):
-        return wilson(150, 200, 1 - 2 * risk)[1] - wilson(90, 100, 1 - 2 * risk)[0]
+@pytest.mark.parametrize("tuned", [0, 1, 4])
+def test_a_drop_breaks_once_it_passes_the_noise_and_the_flattery_of_tuning(tuned):
+    flattery = 0.5 * tuned**0.5 * np.ptp(wilson(90, 100)) / 3.92
+
+    def most(risk):
+        return newcombe((90, 100), (150, 200), 1 - 2 * risk)[1] + flattery
 
     before, new = catching(90, 100), catching(150, 200)
-    found = turns_at(brentq(overlap, 1e-4, 0.4), lambda risk: judge_drop(RECALL, before, new, risk))
+    found = turns_at(brentq(most, 1e-5, 0.4), lambda r: judge_drop(RECALL, before, new, tuned, r))
     assert found == broken("recall", "was", 0.9, 150, 200)
-    assert judge_drop(RECALL, new, before, 0.05).status == "holds"
-    assert judge_drop(RECALL, catching(0, 0), new, 0.05) is None
+    assert judge_drop(RECALL, new, before, tuned, 0.05).verdict == "confirmed"
+    assert judge_drop(RECALL, catching(0, 0), new, tuned, 0.05) is None
+
+
+@pytest.mark.parametrize("positives", [28, 29, 100, 1000])
+def test_a_target_is_confirmed_by_the_exact_binomial_test(positives):
+    for missed in range(positives // 8):
+        found = judge_target(RECALL, 0.9, None, catching(positives - missed, positives), 0.05)
+        assert found.is_confirmed == (binom.cdf(missed, positives, 0.1) <= 0.05)
+
+
+def test_a_target_that_was_met_as_observed_allows_for_the_rows_that_met_it():
+    before, new = catching(45, 50), catching(860, 1000)
+    assert judge_target(RECALL, 0.9, None, new, 0.05).verdict == "broken"
+    found = judge_target(RECALL, 0.9, before, new, 0.05)
+    assert (found.verdict, found.growth) == ("cannot tell", None)
+
+
+@pytest.mark.parametrize("caught", [175, 182, 186])
+def test_the_rows_that_it_would_take_settle_it_four_times_in_five(caught):
+    random = np.random.default_rng(0)
+    more = round(200 * (judge_target(RECALL, 0.9, None, catching(caught, 200), 0.05).growth - 1))
+    further = random.binomial(more, random.beta(caught + 0.5, 200.5 - caught, 400))
+    verdicts = [
+        judge_target(RECALL, 0.9, None, catching(caught + each, 200 + more), 0.05).verdict
+        for each in further.tolist()
+    ]
+    assert np.mean(np.array(verdicts) != "cannot tell") == approx(0.8, abs=0.08)
 
 
 @pytest.mark.parametrize("weight", [1, 30])

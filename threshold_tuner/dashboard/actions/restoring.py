@@ -8,7 +8,13 @@ from dataclasses import replace
 from threshold_tuner.dashboard.view import View
 from threshold_tuner.dashboard.work import Request, Step, Work
 from threshold_tuner.export.decision_file import parse
-from threshold_tuner.jobs.matching import is_same_data, roles_of, saved_filters, saved_split
+from threshold_tuner.jobs.matching import (
+    is_same_data,
+    roles_of,
+    saved_filters,
+    saved_split,
+    with_saved_rows,
+)
 from threshold_tuner.metrics import InputError
 from threshold_tuner.model import ALL, Decision, Message
 from threshold_tuner.reading import Dataset, Options, Upload
@@ -37,6 +43,7 @@ def _requests(view: View, decision: Decision) -> Iterator[Request]:
             where=saved_filters(decision, table),
             split=each,
         )
+        options = with_saved_rows(options, decision, table)
         if decision.rule.is_per_class:
             label = None if roles.has_label_per_class else target.label_column
             yield replace(

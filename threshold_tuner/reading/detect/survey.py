@@ -16,6 +16,11 @@ from threshold_tuner.reading.tables.column import Column
 from threshold_tuner.reading.tables.labels import is_whole_number
 from threshold_tuner.reading.tables.table import Table
 
+_DATE = (
+    r"^\s*(\d{4}[-/.]\d\d?([-/.]\d\d?|$)|\d\d?[-/. ]\w+[-/. ]\d{4}|\d\d?[-/.]\w+[-/.]\d\d\b"
+    r"|[A-Z][a-z]{2,8} \d\d?,? \d{4})"
+)
+
 
 def _is_numeric(column: Column) -> bool:
     if pa.types.is_temporal(column.cells.type) or is_opaque(column.cells.type):
@@ -216,16 +221,23 @@ class Survey:
         def is_date(name: str, column: Column) -> bool:
             if pa.types.is_timestamp(column.cells.type) or pa.types.is_date(column.cells.type):
                 return True
-            if column.is_text:
-                pattern = r"^\s*(\d{4}[-/.]\d\d?([-/.]\d\d?|$)|\d\d?[-/. ]\w+[-/. ]\d{4})"
-                if (
-                    name not in self.numeric
-                    and matches(as_text(column.cells), pattern).mean() > 0.8
-                ):
-                    return True
+            if column.is_text and matches(as_text(column.cells), _DATE).mean() > 0.8:
+                return not _is_numeric(column)
             return names.is_date(name) and bool((column.numbers > 1e7).mean() > 0.8)
 
         return [name for name, column in self.table.sample.items() if is_date(name, column)]
+
+    @cached_property
+    def event_date(self) -> str | None:
+        """When each row happened. A date that many rows lack belongs to something else."""
+        sample = self.table.sample
+        found = [
+            name
+            for name in self.dates
+            if not names.is_other_date(name)
+            and sample[name].cells.null_count < len(sample[name]) / 5
+        ]
+        return next(iter(sorted(found, key=lambda name: not names.is_date(name))), None)
 
     @cached_property
     def ids(self) -> list[str]:

@@ -91,7 +91,7 @@ class Column:
         elif pa.types.is_integer(kind) or pa.types.is_boolean(kind):
             values = to_numpy(self.cells.cast(pa.float64(), safe=False))
         elif pa.types.is_dictionary(kind):
-            codes, texts = self._encoded
+            codes, texts = self.encoded
             values = np.append(parse_numbers(texts, self.name, self._decimal), np.nan)[codes]
         else:
             values = parse_numbers(as_text(self.cells), self.name, self._decimal)
@@ -99,7 +99,8 @@ class Column:
         return values
 
     @cached_property
-    def _encoded(self) -> tuple[Array, Cells]:
+    def encoded(self) -> tuple[Array, Cells]:
+        """Each row's index into the different cells, or -1; and those cells as text."""
         cells = (
             self.cells
             if isinstance(self.cells, pa.ChunkedArray)
@@ -128,7 +129,7 @@ class Column:
     @property
     def distinct(self) -> int:
         """How many different cells there are, before spellings are merged."""
-        return len(self._encoded[1])
+        return len(self.encoded[1])
 
     @property
     def is_text(self) -> bool:
@@ -137,7 +138,7 @@ class Column:
     @cached_property
     def spellings(self) -> Categories:
         """Every different cell as its own category, exactly as written."""
-        codes, texts = self._encoded
+        codes, texts = self.encoded
         return Categories(codes, [text or "" for text in texts.to_pylist()])
 
     def _merged(self, missing: frozenset[str]) -> Categories:

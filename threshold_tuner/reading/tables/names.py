@@ -7,64 +7,68 @@ from functools import lru_cache
 from threshold_tuner.reading.tables.labels import label_key
 
 
-def _vocabulary(words: str) -> re.Pattern[str]:
+def vocabulary(words: str) -> re.Pattern[str]:
     """A * matches any letters, for plurals, inflections and scripts without spaces."""
     return re.compile("|".join(word.replace("*", r"\w*") for word in words.split()))
 
 
-_TRUTH = _vocabulary(
+_TRUTH = vocabulary(
     "true truth actual* gold ground groundtruth gt obs observed reference ytrue ytest truelabel* "
     "real expected verdad* vrai* wahre* факт* gercek gerçek aktual 실제* "
     "истин* реальн* ҳақиқ* воқе* 真实* 实际* 正解*"
 )
-_LABEL = _vocabulary(
+_LABEL = vocabulary(
     "label* target* class classes outcome* y response метк* класс* цел[ьие]* исход* ответ "
     "нишона* синф* тамға* натиҷа* etiquet* étiquet* klasse clase classe rótulo rotulo *标签 *ラベル"
 )
-_PREDICTED = _vocabulary(
+_PREDICTED = vocabulary(
     "pred preds predict* assigned fitted yhat ypred* forecast* decision flagged inferred guess "
     "scored прогноз* предсказ* пешгӯ* vorhersage* predic* predit* prédi* previs* tahmin* 预测* "
     "予測* 예측* judge llm"
 )
-_PEOPLE = _vocabulary("human manual annotat* expert")
-_OUTCOME = _vocabulary(
+_PEOPLE = vocabulary("human manual annotat* expert")
+_OUTCOME = vocabulary(
     "result status event diagnosis fraud* churn* default* died death dead mortality surviv* spam "
     "attack anomal* outlier defect* fail* toxic malignan* cancer disease attrition exited "
     "convert* purchase* click* readmi* won win winner active диагноз результат дефолт отток"
 )
-_TRAIT = _vocabulary("sex gender male female race married smok* senior* weekend holiday пол ҷинс")
-_ALARM = _vocabulary("flag alarm alert anomaly outlier")
-_VERDICT = _vocabulary("decision flagged assigned")
-_PROBABILITY = _vocabulary(
+_TRAIT = vocabulary("sex gender male female race married smok* senior* weekend holiday пол ҷинс")
+_ALARM = vocabulary("flag alarm alert anomaly outlier")
+_VERDICT = vocabulary("decision flagged assigned")
+_PROBABILITY = vocabulary(
     "p prob probs proba* pr phat yprob* conf confidence* likelihood posterior logit* softmax "
     "sigmoid margin* propensity вероятн* уверенн* эҳтимол* wahrscheinlich* *概率* *確率* 置信度"
 )
-_SCORE = _vocabulary(
+_SCORE = vocabulary(
     "score* yscore risk output* model* оценк* балл* скор скоринг* риск* модел* хол баҳо* 分数 "
     "スコア distance dist similarity cosine"
 )
-_FILLER = _vocabulary(
+_FILLER = vocabulary(
     "y is of the val valid validation test value* pos positive estimated function oof final "
     r"class label* \d+"
 )
-_LOSS = _vocabulary("loss logloss error* err residual* ошибк*")
-_NOT_A_SCORE = _vocabulary(
+_LOSS = vocabulary("loss logloss error* err residual* ошибк*")
+_NOT_A_SCORE = vocabulary(
     "loss logloss error* err residual* id idx index row instance inst weight weights count fold "
     "epoch threshold cutoff step date time timestamp version номер ошибк* вес порог* рақам"
 )
-_NOT_A_LABEL = _vocabulary(
+_NOT_A_LABEL = vocabulary(
     "correct incorrect iscorrect match* error* wrong right hit misclassified fold split epoch "
     "weight* count верно правильн* ошибк* совпад* дуруст acierto acerto *正确"
 )
-_ID = _vocabulary("id ids uuid key idx index filename file path subject instance номер ид рақам")
-_CODE = _vocabulary(
+_ID = vocabulary("id ids uuid key idx index filename file path subject instance номер ид рақам")
+_CODE = vocabulary(
     "group code store shop site region segment zip cluster fold category branch team type"
 )
-_DATE = _vocabulary("date* time timestamp day month week created дата время день сана вақт")
+_DATE = vocabulary("date* time timestamp day month week created дата время день сана вақт")
+_NOT_THE_EVENT = vocabulary(
+    "birth* dob born bday death died expir* exp due signup sign regist* join* enrol* open* hire* "
+    "since first last next end close* updated modified export* loaded рожд* регистр* таваллуд"
+)
 _SPLITS = {
-    "validation": _vocabulary("val valid validat* dev eval calib* oof cv валид* санҷиш"),
-    "test": _vocabulary("test* holdout hold тест* озмоиш*"),
-    "train": _vocabulary("train* обуч* трейн омӯзиш*"),
+    "validation": vocabulary("val valid validat* dev eval calib* oof cv валид* санҷиш"),
+    "test": vocabulary("test* holdout hold тест* озмоиш*"),
+    "train": vocabulary("train* обуч* трейн омӯзиш*"),
 }
 
 
@@ -150,6 +154,11 @@ def is_code(name: str) -> bool:
 
 def is_date(name: str) -> bool:
     return _has(name, _DATE)
+
+
+def is_other_date(name: str) -> bool:
+    """Named like a date that is not when the row happened, such as a birthday."""
+    return _has(name, _NOT_THE_EVENT)
 
 
 def label_rank(name: str) -> int:

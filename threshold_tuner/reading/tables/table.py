@@ -18,6 +18,7 @@ from .arrow import Cells, as_text, from_numpy
 from .column import Column
 from .compound import Compound, find_compounds
 from .contents import Contents, numbered_repeats
+from .days import days_in
 from .labels import label_key, tidy
 from .lines import Lines
 from .values import column_of
@@ -55,6 +56,7 @@ class Table:
         self.paths = dict(zip(self.stored_names, paths, strict=True))
         self.notes: list[Message] = []
         self._loaded: dict[str, Column] = {}
+        self._days: dict[str, Array] = {}
         self._lock = threading.RLock()  # visitors to a served file share one table
 
     def read(self, columns: list[str], verbatim: bool) -> list[Cells]:
@@ -146,6 +148,12 @@ class Table:
     def __getitem__(self, name: str) -> Column:
         self.load([name])
         return self._loaded[self.resolve(name)]
+
+    def days(self, name: str) -> Array:
+        with self._lock:
+            if name not in self._days:
+                self._days[name] = days_in(self[name], self.sample[name])
+            return self._days[name]
 
     def __len__(self) -> int:
         return len(next(iter(self._loaded.values()), None) or self[self.names[0]])

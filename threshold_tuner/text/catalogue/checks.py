@@ -63,4 +63,14 @@ TEMPLATES = {
         "decision file."
     ),
     "damaged decision": "{name:q} is damaged: {why}",
+    "latest set aside": (
+        "The latest {rows:rows}, from {day}, are set aside to confirm; {undo} draws them at random."
+    ),
+    "units set aside": (
+        "{rows:rows} ({share:.0%} of the ids, each with all its rows; seed {seed}) are set aside "
+        "to confirm."
+    ),
+    "units return": (
+        "{rows:,} of them have an id that was seen before, so ids that are new may do worse."
+    ),
 }

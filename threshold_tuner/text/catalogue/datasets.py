@@ -52,4 +52,23 @@ TEMPLATES = {
         "the scores ({flip}) if lower means positive."
     ),
     "coded score": "a code in {column:q} ({codes:numbers}), far off its scale of 0 to 1",
+    "units": (
+        "{rows:,} rows are {units:,} {noun:plural} ({column:q}), and count as about {worth:,} "
+        "independent rows."
+    ),
+    "unit ids": (
+        "{rows:,} rows have {units:,} values of {column:q}, and count as about {worth:,} "
+        "independent rows; {undo} turns that off."
+    ),
+    "stacked": (
+        "{rows:,} rows are the same {units:,}, once for each {column:q}, and count as about "
+        "{worth:,} independent rows; {undo} turns that off."
+    ),
+    "these days": "Only rows with {column:q}{since}{until} are used.",
+    "from day": " from {day}",
+    "to day": " up to {day}",
+    "needs dates": "That takes a date for each row. Name their column with {date}.",
+    "no such days": "No row is in that period: {column:q} runs from {first} to {last}.",
+    "bad day": "{value:q} is not a date such as 2026-01-31, or a month such as 2026-01.",
+    "undated": "{why}",
 }

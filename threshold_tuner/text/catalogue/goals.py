@@ -11,19 +11,12 @@ TEMPLATES = {
     "keeping the others": ", keeping the other targets",
     "out of reach": "{target:Targets} is not reachable{others}; the best is {best:best}.",
     "all out of reach": "{targets:Targets} is not reachable.",
-    "uneven weights": (
-        "No confidence can be stated when rows of one class have different weights, so only the "
-        "observed answer is available."
-    ),
     "too little evidence": (
         "Threshold {threshold} gives {targets:targets} on this data, but that is not enough "
         "evidence to promise it on new data with {confidence:sure} confidence."
     ),
     "flags to promise": "It could be promised with about {rows:,} flagged.",
     "closest promise": "The closest that can be promised is about {value:.0%} {name}{others}.",
-    "more positives": (
-        "Roughly {rows:,} more labelled positives, with negatives in proportion, would settle it."
-    ),
     "no margin": "More labels are unlikely to settle it, because the target leaves no margin.",
     "observed answer": "With {drop}, the threshold is {threshold}, with no promise.",
     "too many reviews": "{targets:Targets} takes {rows:,} reviews, and the limit is {limit:limit}.",
@@ -35,7 +28,6 @@ TEMPLATES = {
         "The goal cannot be met for all the rows, even with a threshold for each value of "
         "{column:q}."
     ),
-    "classes not met": "The goal is not met for {failed} of {classes} classes.",
     "for class": "{name:q}: {reasons:join }",
     "flags nothing": "The best answer to this goal is to flag nothing.",
     "flags everything": "The best answer to this goal is to flag every row.",
@@ -54,4 +46,25 @@ TEMPLATES = {
     "one does better": (
         "Over all these rows, one threshold does better on the goal than meeting it group by group."
     ),
+    "more positives": (
+        "If the model can reach it at all, about {rows:,} more labelled positives{new}, with "
+        "negatives in proportion, would settle it four times in five."
+    ),
+    "of new ids": " with new ids",
+    "few units": (
+        "The {rows:,.0f} positive rows have only {units:,} ids, and one id's rows tend to fail "
+        "together."
+    ),
+    "must hold lately": (
+        "The {rate} has fallen over time, so a promise has to hold on data like the latest, going "
+        "by the rows from {day}."
+    ),
+    "classes not met": "The goal is not met for {failed} of {classes} classes.{shared}",
+    "risk is shared": " Their promises have to hold together, so each needs more confidence.",
+    "dates unused": "The dates are not used, so a change over time would be missed. {why}",
+    "rates moved": (
+        "The {rate} is {was:percent} on all the rows, but {now:percent} on those from {day}. To "
+        "tune on those alone, use {since}."
+    ),
+    "one period": "A backtest takes at least two periods, and all the rows are of one {period}.",
 }

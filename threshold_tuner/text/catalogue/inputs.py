@@ -79,4 +79,5 @@ TEMPLATES = {
     ),
     "number of models": "Give from 2 to {most} models to compare, each with {each} or as a file.",
     "compare one class": "Models are compared on one class against the rest.",
+    "not dates": "{name} must hold dates, or text such as 2026-01-31.",
 }

@@ -1,0 +1,93 @@
+"""Sentences and tables about time: drift, the backtest and a day's load."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from threshold_tuner.jobs.results import Backtest, Present, Round
+from threshold_tuner.metrics import Load
+from threshold_tuner.model import SHARING, Counted, Outcome, Rule
+
+from .figures import count, percent, threshold_text
+from .grids import Grid
+from .phrases import capital, listed
+from .verdicts import ROWS, figures_text, status_text
+
+
+def _thresholds(rule: Rule) -> str:
+    if rule.own:
+        return f"one per {'class' if rule.is_per_class else 'group'}"
+    shared = rule.thresholds()
+    return " and ".join(threshold_text(t) for t in (shared.review, shared.flag) if t is not None)
+
+
+def present_text(found: Present) -> str:
+    def rate(outcome: Outcome) -> str:
+        point = outcome.held if found.rate == "recall" else outcome.point
+        return "undefined" if found.rate in point.undefined else percent(getattr(point, found.rate))
+
+    names = ["the groups that share a threshold" if n == SHARING else n for n in found.segments]
+    text = f"{capital(found.rate)} has {'fallen' if found.drift.is_worse else 'risen'} over time"
+    text += f" for {listed(names, 4)}" * bool(names) + ", so this is chosen for the present"
+    if not found.latest:
+        return f"{text}."
+    text += f": it gives {rate(found.latest)} on the latest {found.latest_rows:,} rows"
+    text += f" (from {found.latest_day}), where the whole period would have given "
+    if not (found.whole_period and found.whole_period_latest):
+        return f"{text}no threshold."
+    rule = found.whole_period
+    theirs = "other thresholds" if rule.own else f"threshold {_thresholds(rule)}"
+    return f"{text}{theirs}, with {rate(found.whole_period_latest)}."
+
+
+def load_texts(loads: Mapping[Counted, Load]) -> Iterator[str]:
+    for rows, load in loads.items():
+        over = "under 1%" if load.share_over < 0.005 else f"about {load.share_over:.0%}"
+        swings = "" if load.is_from_dates else " Busy and quiet days would widen that."
+        yield (
+            f"Expect {count(load.mean)} {ROWS[rows]} a day, and {load.low:,} to {load.high:,} on "
+            f"nine days in ten. The limit of {count(load.limit)} is passed on {over} of days."
+            f"{swings}"
+        )
+
+
+def _periods(number: int, period: str) -> str:
+    return period if number == 1 else f"{number} {period}s"
+
+
+def backtest_text(found: Backtest) -> tuple[str, str]:
+    """The words and their tone."""
+    period, judged = found.period, [each.next for each in found.rounds if each.next]
+    if not judged:
+        return f"No {period} had enough rows before it to meet the goal.", "warning"
+    verdicts = Counter(evaluation.verdict for evaluation in judged)
+    text = (
+        f"Tuned again each {period}, the rule was broken in {verdicts['broken']} of "
+        f"{len(judged)} and confirmed in {verdicts['confirmed']}."
+    )
+    if unsure := verdicts["cannot tell"]:
+        text += f" In {unsure} there were too few rows to tell."
+    if found.lasts is None:
+        longest = max(len(each.later) for each in found.rounds)
+        span = f"{longest} {period}{'s' * (longest > 1)}"
+        return f"{text} Left alone for up to {span}, it did not wear out.", "good"
+    if not found.lasts:
+        return f"{text} Tuning once a {period} is not often enough.", "error"
+    every = _periods(found.lasts, period)
+    return f"{text} Left alone it wore out, so tune again at least every {every}.", "warning"
+
+
+def _row(each: Round) -> list[str]:
+    start = [each.period, f"{each.rows:,}"]
+    if not each.rule:
+        return [*start, "goal not met", "", ""]
+    if not (each.next and each.next.checks):
+        return [*start, _thresholds(each.rule), "", "nothing to judge"]
+    worst = each.next.worst_first[0]
+    return [*start, _thresholds(each.rule), figures_text(worst), status_text(worst.finding)]
+
+
+def backtest_grid(found: Backtest) -> Grid:
+    header = [f"{capital(found.period)} from", "Rows", "Chosen before it", "Result", "Verdict"]
+    return Grid("", header, list(map(_row, found.rounds)))
