@@ -28,9 +28,15 @@ def test_examples_run(page, cli, write, tmp_path, monkeypatch):
     )
     write(table, "predictions.csv")
     write(table.drop(columns="label"), "new.csv")
+    customers, days = random.integers(0, 1500, 4000), random.integers(0, 120, 4000)
+    history = table.assign(
+        customer_id=customers, date=np.datetime64("2026-01-01") + days.astype("m8[D]")
+    )
+    write(history.drop(columns="old_score"), "history.csv")
     monkeypatch.chdir(tmp_path)
     scope = {"tt": tt, "y_true": table.label, "y_score": table.score, "amounts": table.amount}
     scope["curve"] = tt.Curve(table.label, table.score)
+    scope |= {"customer_ids": history.customer_id, "dates": history.date}
     for language, code in examples(page):
         if language == "python":
             exec(code, scope)

@@ -78,7 +78,7 @@ def _day(view: View, option: str) -> None:
         getattr(view.dataset.options, option) or "",
         lambda view, day: actions.reread(view, **{option: day}),
         _typed_day,
-        placeholder="2026-01-31",
+        placeholder="YYYY-MM-DD",
     )
 
 

@@ -266,6 +266,12 @@ class Backtest(NamedTuple):
     rounds: Sequence[Round]
 
     @property
+    def together(self) -> Outcome | None:
+        """Every period's counts under its own rule, as one matrix."""
+        totals = [each.next.total for each in self.rounds if each.next and each.next.total]
+        return Outcome.sum(totals, totals[0].thresholds) if totals else None
+
+    @property
     def lasts(self) -> int | None:
         """For how many periods a rule can be left alone, before most of that age are broken."""
         for age, evaluations in enumerate(zip_longest(*(each.later for each in self.rounds))):

@@ -9,8 +9,8 @@ from threshold_tuner.jobs.results import Backtest, Present, Round
 from threshold_tuner.metrics import Load
 from threshold_tuner.model import SHARING, Counted, Outcome, Rule
 
-from .figures import count, percent, threshold_text
-from .grids import Grid
+from .figures import count, threshold_text
+from .grids import Grid, value_text
 from .phrases import capital, listed
 from .verdicts import ROWS, figures_text, status_text
 
@@ -22,23 +22,23 @@ def _thresholds(rule: Rule) -> str:
     return " and ".join(threshold_text(t) for t in (shared.review, shared.flag) if t is not None)
 
 
-def present_text(found: Present) -> str:
-    def rate(outcome: Outcome) -> str:
-        point = outcome.held if found.rate == "recall" else outcome.point
-        return "undefined" if found.rate in point.undefined else percent(getattr(point, found.rate))
+def _rate(outcome: Outcome, name: str) -> str:
+    return value_text(outcome.held if name == "recall" else outcome.point, name)
 
+
+def present_text(found: Present) -> str:
     names = ["the groups that share a threshold" if n == SHARING else n for n in found.segments]
     text = f"{capital(found.rate)} has {'fallen' if found.drift.is_worse else 'risen'} over time"
     text += f" for {listed(names, 4)}" * bool(names) + ", so this is chosen for the present"
     if not found.latest:
         return f"{text}."
-    text += f": it gives {rate(found.latest)} on the latest {found.latest_rows:,} rows"
+    text += f": it gives {_rate(found.latest, found.rate)} on the latest {found.latest_rows:,} rows"
     text += f" (from {found.latest_day}), where the whole period would have given "
     if not (found.whole_period and found.whole_period_latest):
         return f"{text}no threshold."
     rule = found.whole_period
     theirs = "other thresholds" if rule.own else f"threshold {_thresholds(rule)}"
-    return f"{text}{theirs}, with {rate(found.whole_period_latest)}."
+    return f"{text}{theirs}, with {_rate(found.whole_period_latest, found.rate)}."
 
 
 def load_texts(loads: Mapping[Counted, Load]) -> Iterator[str]:
@@ -68,10 +68,15 @@ def backtest_text(found: Backtest) -> tuple[str, str]:
     )
     if unsure := verdicts["cannot tell"]:
         text += f" In {unsure} there were too few rows to tell."
+    if (total := found.together) and not found.plan.per_class:
+        names = list(found.plan.goal.rates) or ["precision", "recall"]
+        rates = (f"{name} was {_rate(total, name)}" for name in names)
+        text += f" Over all of them, {' and '.join(rates)}."
     if found.lasts is None:
         longest = max(len(each.later) for each in found.rounds)
+        tone = "good" if 2 * verdicts["confirmed"] >= len(judged) else "info"
         span = f"{longest} {period}{'s' * (longest > 1)}"
-        return f"{text} Left alone for up to {span}, it did not wear out.", "good"
+        return f"{text} Left alone for up to {span}, it showed no wear.", tone
     if not found.lasts:
         return f"{text} Tuning once a {period} is not often enough.", "error"
     every = _periods(found.lasts, period)
