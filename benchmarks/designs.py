@@ -5,7 +5,6 @@ Each design draws a frame from a known population, so the truth at any threshold
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,8 @@ from threshold_tuner.metrics import Array, Curve
 from .families import SIZE, Population
 
 Random = np.random.Generator
-DAYS = 180
+DAYS, SHOPS = 180, 8
+MODELS = ("score", "b", "c", "d")
 
 
 @dataclass(frozen=True)
@@ -25,32 +25,37 @@ class Design:
     truth: Curve  # of new data like the latest
 
 
-def curve_of(frame: pd.DataFrame, score: str = "score") -> Curve:
-    """What the reader makes of the frame, without its cost."""
-    columns: dict[str, Any] = {
-        key: frame[name].to_numpy()
-        for key, name in (
-            ("sample_weight", "sample_weight"),
-            ("clusters", "patient_id"),
-            ("dates", "date"),
-        )
-        if name in frame
-    }
-    return Curve(frame.label.to_numpy(), frame[score].to_numpy(), **columns)
-
-
 def _scores(population: Population, y: Array, normal: Array) -> Array:
     """Each class's scores at the quantiles of these normal values."""
     at, curve = (ndtr(normal) * SIZE).astype(int).clip(max=SIZE - 1), population.curve
     return np.where(y, curve.positive.scores[at], curve.negative.scores[at])
 
 
-def plain(population: Population, rows: int, prevalence: float) -> Design:
-    def draw(random: Random) -> pd.DataFrame:
-        label, score = population.sample(random, rows, prevalence)
-        return pd.DataFrame({"label": label, "score": score})
+def _frame(
+    population: Population,
+    random: Random,
+    unit: Array,
+    prevalence: float,
+    shared: float = 0.0,
+    label_shared: float = 1.0,
+) -> pd.DataFrame:
+    """With a shop for each unit, and further models that are exactly as good as the first."""
 
-    return Design(draw, population.curve.in_production(prevalence))
+    def noise(part: float) -> Array:
+        common, own = random.normal(size=unit[-1] + 1)[unit], random.normal(size=len(unit))
+        return np.asarray(part**0.5 * common + (1 - part) ** 0.5 * own)
+
+    label, seen = ndtr(noise(label_shared)) < prevalence, noise(shared)
+    scores = {n: _scores(population, label, 0.8 * seen + 0.6 * noise(shared)) for n in MODELS}
+    shop = random.integers(0, SHOPS, unit[-1] + 1)[unit]
+    return pd.DataFrame({"label": label, **scores, "shop": shop})
+
+
+def plain(population: Population, rows: int, prevalence: float) -> Design:
+    return Design(
+        lambda random: _frame(population, random, np.arange(rows), prevalence),
+        population.curve.in_production(prevalence),
+    )
 
 
 def repeated(
@@ -58,21 +63,15 @@ def repeated(
     units: int,
     prevalence: float,
     shared: float,
-    sizes: Callable[[Random, int], Array] = lambda random, units: random.integers(5, 16, units),
     label_shared: float = 1.0,
+    sizes: Callable[[Random, int], Array] = lambda random, units: random.integers(5, 16, units),
 ) -> Design:
     """A unit's rows have the part `shared` of their noise in common, and likewise their labels."""
 
     def draw(random: Random) -> pd.DataFrame:
         unit = np.repeat(np.arange(units), sizes(random, units))
-
-        def noise(part: float) -> Array:
-            own = random.normal(size=len(unit))
-            return np.asarray(part**0.5 * random.normal(size=units)[unit] + (1 - part) ** 0.5 * own)
-
-        label = ndtr(noise(label_shared)) < prevalence
-        score = _scores(population, label, noise(shared))
-        return pd.DataFrame({"patient_id": unit, "label": label, "score": score})
+        frame = _frame(population, random, unit, prevalence, shared, label_shared)
+        return frame.assign(patient_id=unit)
 
     return Design(draw, population.curve.in_production(prevalence))
 
@@ -83,10 +82,9 @@ def audit(
     """A row is labelled with a `chance` that goes by its rank, from 0 at the top to 1."""
 
     def draw(random: Random) -> pd.DataFrame:
-        label, score = population.sample(random, rows, prevalence)
-        chances = chance(1 - np.sort(score).searchsorted(score) / rows)
-        frame = pd.DataFrame({"label": label, "score": score, "sample_weight": 1 / chances})
-        return frame[random.random(rows) < chances]
+        frame = _frame(population, random, np.arange(rows), prevalence)
+        chances = chance(frame.score.rank(ascending=False, pct=True).to_numpy())
+        return frame.assign(sample_weight=1 / chances)[random.random(rows) < chances]
 
     return Design(draw, population.curve.in_production(prevalence))
 

@@ -106,46 +106,9 @@ def coverage(populations: dict[str, Population], runs: int = 100) -> None:
         verdict(f"% covered, {kind}", np.mean(list(shares.values())), 93, 97, detail)
 
 
-def paired_coverage(runs: int = 1000) -> None:
-    """Two models of equal skill, so the true difference is zero."""
-    random, hits = np.random.default_rng(8), []
-    for _ in range(runs):
-        y = random.random(600) < 0.15
-        shared = random.normal(1.8 * y)
-        a, b = (Curve(y, shared + random.normal(0, 0.6, 600)) for _ in range(2))
-        f1 = metrics.metric_difference(a, a.at(1.2), b, b.at(1.2), METRICS["f1"])
-        auc = metrics.auc_difference(a, b, metrics.placements(a), metrics.placements(b))
-        hits.append([found.interval[0] <= 0 <= found.interval[1] for found in (f1, auc)])
-    for name, share in zip(("F1", "ROC AUC"), 100 * np.mean(hits, axis=0), strict=True):
-        verdict(f"% covered, paired difference in {name}", share, 93, 97)
-
-
-def false_alarms_of_check(population: Population, runs: int = 1000) -> None:
-    """`check` on new data from the same population, with the target exactly at the truth."""
-    random, failed = np.random.default_rng(9), []
-    for _ in range(runs):
-        before = best_threshold(Curve(*population.sample(random, 2000, 0.1)), Goal()).point
-        new = Curve(*population.sample(random, 2000, 0.1)).at(before.threshold)
-        edge, risk = population.truth(before.threshold, 0.1).recall, metrics.FALSE_ALARM_RISK
-        findings = (
-            metrics.judge_target(METRICS["recall"], edge, new, risk),
-            metrics.judge_drop(METRICS["f1"], before, new, risk),
-            metrics.judge_limit(before.flagged_rate, before, new, risk),
-        )
-        failed.append([finding.status == "broken" for finding in findings])
-    for name, share in zip(
-        ("a target on the edge", "a tuned F1", "a flag limit that was just met"),
-        100 * np.mean(failed, axis=0),
-        strict=True,
-    ):
-        verdict(f"% false alarms of check, {name}", share)
-
-
 if __name__ == "__main__":
     chosen = DEVELOPMENT if "--development" in sys.argv else FAMILIES
     everyone = {name: Population.of(maker) for name, maker in chosen.items()}
     regret(everyone)
     optimism(everyone)
     coverage(everyone)
-    paired_coverage()
-    false_alarms_of_check(everyone["normal"])
