@@ -99,9 +99,8 @@ def _tuned(data: Any, **goal: Any) -> tt.Decision | None:
     return None
 
 
-def _runs(design: Design, runs: int, seed: int) -> Iterator[tuple[pd.DataFrame, Random]]:
-    random = np.random.default_rng(seed)
-    return ((design.draw(random), random) for _ in range(runs))
+def _runs(design: Design, runs: int, random: Random) -> Iterator[pd.DataFrame]:
+    return (design.draw(random) for _ in range(runs))
 
 
 def _best_recall(truth: tt.metrics.Curve) -> float:
@@ -109,10 +108,10 @@ def _best_recall(truth: tt.metrics.Curve) -> float:
     return 0.0 if cut is None else truth.at_cut(cut).recall
 
 
-def _promise(design: Design) -> Tally:
+def _promise(design: Design, random: Random) -> Tally:
     found: Tally = defaultdict(list)
     best = _best_recall(design.truth)
-    for frame, _ in _runs(design, 200, 11):
+    for frame in _runs(design, 200, random):
         data = _read(frame)
         for name in ("precision", "recall"):
             decision = _tuned(data, **{f"min_{name}": 0.9})
@@ -128,11 +127,11 @@ def _promise(design: Design) -> Tally:
     return found
 
 
-def _interval(design: Design) -> Tally:
+def _interval(design: Design, random: Random) -> Tally:
     found: Tally = defaultdict(list)
     threshold = float(np.quantile(design.truth.positive.scores, 0.25))
     truth = design.truth.at(threshold)
-    for frame, _ in _runs(design, 200, 12):
+    for frame in _runs(design, 200, random):
         curve = _read(frame).curve
         for name, (low, high) in curve.at(threshold).intervals.items():
             found[f"% covered, {name}"].append(low <= getattr(truth, name) <= high)
@@ -160,7 +159,7 @@ def _worse(frame: pd.DataFrame, random: Random) -> pd.DataFrame:
     return frame.assign(score=np.where(is_hit, as_negatives, frame.score))
 
 
-def _verdict(design: Design) -> Tally:
+def _verdict(design: Design, random: Random) -> Tally:
     found: Tally = defaultdict(list)
     checked: dict[str, dict[str, Any]] = {
         "best F1": {},
@@ -168,7 +167,7 @@ def _verdict(design: Design) -> Tally:
         "flag limit": {"max_flagged": "10%"},
         "recall by group": {"by": "shop", "min_recall": 0.8},
     }
-    for frame, random in _runs(design, 40, 13):
+    for frame in _runs(design, 40, random):
         data, new = _read(frame), design.draw(random).drop(columns=list(MODELS[1:]))
         for name, goal in checked.items():
             if decision := _tuned(data, **goal):
@@ -196,9 +195,9 @@ def _verdict(design: Design) -> Tally:
     return found
 
 
-def _advice(design: Design) -> Tally:
+def _advice(design: Design, random: Random) -> Tally:
     found: Tally = defaultdict(list)
-    for (frame, random), name in product(_runs(design, 60, 14), ("precision", "recall")):
+    for frame, name in product(_runs(design, 60, random), ("precision", "recall")):
         goal: dict[str, Any] = {f"min_{name}": 0.8 if name == "precision" else 0.95}
         try:
             tt.tune(_read(frame), **goal)
@@ -227,7 +226,8 @@ MEASURES = {
 
 def _one(part: str, kind: str, shape: str, family: str) -> Tally:
     measure, kinds = MEASURES[part]
-    return dict(measure(kinds[kind][shape](_population(family))))
+    random = np.random.default_rng(list(f"{part} {kind} {shape} {family}".encode()))
+    return dict(measure(kinds[kind][shape](_population(family)), random))
 
 
 def run(part: str, pool: ProcessPoolExecutor) -> None:

@@ -35,11 +35,12 @@ class _Forecast:
         self.target = real_target(target, *rows.scale) if name == "precision" else target
         self.seen = seen = trials_at(rows, name, rows.locate(scores))
         self._way = slice(None, None, -1 if name == "recall" else 1)
+        self._worth: Array | float = 1.0  # of a new row, as a trial at each cut
         misses, trials = seen.misses[self._way].clip(0), seen.trials[self._way]
         hits = np.diff(np.maximum.accumulate(trials - misses).clip(0), prepend=0)
         if name != "precision":  # every row is a trial, and a hit until the cut passes it
             size = trials[max(int(np.sum(misses <= trials * (1 - self.target))) - 1, 0)]
-            misses = np.nan_to_num(divide(misses, trials)) * size
+            misses, self._worth = np.nan_to_num(divide(misses, trials)) * size, seen.trials / size
             hits = np.array([max(size - misses.max(), 0)])
         errors = np.diff(np.maximum.accumulate(misses), prepend=0)
         errors[int(name == "recall" and len(errors) > 1)] += UNSEEN_ERRORS
@@ -62,13 +63,17 @@ class _Forecast:
         random, seen = np.random.default_rng([1, self._seed]), self.seen
         errors, trials = self._at_cuts(*(random.poisson(m * (growth - 1)) for m in self._means))
         sizes = seen.draws * growth, seen.mass * growth
-        grown = Trials(seen.misses + errors, seen.trials + trials, *sizes)
+        grown = Trials(
+            seen.misses + errors * self._worth, seen.trials + trials * self._worth, *sizes
+        )
         return passes(self.name, grown, self.target, self.risk)
 
 
 def more_positives(curve: Curve, goal: Goal, observed_cut: float) -> int | None:
     """Enough to settle it four times in five, if it can be met at all. None if that is unlikely."""
-    cuts = curve.locate(np.unique([*spread_cuts(curve, CUTS).scores[1:], observed_cut])[::-1])
+    # No cut below the lowest positive can serve a goal better.
+    scores = spread_cuts(curve, CUTS).scores[1:].clip(curve.positive.scores[0])
+    cuts = curve.locate(np.unique([*scores, observed_cut])[::-1])
     limit = goal.targets_among(curve.positives + curve.negatives).get("flagged", math.inf)
     is_within = observed_test("flagged", limit)(curve.tally(cuts))
     forecasts = [_Forecast(curve, goal, name, cuts.scores) for name in goal.rates]

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..counting.counts import Array
 from ..counting.curve import Curve
-from ..counting.intervals import few_draws, normal_quantile
+from ..counting.intervals import UNIT_DOUBT, WEIGHT_DOUBT, Share, few_draws, normal_quantile
 from ..counting.ranked import RankedClass
 from ..messages import InputError
 from .effective import variance_of_sum
@@ -59,8 +59,25 @@ def _around(value: float, variance: float) -> list[float]:
     return [value - reach, value + reach]
 
 
+def _unseen_variance(curve: Curve) -> float:
+    """Of part of one more draw, of the heaviest likely kind, that is ranked by chance."""
+    low, high = curve.positive.scores[0], curve.negative.scores[-1]
+    misses = Share.of(curve.counts(low), ("tp",), ("fn",))
+    alarms = Share.of(curve.counts(high), ("tn",), ("fp",))
+    masses = [misses.unseen_other / curve.positives, alarms.unseen_other / curve.negatives]
+    doubt = UNIT_DOUBT if curve.units else WEIGHT_DOUBT
+    return float(doubt * np.sum(np.square(masses)) * (curve.roc_auc - 0.5) ** 2)
+
+
 def auc_interval(curve: Curve, placed: Array) -> list[float]:
-    low, high = _around(curve.roc_auc, _variance_of_class_means(curve, placed))
+    area, variance = curve.roc_auc, _variance_of_class_means(curve, placed)
+    low, high = _around(area, variance)
+    if not curve.is_plain:  # a few heavy draws make the errors, so the interval is lopsided
+        wider = _around(area, variance + _unseen_variance(curve))
+        low, high = (wider[0], high) if area >= 0.5 else (low, wider[1])
+        if 0 < area < 1:
+            shift = normal_quantile(0.95) ** 2 * variance * (0.5 - area) / (area * (1 - area))
+            low, high = min(low + shift, area), max(high + shift, area)
     return [max(low, 0.0), min(high, 1.0)]
 
 
