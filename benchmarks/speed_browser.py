@@ -79,9 +79,11 @@ def _appears(page: Page, selector: str) -> None:
     page.wait_for_function("selector => document.querySelector(selector)", arg=selector)
 
 
-def ours(browser: Browser, rows: int, path: str = "") -> tuple[float, list[float]]:
+def ours(
+    browser: Browser, rows: int, path: str = "", file: Path | None = None
+) -> tuple[float, list[float]]:
     """Seconds from the command to the drawn chart, and the laps of a drag."""
-    file = plain_csv(rows)
+    file = file or plain_csv(rows)
     with _page(browser) as page:
         start = time.perf_counter()
         with dashboard(file, **QUIET) as server:

@@ -55,11 +55,20 @@ from .uncertainty.comparison import (
     holm,
     placements,
 )
-from .uncertainty.drift import Drift, find_drift
+from .uncertainty.drift import Drift, find_drift, since
 from .uncertainty.effective import effective_rows
-from .uncertainty.gaps import GAP_METRICS, Gap, by_gap, is_too_small, largest_gaps
+from .uncertainty.gaps import (
+    GAP_METRICS,
+    Gap,
+    by_gap,
+    correlation_of_groups,
+    is_too_small,
+    largest_gaps,
+)
 from .uncertainty.holdout import first_test_day, held_out_counts, held_out_units, share_rows
 from .uncertainty.load import Load, daily_load, daily_swing
+from .uncertainty.periods import find_change
+from .uncertainty.settling import round_up
 from .uncertainty.verdict import (
     FALSE_ALARM_RISK,
     SCORED,
@@ -74,7 +83,6 @@ from .uncertainty.verdict import (
     judge_scored,
     judge_silence,
     judge_target,
-    round_up,
 )
 
 __all__ = [
@@ -143,6 +151,7 @@ __all__ = [
     "combine",
     "complement",
     "confusion_matrix",
+    "correlation_of_groups",
     "costs_of_targets",
     "daily_load",
     "daily_swing",
@@ -152,6 +161,7 @@ __all__ = [
     "divide",
     "effective_rows",
     "expected_counts",
+    "find_change",
     "find_drift",
     "fingerprint",
     "first_test_day",
@@ -183,6 +193,7 @@ __all__ = [
     "search",
     "share_rows",
     "shortest_between",
+    "since",
     "softmax",
     "spread_cuts",
     "stack",

@@ -8,6 +8,7 @@ from threshold_tuner.dashboard.session import current_view
 from threshold_tuner.metrics import calibration
 from threshold_tuner.model import Message, Outcome
 from threshold_tuner.text import account, grids, sentences, verdicts
+from threshold_tuner.text.over_time import present_text
 
 USUAL_SHARE = 0.3
 
@@ -26,11 +27,16 @@ if test := result.test:
 else:
     show.messages((w for w in result.source.warnings if w.kind == "test unusable"), "error")
     expected = result.advice and result.advice.expected
-    show.text(sentences.WITHOUT_TEST[bool(expected)], "info")
+    latest = result.present and result.present.latest
+    if result.present:
+        show.text(present_text(result.present), "info")
+    else:
+        show.text(sentences.WITHOUT_TEST[bool(expected)], "info")
     if result.classes:
         show.blocks([grids.segments("Class", result, with_intervals=True)])
     else:
-        shown = {"On this data": result.total}
+        shown = {"The latest rows": latest} if latest else {}
+        shown |= {"The whole period" if latest else "On this data": result.total}
         shown |= {"Expected on new data": Outcome(expected)} if expected else {}
         show.blocks([grids.side_by_side(shown, with_thresholds=not plan.by)])
 

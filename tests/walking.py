@@ -6,7 +6,7 @@ from samples import count, predictions
 
 
 def shops(size=900, seed=0):
-    """Two models, four shops of which one scores badly, amounts, weights and a split."""
+    """Two models, four shops of which one scores badly, weights, a split, ids and drift."""
     random, table = np.random.default_rng([seed, 1]), predictions(size, seed, distance=3)
     table["shop"] = random.choice(
         ["north", "south", "outlet", "kiosk"], size, p=[0.4, 0.35, 0.23, 0.02]
@@ -19,6 +19,11 @@ def shops(size=900, seed=0):
     table["amount"] = random.uniform(1, 40, size).round(2)
     table["importance"] = random.integers(1, 4, size)
     table["split"] = random.choice(["validation", "test"], size, p=[0.8, 0.2])
+    table["user_id"] = random.integers(0, size // 3, size)
+    day = random.integers(0, 90, size)
+    table["date"] = np.datetime64("2026-01-01") + day.astype("m8[D]")
+    is_lifted = (day > 60) & (table.label == 0) & (seed % 2 == 0)
+    table["score"] = table.score.where(~is_lifted, (table.score**0.5).round(6))
     return table
 
 

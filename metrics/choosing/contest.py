@@ -18,7 +18,7 @@ from ..counting.intervals import Share, few_draws, normal_quantile
 from ..counting.thinning import rank_cuts
 from ..uncertainty.blocks import Blocks
 from ..uncertainty.comparison import Difference
-from ..uncertainty.drift import find_drift
+from ..uncertainty.drift import find_drift, since
 from .goal import Goal
 from .resampling import running
 from .search import search
@@ -41,21 +41,35 @@ def _cuts_around(curve: Curve, threshold: float) -> Cuts:
 
 
 class Entrant:
-    """A model at its threshold. `values` has its result, and then that of each replicate."""
+    """A model's result at its threshold, and its `values` when tuned again on each replicate.
+
+    With a `day`, the results are those of the rows from then on.
+    """
 
     def __init__(
-        self, curve: Curve, threshold: float, goal: Goal, ledger: Ledger | None, blocks: Blocks
+        self,
+        curve: Curve,
+        threshold: float,
+        goal: Goal,
+        ledger: Ledger | None,
+        blocks: Blocks,
+        day: np.datetime64 | None = None,
     ) -> None:
         self._curve, self._goal, self._blocks = curve, goal, blocks
         self._cuts = _cuts_around(curve, threshold)
         self._drawn = np.vstack([np.ones(blocks.size), blocks.bootstrap(REPLICATES)])
-        self._mass = curve.row_mass()
+        self._mass = every = curve.row_mass()
+        if day is not None:
+            self._mass = every * curve.is_since(day)
+            self._mass *= every.sum() / self._mass.sum()
         self._classes = self._above(self._mass)
-        counts, at = self._counts(self._mass), curve.at(threshold).counts
+        counts = self._counts(self._mass)
+        at = (curve if day is None else since(curve, day)).at(threshold).counts
         self.draws = float(Share.of(at, ("tp",), ("fn",)).draws) if curve.units else np.inf
         if ledger:
             values = self._cost(ledger)
-            self.value, self.step, best = float(ledger.total(threshold)), 0.0, -values
+            own = values[0, np.count_nonzero(self._cuts.scores > threshold)]
+            self.value, self.step, best = float(own), 0.0, -values
         else:
             metric = judged_by(goal)
             values, self.value = metric(counts), float(np.nan_to_num(metric(at)))
@@ -63,7 +77,7 @@ class Entrant:
             half = at.spread.row_weight[3] / 2
             nudged = metric(replace(at, tp=at.tp - half, fn=at.fn + half))
             self.step = float(np.nan_to_num(nudged - self.value))
-        margins = self._margins(counts)
+        margins = self._margins(counts if day is None else self._counts(every))
         # A replicate that cannot meet the targets comes as close as it can.
         is_met = margins >= np.minimum(margins.max(axis=1, keepdims=True), -ROUNDING)
         picks = np.where(is_met, best, -np.inf).argmax(axis=1)
@@ -111,7 +125,7 @@ class Entrant:
         for name, target in goal.rates.items():
             seen = counts
             if goal.is_confident and (drift := find_drift(curve, name, target, goal.risk)):
-                seen = self._counts(self._mass * curve.is_since(drift.since))
+                seen = self._counts(curve.row_mass() * curve.is_since(drift.since))
             hit, other = (getattr(seen, cell) for (cell,) in METRICS[name].share or ())
             with np.errstate(invalid="ignore", divide="ignore"):
                 margin = (hit / (hit + other) - target) * np.sqrt(hit + other)

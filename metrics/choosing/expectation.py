@@ -44,10 +44,7 @@ def _folds(bins: ScoreBins) -> Parts:
     if bins.curve.units:
         blocks = Blocks(bins.curve)
         return _by_unit(bins, blocks, 1 - blocks.folds(min(FOLDS, blocks.size), REPEATS))
-    rows, random = (
-        [bins.positives.astype(int), bins.negatives.astype(int)],
-        np.random.default_rng(0),
-    )
+    rows, random = bins.whole_rows, np.random.default_rng(0)
     even = np.full(FOLDS, 1 / FOLDS)
     held = [np.hstack([random.multinomial(side, even) for _ in range(REPEATS)]).T for side in rows]
     return [side - out for side, out in zip(rows, held, strict=True)], held
@@ -57,10 +54,7 @@ def _bootstrap(bins: ScoreBins) -> Parts:
     if bins.curve.units:
         blocks = Blocks(bins.curve)
         return _by_unit(bins, blocks, blocks.bootstrap(REPEATS * FOLDS))
-    rows, random = (
-        [bins.positives.astype(int), bins.negatives.astype(int)],
-        np.random.default_rng(0),
-    )
+    rows, random = bins.whole_rows, np.random.default_rng(0)
     held = [random.binomial(side, IN_SAMPLE_SHARE, (REPEATS * FOLDS, len(side))) for side in rows]
     kept = [side - out for side, out in zip(rows, held, strict=True)]
     repeats = IN_SAMPLE_SHARE / (1 - IN_SAMPLE_SHARE)

@@ -17,7 +17,7 @@ from ..counting.thinning import spread_cuts
 from ..uncertainty.effective import Trials
 from ..uncertainty.ladder import real_target
 from ..uncertainty.promises import passes, trials_at
-from ..uncertainty.verdict import GROWTHS, SETTLED, round_up
+from ..uncertainty.settling import GROWTHS, SETTLED, round_up
 from .goal import RATE_TARGETS, Goal
 from .targets import basis, observed_test
 
@@ -47,6 +47,9 @@ class _Forecast:
         self._seed = RATE_TARGETS.index(name)
         random = np.random.default_rng([0, self._seed])
         self._means = [random.gamma(each, size=(POPULATIONS, len(each))) for each in (errors, hits)]
+        if name != "precision":  # how many rows there will be is the question, and not in doubt
+            total = sum(each.sum(axis=1, keepdims=True) for each in self._means)
+            self._means = [each * size / total for each in self._means]
 
     def _at_cuts(self, errors: Array, hits: Array) -> tuple[Array, Array]:
         """The errors and the trials."""

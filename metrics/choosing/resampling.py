@@ -27,9 +27,13 @@ class ScoreBins:
         self._tally = curve.tally(cuts)
 
     @property
-    def is_plain(self) -> bool:
+    def has_alike_rows(self) -> bool:
         """Whether rows of a class are alike in weight and price."""
         return self.curve.is_uniform and not (self.ledger and self.ledger.is_per_row)
+
+    @property
+    def whole_rows(self) -> list[Array]:
+        return [self.positives.astype(int), self.negatives.astype(int)]
 
     def redrawn(self, replicates: int) -> list[Array]:
         """The positives and the negatives of each bin, in each replicate of a bootstrap."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,11 +14,13 @@ from ..counting.curve import Curve
 from ..counting.point import Point
 from ..counting.thinning import rows_between, spread_cuts
 from ..messages import Explained, Message
-from ..uncertainty.drift import find_drift
+from ..uncertainty.drift import find_drift, since
 from .goal import Goal
 from .growth import more_positives
 from .search import search
 from .targets import basis
+
+FEW_UNITS = 200
 
 
 class GoalNotMet(Exception):
@@ -82,6 +84,18 @@ def _closest(found: dict[str, float | None]) -> dict[str, float]:
     return {name: value for name, value in found.items() if value is not None}
 
 
+def _why_not_promised(curve: Curve, goal: Goal, observed: Point) -> Iterator[Message]:
+    asked = {"threshold": observed.threshold, "targets": goal.rates, "confidence": goal.confidence}
+    for name, target in goal.rates.items():
+        if (drift := find_drift(curve, name, target, goal.risk)) and drift.is_worse:
+            now = getattr(since(curve, drift.latest).at(observed.threshold), name)
+            yield Message("not lately", **asked, rate=name, now=now, day=drift.latest)
+            return
+    yield Message("too little evidence", **asked)
+    if curve.units and (units := np.count_nonzero(curve.units.totals[:, 1])) < FEW_UNITS:
+        yield Message("few units", rows=curve.positive.rows(0), units=units)
+
+
 def explain_shortfall(curve: Curve, goal: Goal, ledger: Ledger | None) -> GoalNotMet:
     """The error for a goal that no cut meets."""
     as_observed = replace(goal, confidence=None)
@@ -99,30 +113,8 @@ def explain_shortfall(curve: Curve, goal: Goal, ledger: Ledger | None) -> GoalNo
     coarse = _coarse(curve, goal)
     closest = _closest({name: _closest_confirmed(coarse, goal, name) for name in goal.targets})
     more = more_positives(curve, goal, cut)
-    drifts = {name: find_drift(curve, name, rate, goal.risk) for name, rate in goal.rates.items()}
     reasons = [
-        *(
-            Message("must hold lately", rate=name, day=drift.since)
-            for name, drift in drifts.items()
-            if drift and drift.is_worse
-        ),
-        Message(
-            "too little evidence",
-            threshold=observed.threshold,
-            targets=goal.rates,
-            confidence=goal.confidence,
-        ),
-        *(
-            [
-                Message(
-                    "few units",
-                    rows=curve.positive.rows(0),
-                    units=np.count_nonzero(curve.units.totals[:, 1]),
-                )
-            ]
-            if curve.units
-            else []
-        ),
+        *_why_not_promised(curve, goal, observed),
         *(
             Message("flags to promise", rows=math.ceil(value))
             if name == "flagged"

@@ -33,7 +33,7 @@ class Steady:
 def _disagreement(bins: ScoreBins, best: int) -> Array:
     """By how many standard errors each cut is worse than the best one."""
     curve = bins.curve
-    if curve.units or not bins.is_plain:
+    if curve.units or not bins.has_alike_rows:
         draws = bins.values(*bins.redrawn(REPLICATES))
         with np.errstate(invalid="ignore", divide="ignore"):
             loss = draws[:, [best]] - draws
@@ -70,7 +70,7 @@ def steady_pick(
     allowed = region.holds(curve, cuts.scores)
     disagreement = _disagreement(bins, best)
     pick = None
-    if bins.is_plain and len(bins.positives) > 2:
+    if bins.has_alike_rows and len(bins.positives) > 2:
         rows = bins.positives + bins.negatives
         worth = effective_rows(curve) / curve.rows
         chances = smoothed_chances(cuts.scores[1:], bins.positives * worth, bins.negatives * worth)

@@ -107,12 +107,14 @@ class Curve:
         self.volume: float | None = None
         self.whole: Curve | None = None  # of which this is a part
         self.units: Units | None = None
-        if clusters is not None and (codes := as_units(clusters, size)) is not None:
+        if (
+            clusters is not None
+            and (codes := as_units(clusters, size, self.row_counts)) is not None
+        ):
             self.units = Units(codes, self.scores, self.is_positive, self._own_mass())
         if not isinstance(dates, Days):
             dates = Days(None if dates is None else as_days(dates, size))
         self._days = dates
-        self.drifts: dict[object, Any] = {}  # those that were looked for
 
     def __repr__(self) -> str:
         return f"Curve({self.positive.rows(0):,.0f} positive rows of {self.rows:,})"
@@ -220,6 +222,7 @@ class Curve:
             sample_weight=self.weights,
             counts=self.row_counts,
             clusters=self.units.codes if self.units else None,
+            dates=self._days,
         )._scaled(self.scale, self.prevalence, self.volume)
 
     def under_flags(self, flagged: Array, is_positive: Array | None = None) -> Point:

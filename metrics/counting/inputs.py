@@ -53,8 +53,10 @@ def as_weights(values: ArrayLike, name: str | Message, length: int, whole: bool 
     return array
 
 
-def as_units(ids: Any, length: int) -> Array | None:
+def as_units(ids: Any, length: int, counts: Array | None = None) -> Array | None:
     """A number from 0 for each id, and a new one for each missing id. None if no id repeats."""
+    if isinstance(ids, list) and ids and isinstance(ids[0], tuple):  # several columns make an id
+        ids = np.fromiter(ids, object)
     codes = ids if hasattr(ids, "factorize") else as_column(ids, "clusters", length)
     is_whole = isinstance(codes.dtype, np.dtype) and codes.dtype.kind in "iu" and len(codes)
     if is_whole and int(codes.max()) - int(lowest := codes.min()) < 4 * length:
@@ -67,7 +69,8 @@ def as_units(ids: Any, length: int) -> Array | None:
         codes = pd.factorize(codes)[0]
         codes[codes < 0] = codes.max(initial=-1) + 1 + np.arange(np.count_nonzero(codes < 0))
     codes = as_column(codes, "clusters", length)
-    return codes if codes.max() < length - 1 or np.bincount(codes).max() > 1 else None
+    is_surely_repeated = counts is None and codes.max() < length - 1
+    return codes if is_surely_repeated or np.bincount(codes, counts).max() > 1 else None
 
 
 def as_days(dates: ArrayLike, length: int) -> Array:

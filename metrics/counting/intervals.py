@@ -176,13 +176,17 @@ def interval(metric: Metric, counts: Counts, level: float = 0.95) -> Interval:
 
 
 def difference_interval(
-    metric: Metric, before: Counts, after: Counts, level: float = 0.95
+    metric: Metric, before: Counts, after: Counts, level: float = 0.95, correlation: float = 0.0
 ) -> Interval:
-    """The interval of `after - before` on two independent sets of rows (Newcombe's method)."""
+    """The interval of `after - before` on two sets of rows (Newcombe's method)."""
     old, new = metric(before), metric(after)
     old_low, old_high = interval(metric, before, level)
     new_low, new_high = interval(metric, after, level)
-    return (
-        new - old - np.hypot(new - new_low, old_high - old),
-        new - old + np.hypot(new_high - new, old - old_low),
+
+    def reach(a: Array, b: Array) -> Array:
+        return np.asarray(np.sqrt(np.maximum(a * a + b * b - 2 * correlation * a * b, 0)))
+
+    change = new - old
+    return change - reach(new - new_low, old_high - old), change + reach(
+        new_high - new, old - old_low
     )

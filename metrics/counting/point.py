@@ -110,9 +110,18 @@ def combine(points: Sequence[Point], threshold: float) -> Point:
 
 
 def reviewed(lower: Point, upper: Point) -> Point:
-    """The matrix in which only the rows between two thresholds count as flagged."""
+    """The matrix in which only the rows between two thresholds count as flagged.
+
+    Where ids repeat, two points cannot give its spread, so that is the lower one's.
+    """
     fp, tp = plain_number(lower.fp - upper.fp), plain_number(lower.tp - upper.tp)
-    return replace(lower, tn=lower.tn + upper.fp, fp=fp, fn=lower.fn + upper.tp, tp=tp)
+    point = replace(lower, tn=lower.tn + upper.fp, fp=fp, fn=lower.fn + upper.tp, tp=tp)
+    if lower.spread.unseen is None or lower.spread.overlap:
+        return point
+    _, alarms, _, catches = np.diag(upper.counts.moments)
+    moments = lower.counts.moments + np.diag([alarms, -alarms, catches, -catches])
+    spread = Spread.of(moments, point.counts.cells, lower.spread.unseen, False)
+    return replace(point, spread=spread.each(float))
 
 
 def beside(counts: Counts, rest: Point) -> Counts:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,24 +18,24 @@ from ..counting.counts import Array
 from ..counting.curve import Curve
 from ..counting.definitions import METRICS
 from ..counting.thinning import quantiles, spread_cuts
-from .effective import variance_of_sum
-from .trends import Series, scatter, shapes_over
+from .periods import Calendar
+from .trends import Series
 
-PERIODS = 40
-FEWEST_ERRORS = 10
-SMALLEST_SHARE = 0.04  # of the rows, on either side of a change
 WIDER = (3, 9, 27)  # the odds of an error at the wider cuts, against those that the target allows
-LOOKS = 30  # all the shapes and cuts, as so many independent tests
+LOOKS = 36  # all the shapes and cuts, as so many independent tests
 BETTER_LOOKS = 1000  # a change for the better breaks no promise, so it must be plain to see
 # A shift in the scores moves the odds more at the promised cut than at a wider one, and more
 # again than in the bulk of the negatives. That is known only to within the share `UNSURE`.
 WIDE, BULK, UNSURE = 1.15, 1.6, 0.3
 BULK_SHARE = 0.3  # of the negatives, above the cut that stands for their bulk
 STRICTER = 1.1  # likewise for the cut that is promised, against the one that just meets the target
-SHAPE_ERROR = 0.25  # of a lag, for being fitted with shapes that are too simple
+# The error of a lag, as a share of it. A change that shows best in the bulk of a class is a shift,
+# which carries over to any cut. One in the tail may be a new kind of row, which does not.
+SHIFT_ERROR, TAIL_ERROR = 0.25, 0.6
 PROMISED_SHARE = 0.3  # of the errors that the target allows, a promised cut has about so many
 MISFIT = 2.5  # standard errors; past them, the share `FORGOTTEN` of the history is dropped
 FORGOTTEN = 0.3
+STEADY_LAG = 0.05
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class Drift:
     since: np.datetime64
     lag: float
     is_worse: bool
+    latest: np.datetime64  # the rows from this day on are much like the present
+
+
+_FOUND = WeakKeyDictionary[Curve, dict[tuple[str, float, float], Drift | None]]()
 
 
 class _Look(NamedTuple):
@@ -53,6 +58,7 @@ class _Look(NamedTuple):
     cut: float
     factor: float
     at_target: tuple[str, float]
+    error: float = TAIL_ERROR
 
 
 def _odds(rate: float) -> float:
@@ -70,58 +76,19 @@ def _looks(curve: Curve, name: str, target: float) -> Iterator[_Look]:
     is_set = name == "precision" and curve.prevalence is not None
     for each in ("specificity", "recall") if is_set else (name,):
         for cut in scores:
-            yield _Look(each, cut, 1 if cut == scores[0] else WIDE, (each, scores[0]))
+            is_shift = name == "recall" or cut not in scores[:2]
+            factor, error = 1 if cut == scores[0] else WIDE, SHIFT_ERROR if is_shift else TAIL_ERROR
+            yield _Look(each, cut, factor, (each, scores[0]), error)
     if name != "recall" and scores:
         bulk = quantiles(curve.negative, np.array([1 - BULK_SHARE]))[0]
         if bulk < scores[0]:
-            yield _Look("specificity", bulk, BULK, ("specificity" if is_set else name, scores[0]))
-
-
-class _Calendar:
-    """A curve's days, in periods of about as many rows each."""
-
-    def __init__(self, curve: Curve, days: Array) -> None:
-        first, last = curve.span
-        self.curve, self._is_dated = curve, ~np.isnat(days)
-        self._day = days.view(np.int64).clip(first, last) - first
-        some = slice(None, None, len(days) // 100_000 + 1)
-        dated = self._day[some][self._is_dated[some]]
-        daily = np.bincount(dated, curve.row_mass(some)[self._is_dated[some]], last - first + 1)
-        seen, before = np.flatnonzero(daily), (daily.cumsum() - daily) / (daily.sum() or 1)
-        firsts = np.unique((before[seen] * PERIODS).astype(int), return_index=True)[1]
-        self._edges = np.append(0, seen[firsts[1:]])
-        self.starts = (self._edges + first).astype("datetime64[D]")
-        times = self._by_period(daily * np.linspace(0, 1, len(daily))) / self._by_period(daily)
-        self._shapes = shapes_over(times, np.abs(before[self._edges] - 0.5) <= 0.5 - SMALLEST_SHARE)
-
-    def _by_period(self, daily: Array) -> Array:
-        return np.add.reduceat(daily, self._edges)
-
-    def series(self, name: str, cut: float) -> Series | None:
-        curve, days = self.curve, self.curve.span[1] - self.curve.span[0] + 1
-        is_flagged = curve.scores >= curve.scores.dtype.type(cut)
-        concerned = {"precision": is_flagged, "recall": curve.is_positive}.get(name)
-        rows = np.flatnonzero(
-            (~curve.is_positive if concerned is None else concerned) & self._is_dated
-        )
-        is_error, day = is_flagged[rows] != curve.is_positive[rows], self._day[rows]
-        mass = curve.row_mass(rows)
-        right, wrong = np.bincount(2 * day + is_error, mass, 2 * days).reshape(-1, 2).T
-        if not (right.any() and wrong.any()):
-            return None
-        rate, unit = wrong.sum() / mass.sum(), _mass_of_a_row(curve, rows, mass)
-        lever = None if curve.is_plain else day - (mass @ day) / mass.sum()
-        # Weights, and units whose rows come in a burst, make a trend out of less.
-        if lever is not None and (plain := rate * (1 - rate) * (mass @ lever**2)):
-            unit = max(unit, variance_of_sum(curve, (is_error - rate) * lever, rows) / plain)
-        sizes, errors = self._by_period(right + wrong) / unit, self._by_period(wrong) / unit
-        wider = scatter(sizes, errors)
-        return Series(self._shapes, sizes / wider, errors / wider)
-
-
-def _mass_of_a_row(curve: Curve, rows: Array, mass: Array) -> float:
-    counts = 1 if curve.row_counts is None else curve.row_counts[rows].clip(1)
-    return float(mass @ (mass / counts) / mass.sum())
+            at_target = "specificity" if is_set else name, scores[0]
+            yield _Look("specificity", bulk, BULK, at_target, SHIFT_ERROR)
+    if name == "precision" and scores and not is_set:
+        # Positives that score lower thin out the catches, by the share that is missed.
+        missed = 1 - float(METRICS["recall"](curve.tally(curve.locate(scores[0]))))
+        bulk = quantiles(curve.positive, np.array([0.5]))[0]
+        yield _Look("recall", bulk, min(missed + 0.25, 1), (name, scores[0]), SHIFT_ERROR)
 
 
 def _from_each(values: Array) -> Array:
@@ -129,16 +96,14 @@ def _from_each(values: Array) -> Array:
     return np.asarray(np.cumsum(values[..., ::-1], axis=-1)[..., ::-1])
 
 
-def _window(
-    seen: Series, factor: float, narrow: Series, odds: float, z: float
-) -> tuple[int, float]:
+def _window(seen: Series, look: _Look, narrow: Series, odds: float, z: float) -> tuple[int, float]:
     """The first period of the window that bounds the last day best, and its lag with a margin."""
     from scipy.special import expit, logit
 
     shape = fit = seen.alone
     if narrow is not seen:
-        expected = factor * shape.change
-        fit = narrow.fit(expected, factor**2 * shape.variance + (UNSURE * expected) ** 2)
+        expected = look.factor * shape.change
+        fit = narrow.fit(expected, look.factor**2 * shape.variance + (UNSURE * expected) ** 2)
     sizes = narrow.rows + 1e-9
     rows, chances = _from_each(sizes), expit(fit.level[:, None] + fit.change[:, None] * seen.shapes)
     lags = (fit.level + fit.change)[:, None] - logit(_from_each(chances * sizes) / rows)
@@ -146,7 +111,7 @@ def _window(
     lag = shape.support @ lags
     levers = 1 - _from_each(seen.shapes * sizes) / rows
     doubt = shape.support @ (fit.variance[:, None] * levers**2 + (lags - lag) ** 2)
-    doubt += (SHAPE_ERROR * lag) ** 2
+    doubt += (look.error * lag) ** 2
     noise = 1 / (
         _from_each(narrow.rows - narrow.errors) * PROMISED_SHARE * odds * np.exp(-lag.clip(0)) + 0.5
     )
@@ -159,16 +124,11 @@ def _own_drift(
     curve: Curve, name: str, target: float, risk: float, known: Drift | None = None
 ) -> Drift | None:
     """With a `known` drift, these are the latest rows of a history that no one shape fits."""
-    if curve.days is None or curve.span[0] == curve.span[1] or not curve.has_both_classes:
+    if not (curve.has_both_classes and (calendar := Calendar.of(curve))):
         return known
-    calendar, looks = _Calendar(curve, curve.days), list(_looks(curve, name, target))
-    every = {look[:2]: calendar.series(*look[:2]) for look in looks if calendar.starts[1:].size}
-    usable = [
-        (series, look)
-        for look in looks
-        if (series := every.get(look[:2]))
-        and min(series.errors.sum(), (series.rows - series.errors).sum()) >= FEWEST_ERRORS
-    ]
+    looks = list(_looks(curve, name, target))
+    every = {look[:2]: calendar.series(*look[:2]) for look in looks}
+    usable = [(series, look) for look in looks if (series := every[look[:2]]) and series.has_enough]
     if not usable:
         return known
     worse, better = (np.array([(s.trends * sign).max() for s, _ in usable]) for sign in (1, -1))
@@ -180,14 +140,16 @@ def _own_drift(
     sizes = worse if is_worse else better if is_better else [s.errors.sum() for s, _ in usable]
     series, look = usable[int(np.argmax(sizes))]
     narrow, z = every[look.at_target] or series, NormalDist().inv_cdf(1 - risk)
-    first, lag = _window(series, look.factor, narrow, _odds(target), z)
-    found = Drift(calendar.starts[first], lag, is_worse or bool(known and known.is_worse))
+    first, lag = _window(series, look, narrow, _odds(target), z)
+    latest = calendar.starts[max(first, series.settled) if is_worse or is_better else first]
+    if known:
+        latest, is_worse = max(latest, known.latest), is_worse or known.is_worse
+    found = Drift(calendar.starts[first], lag, is_worse, latest)
     if series.misfit < MISFIT:
         return found
     later = calendar.starts[math.ceil(FORGOTTEN * len(calendar.starts))]
-    return _own_drift(
-        since(curve, later), name, target, risk, replace(found, since=max(later, found.since))
-    )
+    found = replace(found, since=max(later, found.since), latest=max(later, latest))
+    return _own_drift(since(curve, later), name, target, risk, found)
 
 
 def since(curve: Curve, day: np.datetime64) -> Curve:
@@ -199,15 +161,22 @@ def since(curve: Curve, day: np.datetime64) -> Curve:
     return latest
 
 
+def _is_steady(curve: Curve, drift: Drift, name: str, target: float, risk: float) -> bool:
+    """Whether these rows are enough to show that a change elsewhere has passed them by."""
+    own = _own_drift(curve, name, target, risk, drift)
+    return own is not None and own is not drift and own.lag < STEADY_LAG
+
+
 def find_drift(curve: Curve, name: str, target: float, risk: float) -> Drift | None:
-    """For a promise of this rate. A group also takes what all the rows show more clearly."""
+    """For a promise of this rate. A group takes on what all the rows show, unless it is steady."""
     if curve.days is None:
         return None
-    key = name, target, risk, curve.prevalence
-    if key not in curve.drifts:
+    known, key = _FOUND.setdefault(curve, {}), (name, target, risk)
+    if key not in known:
         own = _own_drift(curve, name, target, risk)
-        shared = curve.whole and find_drift(curve.whole, name, target, risk)
-        found = [each for each in (own, shared) if each and (each is own or each.is_worse)]
-        curve.drifts[key] = max(found, key=lambda each: (each.is_worse, each.since), default=None)
-    drift: Drift | None = curve.drifts[key]
-    return drift
+        shared = find_drift(curve.whole, name, target, risk) if curve.whole else None
+        if shared and not (shared.is_worse and (own or not _is_steady(curve, shared, *key))):
+            shared = None
+        found = filter(None, (own, shared))
+        known[key] = max(found, key=lambda each: (each.is_worse, each.since), default=None)
+    return known[key]

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..counting.counts import CELLS, Array
 from ..counting.curve import Curve
 from ..counting.definitions import FALSE_POSITIVE_RATE, METRICS, Metric
 from ..counting.intervals import difference_interval
@@ -36,7 +37,23 @@ class Gap:
         return self.high_value - self.low_value
 
 
-def largest_gaps(points: Mapping[str, Point]) -> list[Gap]:
+def correlation_of_groups(curve: Curve, flagged: Array, metric: Metric, *groups: Array) -> float:
+    """Between a rate in two sets of rows, through the units that have rows in both."""
+    assert curve.units and metric.share
+    sums = []
+    for rows in groups:
+        cells = 2 * curve.is_positive[rows] + flagged[rows]
+        is_hit, is_other = (np.isin(CELLS, side)[cells] for side in metric.share)
+        mass = curve.row_mass(rows) * (is_hit | is_other)
+        parts = mass * (is_hit - is_hit @ mass / mass.sum())
+        sums.append(np.bincount(curve.units.codes[rows], parts, curve.units.size))
+    scale = np.linalg.norm(sums[0]) * np.linalg.norm(sums[1])
+    return float(sums[0] @ sums[1] / scale) if scale else 0.0
+
+
+def largest_gaps(
+    points: Mapping[str, Point], correlation: Callable[[Metric, str, str], float] | None = None
+) -> list[Gap]:
     """One for each rate, the widest first."""
     if len(points) < 2:
         return []
@@ -47,7 +64,10 @@ def largest_gaps(points: Mapping[str, Point]) -> list[Gap]:
         values = metric(counts)
         order = np.argsort(values, kind="stable")[[0, -1]]
         low, high = (names[index] for index in order)
-        least, _ = difference_interval(metric, points[low].counts, points[high].counts, level)
+        shared = correlation(metric, low, high) if correlation else 0.0
+        least, _ = difference_interval(
+            metric, points[low].counts, points[high].counts, level, shared
+        )
         low_value, high_value = values[order].tolist()
         gaps.append(Gap(metric, low, high, low_value, high_value, bool(least > 0)))
     return sorted(gaps, key=lambda gap: -gap.size)

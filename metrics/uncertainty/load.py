@@ -27,6 +27,7 @@ class Load:
     limit: float
     share_over: float  # of the days
     is_from_dates: bool  # busy and quiet days are allowed for, and not only chance
+    since: str | None = None  # the first day that it goes by, if the load has changed
 
 
 def daily_swing(curve: Curve, is_sent: Array) -> float | None:

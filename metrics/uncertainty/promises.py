@@ -74,7 +74,7 @@ def _passing_runs(chances: Array, found: Trials, target: float, risk: float) -> 
         return np.zeros(chances.shape, bool)
     # A row for each strictness tried. Early cuts get more, as a run mostly starts there or never.
     way = (mass - mass[is_early][0]) / (np.ptp(mass[is_early]) or 1)
-    limits = risk * np.geomspace(1, 1e-3, 40)[:, None] * np.clip(1.5 - 1.2 * way, 0.3, 1) ** 2
+    limits = risk * np.geomspace(1, 1e-3, 40)[:, None] * np.clip(1.5 - 1.2 * way, 0.4, 1) ** 2
     may_start, z = is_early & (target**draws <= limits), -ndtri(limits)
     overshoot = SIEGMUND * z / np.sqrt(draws.clip(1) * (1 - target))
     rates = z * np.exp(-z * z / 2 - overshoot) / np.sqrt(8 * np.pi)

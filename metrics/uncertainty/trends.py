@@ -11,6 +11,7 @@ import numpy as np
 from ..counting.counts import Array, divide
 
 PRIOR_CHANGE = 2.5  # in log-odds; it only keeps a clean break from sending the fit to infinity
+FEWEST_ERRORS = 10
 WITHOUT_THE_LARGEST = 0.77  # the mean of about 40 squared normal values, less the top two
 CAUTION = 1.2  # for a variance that so few periods estimate
 
@@ -69,6 +70,16 @@ class Series:
     @cached_property
     def alone(self) -> Fit:
         return self.fit()
+
+    @property
+    def has_enough(self) -> bool:
+        return bool(min(self.errors.sum(), (self.rows - self.errors).sum()) >= FEWEST_ERRORS)
+
+    @property
+    def settled(self) -> int:
+        """The first period by which most of the change has happened."""
+        shape = self.alone.support @ self.shapes
+        return int(np.argmax(shape >= 0.8 * shape[-1]))
 
     @property
     def misfit(self) -> float:

@@ -6,9 +6,7 @@ confirmed when chance does not explain its being met.
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
-from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
@@ -20,6 +18,7 @@ from ..counting.point import Point
 from ..counting.spread import Spread
 from .binomial import p_value
 from .effective import as_trials
+from .settling import growth_to_settle
 
 FALSE_ALARM_RISK = 0.05  # shared by all the checks of one rule
 SCORED = "scored_positives"
@@ -27,8 +26,6 @@ SCORED = "scored_positives"
 FORGIVEN_ALONE, FORGIVEN_TOGETHER = 0.05, 0.2
 FORGIVEN_DROP = 0.05  # a rate with no target is confirmed once it cannot have fallen further
 OPTIMISM = 0.5  # standard errors by which tuning one threshold flatters its own rows
-SETTLED = 0.8  # how often a stated number of further rows settles a question
-GROWTHS = np.geomspace(1.05, 1000, 96).tolist()  # past the last, "more rows" is no advice
 
 Kind = Literal["at least", "at most", "was"]
 Status = Literal["holds", "within noise", "broken", "undefined"]
@@ -55,34 +52,9 @@ class Finding:
         return "confirmed" if self.is_confirmed else "cannot tell"
 
 
-def round_up(rows: float) -> int:
-    """To two digits, as befits an estimate.
-
-    >>> round_up(7.2), round_up(1234)
-    (8, 1300)
-    """
-    unit: int = 10 ** max(len(str(math.ceil(rows))) - 2, 0)
-    return math.ceil(rows / unit - 1e-9) * unit
-
-
 def _noise(metric: Metric, point: Point) -> float:
     low, high = interval(metric, point.counts)
     return float(high - low) / (2 * normal_quantile(0.95))
-
-
-def _growth(margin: float, noise: float, risk: float, slack: float, earlier: float) -> float | None:
-    """Until the margin, which further rows will move, is clear of zero on either side.
-
-    To be broken it must also pass the `slack`, and the `earlier` rows' noise, which stays.
-    """
-    normal = NormalDist()
-    for growth in GROWTHS if noise else ():
-        later, moved = noise / growth**0.5, NormalDist(margin, noise * (1 - 1 / growth) ** 0.5)
-        confirmed = 1 - moved.cdf(normal.inv_cdf(1 - FALSE_ALARM_RISK) * later)
-        broken = moved.cdf(normal.inv_cdf(risk) * math.hypot(later, earlier) - slack)
-        if confirmed + broken >= SETTLED:
-            return float(growth)
-    return None
 
 
 def _finding(metric: Metric, kind: Kind, reference: float, new: Point, is_broken: bool) -> Finding:
@@ -116,7 +88,12 @@ def _judge_bound(
     if is_confirmed and found.status == "holds":
         return replace(found, is_confirmed=True)
     margin = sign * (found.value - bound)
-    return replace(found, growth=_growth(margin, _noise(metric, new), risk, slack, earlier))
+    return replace(
+        found,
+        growth=growth_to_settle(
+            margin, _noise(metric, new), (FALSE_ALARM_RISK, risk), slack, earlier
+        ),
+    )
 
 
 def judge_target(
@@ -146,7 +123,9 @@ def judge_drop(
     least = was - flattery - FORGIVEN_DROP
     if interval(metric, new.counts, 1 - 2 * FALSE_ALARM_RISK)[0] >= least:
         return replace(found, is_confirmed=True)
-    growth = _growth(found.value - least, _noise(metric, new), risk, -FORGIVEN_DROP, earlier)
+    growth = growth_to_settle(
+        found.value - least, _noise(metric, new), (FALSE_ALARM_RISK, risk), -FORGIVEN_DROP, earlier
+    )
     return replace(found, growth=growth)
 
 

@@ -95,7 +95,10 @@ def test_a_link_shows_the_same_view_and_visitors_keep_their_own(visitor, visit):
     colleague.has_in_address("threshold=0.9")
     visitor.go_to("Costs")
     visitor.go_to("Tune")
-    assert visitor.threshold == tt.tune(tt.Curve(Y, SCORES), min_recall=0.8).threshold
+    assert (
+        visitor.threshold
+        == tt.tune(tt.Curve(Y, SCORES, clusters=ROWS.customer_id), min_recall=0.8).threshold
+    )
 
 
 def test_report_is_live_from_a_file_with_no_network(visit, result, tmp_path):
@@ -113,7 +116,7 @@ def test_report_is_live_from_a_file_with_no_network(visit, result, tmp_path):
     )
     reader = visit((tmp_path / "r.html").as_uri(), offline=True)
     expect(reader.page.locator(".tt-plot .cartesianlayer")).to_have_count(4)
-    reader.sees("It holds on the test rows")
+    reader.sees("too few rows to tell whether it holds on the test rows")
     decided = reader.threshold
     for _ in reader.drag([0.15, 0.55]):
         assert reader.threshold != decided and reader.cells == count(Y, reader.threshold <= SCORES)

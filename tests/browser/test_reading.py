@@ -3,7 +3,7 @@
 import json
 
 import pandas as pd
-from samples import count, predictions
+from samples import cells, count, dated, predictions
 
 import threshold_tuner as tt
 
@@ -45,3 +45,27 @@ def test_a_share_of_filtered_rows_from_the_page_to_the_downloads(visit, server, 
     caught = pd.read_csv(visitor.download("Caught", tmp_path / "tp.csv"), dtype=str)
     assert [int(each) - 2**64 + 1 for each in caught.id] == list(map(int, caught.row))
     assert len(caught) == decision.point.tp
+
+
+def test_ids_and_dates_are_used_unasked_and_can_be_switched_off(visit, server, write):
+    table = dated(path=lambda way: 0.9 * way).assign(user_id=lambda rows: rows.index % 1500)
+    visitor = visit(server.url)
+    visitor.upload(write(table))
+    visitor.sees("6,000 rows are 1,500 users")
+    visitor.fill("Precision ≥ %", 90)
+    visitor.sees("chosen for the present")
+    visitor.rests()
+    assert visitor.threshold == tt.tune(tt.read(table), min_precision=0.9).threshold
+    visitor.go_to("Check")
+    visitor.sees("The latest rows")
+    visitor.sees("Tuned again each month, the rule was broken in")
+    visitor.go_to("Data")
+    visitor.fill("Since", "2026-03")
+    visitor.sees(f"{(table.date >= '2026-03').sum():,} rows used")
+    visitor.best_threshold("Date", "(none)")
+    visitor.best_threshold("Repeating id", "(none)")
+    visitor.page.reload()
+    visitor.sees("6,000 rows used")
+    visitor.go_to("Tune")
+    plain = tt.tune(tt.Curve(table.label, table.score), min_precision=0.9)
+    visitor.sees_cells(cells(plain.point))

@@ -59,6 +59,7 @@ def entries(view):
     }
     found |= {name: getattr(work, name) for name in ("note", "shortlist", "pinned")}
     found |= {"weight": read.weight, "where": read.where, "split": read.split}
+    found |= {"cluster": dataset.cluster_column, "date": dataset.date_column, "since": read.since}
     found |= {"label": target.label_column, "positive": target.positive_label}
     found |= {"scores": target.score.column, "flip": target.score.flip}
     rule = view.rule
@@ -120,6 +121,9 @@ def some_action(draw, view, other):
             (partial(actions.set_role, flip=draw.random() < 0.2), {"flip"}),
             (partial(actions.reread, weight=pick(["none", "none", "importance"])), {"weight"}),
             (partial(actions.reread, split=pick(["none", "split"])), {"split"}),
+            (partial(actions.reread, cluster=pick(["none", "user_id"])), {"cluster"}),
+            (partial(actions.reread, date=pick(["none", "date"])), {"date"}),
+            (partial(actions.reread, since=pick([None, "2026-02"])), {"since"}),
             (partial(actions.set_test, file=other), {"test_file"}),
         ]
     return pick(choices)
@@ -146,6 +150,7 @@ def command_words(view):
     words += ["--observed"] * (plan.confidence is None) + ["--steady"] * plan.steady
     words += [f"--where={column}={value}" for column, value in read.where]
     words += [f"--weight={read.weight or 'none'}", f"--split={read.split}"]
+    words += [f"--{n}={v}" for n in ("cluster", "date", "since") if (v := getattr(read, n))]
     if view.dataset.roles.classes:
         return words + [f"--positive={view.focus}"] * (not plan.per_class)
     return [

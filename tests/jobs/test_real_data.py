@@ -1,6 +1,7 @@
 """Ids, dates and weights through the whole of a job."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ def test_a_dozen_patients_are_refused_a_promise_and_told_what_it_takes(write, cl
     frame = patients(12, prevalence=0.6, distance=6)
     done = cli("tune", write(frame), "--min-recall", 0.9, "--json")
     positives = frame[frame.label == 1]
-    assert done.status == 1 and f"only {positives.patient_id.nunique()} ids" in done.err
+    assert done.status == 1 and f"is only {positives.patient_id.nunique()}." in done.err
     rows_each = len(positives) / positives.patient_id.nunique()
     assert 29 <= (len(positives) + done.json["more_positives"]) / rows_each < 50
     assert cli("tune", write(frame), "--min-recall", 0.9, "--cluster", "none").status == 0
@@ -91,7 +92,7 @@ def test_a_change_is_told_with_what_the_whole_period_would_have_given(write, res
     found, undated = (
         result("tune", file, "--min-precision", 0.9, *w) for w in ([], ["--date", "none"])
     )
-    drift, latest = found["drift"], STEP[STEP.date >= found["drift"]["latest_since"]]
+    drift, latest = found["drift"], STEP[STEP.date >= found["drift"]["since"]]
     assert found["threshold"] > undated["threshold"] == drift["whole_period"]["threshold"]
     assert cells(found) == count(STEP.label, STEP.score >= found["threshold"])
     assert cells(drift["latest"]) == count(latest.label, latest.score >= found["threshold"])
@@ -103,18 +104,21 @@ def test_a_change_in_one_group_is_named(write, result):
     frame = pd.concat([STEP.assign(shop="a"), dated(40_000, seed=1).assign(shop="b")])
     found = result("tune", write(frame), "--min-precision", 0.9, "--by", "shop")
     assert found["groups"]["a"]["threshold"] > found["groups"]["b"]["threshold"] + 0.4
+    assert "for 'a'," in found["drift"]["text"]
 
 
 def test_a_goal_without_a_promise_stays_exact_and_mentions_the_change(write, result):
     found = result("tune", write(STEP))
     assert found["threshold"] == tt.tune(tt.Curve(STEP.label, STEP.score)).threshold
     assert (
-        "--since 2026-04" in found["warnings"][0]
+        "--since 2026-03" in found["warnings"][0]
         and not result("tune", write(dated(seed=1)))["warnings"]
     )
 
 
-@pytest.mark.parametrize("name", ["date_of_birth", "signup_date", "DOB"])
+@pytest.mark.parametrize(
+    "name", ["date_of_birth", "signup_date", "DOB", "account_created_at", "model_version"]
+)
 def test_a_date_that_is_not_the_rows_own_is_left_alone(name):
     assert tt.read(STEP.rename(columns={"date": name})).date_column is None
 
@@ -256,3 +260,106 @@ def test_a_days_load_is_poisson_and_wider_when_days_differ(write, result):
     daily = (frame.score >= found["threshold"]).groupby(frame.date).sum()
     load = found["daily_load"]["flagged"]
     assert daily.between(load["low"], load["high"]).mean() == approx(0.9, abs=0.06)
+
+
+def test_the_date_of_the_event_wins_and_is_named(write, result):
+    frame = STEP.rename(columns={"date": "txn_time"})
+    frame.insert(0, "label_date", frame.txn_time[::-1].to_numpy())
+    assert "Dates from 'txn_time'" in result("tune", write(frame), "--label", "label")["reading"]
+
+
+def test_a_mistyped_year_is_no_period():
+    frame = STEP.assign(date=STEP.date.where(STEP.index != 7, pd.Timestamp("2062-01-01")))
+    assert len(tt.backtest(tt.read(frame), min_precision=0.9)["rounds"]) == 3
+
+
+def test_a_decision_says_that_it_was_chosen_for_the_present(tmp_path):
+    tt.tune(tt.read(STEP), min_precision=0.9).save(saved := tmp_path / "d.json")
+    drift = tt.Decision.load(saved).drift
+    assert (drift.rate, drift.is_worse) == ("precision", True) and drift.since > "2026-03-20"
+    assert tt.tune(tt.read(STEP, date="none"), min_precision=0.9).drift is None
+
+
+def test_check_does_not_confirm_what_the_latest_rows_break():
+    decision = tt.tune(tt.read(dated(3000)), min_precision=0.85, confidence=0.999)
+    new = dated(30_000, lambda way: 0.7 * (way > 0.93), seed=1)
+    assert tt.check(decision, new, date="none")["verdict"] == "confirmed"
+    found = tt.check(decision, new)
+    assert found["verdict"] == "broken" and found["findings"][-1]["since"] > "2026-04-15"
+
+
+@pytest.mark.parametrize(
+    "shape", [(), ("--by", "shop"), ("--max-review", 60, "--cost-fn", 9, "--cost-fp", 9)]
+)
+def test_a_daily_limit_is_met_on_the_latest_rows(shape, write, result):
+    frame = dated(30_000, lambda way: 0.9 * (way > 0.7)).assign(shop=lambda rows: rows.index % 2)
+    limit = () if "--max-review" in shape else ("--max-flagged", 70)
+    found = result("tune", write(frame), "--volume", 250, *limit, *shape)
+    (load,) = found["daily_load"].values()
+    assert 0.9 * load["limit"] < load["mean"] <= load["limit"] and load["since"] > "2026-03-20"
+    assert any("load has risen" in warning for warning in found["warnings"])
+    if not shape:
+        latest = frame[frame.date >= load["since"]]
+        assert 250 * (latest.score >= found["threshold"]).mean() == approx(load["mean"])
+
+
+def test_check_sees_that_the_days_have_become_busier():
+    for chosen_on, passed in ((dated(12_000), False), (dated(36_000), True)):
+        decision = tt.tune(tt.read(chosen_on), max_flagged=20, volume=100)
+        assert tt.check(decision, dated(36_000, seed=1))["passed"] == passed
+
+
+def test_models_are_compared_on_the_present():
+    frame = dated(12_000)
+    noise = np.random.default_rng(1).normal(0, 0.3, (2, 12_000))
+    worsening = (frame.label == 0) * (frame.date > "2026-03-25") * 1.2
+    scores = {"a": frame.score + noise[0] + worsening, "b": frame.score + noise[1]}
+    found = tt.compare(frame.label, scores, dates=frame.date, min_precision=0.9)
+    assert found["pairs"][0]["difference_interval"][1] < -0.15 and "moved" in found["warnings"][0]
+
+
+def test_a_gap_between_the_same_patients_is_seen_and_not_imagined():
+    seen = np.zeros(2)
+    for seed in range(40):
+        frame = patients(400, shared=0.95, seed=seed)
+        frame["view"] = np.where(frame.index % 2, "front", "side")
+        for index, shift in enumerate((0, 0.25)):
+            rows = frame.assign(score=frame.score - shift * frame.label * (frame.view == "side"))
+            gaps = tt.evaluate(tt.read(rows), 2.5, by="view")["gaps"]
+            seen[index] += next(gap["is_real"] for gap in gaps if gap["metric"] == "recall")
+    assert seen[0] <= 5 and seen[1] >= 32
+
+
+@pytest.mark.parametrize("column", ["patient_id", "sample_weight"])
+def test_the_reviewed_share_has_the_noise_of_its_own_rows(column, tmp_path):
+    frame = patients(400)
+    if column == "sample_weight":
+        frame = frame.drop(columns="patient_id").assign(
+            sample_weight=np.where(frame.score > 1.5, 1, 9)
+        )
+    data = tt.read(frame)
+    tt.tune(data, max_review="10%", costs=tt.Costs(fp=1, fn=1)).save(saved := tmp_path / "d.json")
+    decision = tt.Decision.load(saved)
+    between = frame.score.between(decision.review_threshold, decision.threshold).to_numpy()
+    expected = data.curve.under_flags(between).intervals["flagged_rate"]
+    assert decision.evaluation.total.reviewed.intervals["flagged_rate"] == approx(
+        expected, rel=0.02
+    )
+
+
+def test_version_1_finds_its_own_test_rows_and_still_sees_the_ids_of_new_ones(result, tmp_path):
+    folder = Path(__file__).parents[1] / "fixtures"
+    saved, file = folder / "decision-v1-held-out.json", folder / "visits.csv"
+    found = result("report", file, "--decision", saved, "--output", tmp_path / "r.html")
+    assert (
+        cells(found) == cells(json.loads(saved.read_text())["evidence"]) and not found["warnings"]
+    )
+    assert tt.check(saved, patients(30).assign(score=0.7))["cluster_column"] == "patient_id"
+
+
+def test_weights_that_are_not_used_or_not_there_are_named(write, result, refusal, tmp_path):
+    frame, saved = predictions(), tmp_path / "d.json"
+    audit = write(frame.assign(weight=np.where(frame.score > 0.5, 2, 20)), "audit.csv")
+    assert "--weight weight" in result("evaluate", audit)["warnings"][0]
+    assert not result("tune", audit, "--weight", "weight", "--output", saved)["warnings"]
+    assert "--weight none" in refusal("check", saved, write(frame))

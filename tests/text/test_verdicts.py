@@ -15,9 +15,12 @@ def rows(caught, missed, alarms, passed):
     ("new", "said"),
     [
         (rows(950, 100, 50, 2000), "It is confirmed on these rows: precision is 95.0%, against a"),
-        (rows(88, 9, 12, 200), "too few to tell: precision is 88.0%"),
-        (rows(3, 0, 1, 20), "too few to tell: precision is 75.0%"),
-        (rows(3, 0, 0, 20), "too few to tell: precision is 100.0%"),
+        (
+            rows(88, 9, 12, 200),
+            "too few rows to tell whether it holds on these rows: precision is 88.0%",
+        ),
+        (rows(3, 0, 1, 20), "holds on these rows: precision is 75.0%"),
+        (rows(3, 0, 0, 20), "holds on these rows: precision is 100.0%"),
         (rows(100, 900, 2, 2000), "But recall is 10.0%, and was"),
         (rows(700, 70, 300, 2000), "It is broken on these rows: precision is 70.0%"),
         (rows(0, 0, 0, 50), "It cannot be confirmed"),

@@ -121,7 +121,10 @@ def compare(files: tuple[str, ...], threshold: float | None, as_json: bool, **va
     split, plan = divide(dataset), given.plan(cost_review=None, current=threshold)
     models = comparing.model_datasets(split.validation)
     samples = {name: sample_of(rows, plan) for name, rows in models.items()}
-    show(comparing.compare(samples, plan, Source.of(split.validation, split.story)), as_json)
+    show(
+        comparing.compare(samples, plan, Source.of(next(iter(models.values())), split.story)),
+        as_json,
+    )
 
 
 @command_line.command()

@@ -43,6 +43,9 @@ def tuned(file: str, given: Given, as_json: bool) -> tuple[Decision, Split, Resu
     try:
         decision = replace(deciding.tune(split.validation, plan), note=given.values["note"])
     except GoalNotMet as error:
+        if dataset.cluster_column:
+            undo = Remedy("cluster", "none")
+            error.reasons.append(Message("ids used", column=dataset.cluster_column, undo=undo))
         if error.observed:
             drop, threshold = Remedy("confidence", None), error.observed.threshold
             error.reasons.append(Message("observed answer", drop=drop, threshold=threshold))

@@ -24,6 +24,7 @@ from .view import View
 from .work import Step
 
 RIVALS = "Rivals"
+ABOUT_THE_ROWS = ("compared lately", "first copy")
 
 
 @dataclass(eq=False)
@@ -158,6 +159,7 @@ def render(view: View) -> None:
     )
     if source.dropped_rows > view.dataset.dropped_rows:
         show.text(f"Only the {source.rows:,} rows that every model scored are used.", "warning")
+    show.messages((w for w in found.source.warnings if w.kind in ABOUT_THE_ROWS), "info")
     show.blocks(account.comparison(found))
     lines = {name: sample.curve(plan) for name, sample in samples.items()}
     _charts(models, lines, found)

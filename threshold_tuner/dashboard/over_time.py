@@ -6,8 +6,10 @@ import streamlit as st
 
 from threshold_tuner.charts import checks
 from threshold_tuner.jobs.backtesting import backtest
-from threshold_tuner.jobs.periods import as_flags, by_period
+from threshold_tuner.jobs.periods import by_period
 from threshold_tuner.metrics import Curve, InputError, stack
+from threshold_tuner.model import Plan
+from threshold_tuner.reading import sample_for
 from threshold_tuner.reading.dates import PERIODS
 from threshold_tuner.text.over_time import backtest_grid, backtest_text
 
@@ -23,7 +25,9 @@ def _rates(view: View, wanted: str | None) -> None:
     def split() -> tuple[dict[str, Curve], str]:
         whole = view.data.whole
         whole = whole if whole.target == target else whole.focused(target)
-        curve = as_flags(view.rule, whole) if has_groups else whole.curve
+        curve = whole.curve
+        if has_groups:
+            curve = sample_for(whole, view.rule, plan).as_flags(view.rule, Plan())
         curve = curve.in_production(plan.prevalence, plan.volume) if plan.is_production else curve
         return by_period(whole, curve, wanted)
 

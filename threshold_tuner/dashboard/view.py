@@ -100,7 +100,7 @@ class View:
         """How the goal's answer allows for a change over time."""
         if not isinstance(rule := self.answer, Rule):
             return None
-        rows = rule, self.dataset, sample_of(self.dataset, self.plan), self.plan
+        rows = rule, sample_of(self.dataset, self.plan), self.plan
         return self.get(("present", self.plan), lambda: present(*rows), "Looking for drift")
 
     @property
@@ -112,9 +112,7 @@ class View:
 
     @property
     def loads(self) -> dict[Counted, Load]:
-        return self.at(
-            "loads", lambda: daily_loads(self.rule, self.dataset, self.plan, self.evaluation)
-        )
+        return self.at("loads", lambda: daily_loads(self.rule, self.sample, self.plan))
 
     @Once
     def _standing(self) -> Rule | None:

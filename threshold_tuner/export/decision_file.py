@@ -56,6 +56,7 @@ def _part(outcome: Outcome | None, evidence: dict[Point, Evidence]) -> dict[str,
         "evidence": evidence[outcome.point],
         "review_threshold": outcome.thresholds.review,
         "review_evidence": evidence[outcome.lower] if outcome.lower else None,
+        "reviewed_evidence": evidence[outcome.between] if outcome.between else None,
         "cost": outcome.bill,
     }
 
@@ -64,7 +65,9 @@ def _file_of(decision: Decision) -> File:
     rule, plan, evaluation = decision.rule, decision.plan, decision.evaluation
     total, segments, one = evaluation.total, evaluation.segments, decision.one_threshold
     outcomes = filter(None, (total, one, *segments.values()))
-    evidence = Evidence.of_each([p for each in outcomes for p in (each.point, each.lower) if p])
+    evidence = Evidence.of_each(
+        [p for each in outcomes for p in (each.point, each.lower, each.between) if p]
+    )
     question, groups, classes = rule.questions.get(ALL, Question()), None, None
     if rule.is_per_class:
         classes = {
@@ -92,6 +95,7 @@ def _file_of(decision: Decision) -> File:
         held_out=HeldOut(share=plan.test_share, seed=plan.seed) if plan.test_share else None,
         goal=None if plan.by_hand else plan.goal,
         meets_goal=decision.meets_goal,
+        drift=decision.drift,
         economics=Economics(**{key: getattr(plan, name) for key, name in _ECONOMICS.items()}),
         current=plan.current,
         named_thresholds=decision.named_thresholds,
@@ -136,6 +140,7 @@ def _decision_in(file: File) -> Decision:
         ),
         provenance=Provenance(**{name: getattr(file, key) for key, name in _PROVENANCE.items()}),
         meets_goal=file.meets_goal,
+        drift=file.drift,
         one_threshold=groups.one_threshold.outcome if groups and groups.one_threshold else None,
         named_thresholds=file.named_thresholds,
         note=file.note,

@@ -14,6 +14,7 @@ from threshold_tuner.model import (
     Filters,
     Grouping,
     Label,
+    Moved,
     Named,
     Outcome,
     Price,
@@ -75,6 +76,7 @@ class Part(_Strict):
     evidence: Evidence
     review_threshold: float | None = None
     review_evidence: Evidence | None = None
+    reviewed_evidence: Evidence | None = None  # of the rows between the two, where ids repeat
     cost: Bill | None = None
 
     @model_validator(mode="after")
@@ -90,7 +92,10 @@ class Part(_Strict):
         lower = (
             self.review_evidence.at(self.review_threshold or 0.0) if self.review_evidence else None
         )
-        return Outcome(self.evidence.at(self.threshold), lower, self.cost)
+        between = (
+            self.reviewed_evidence.at(lower.threshold) if lower and self.reviewed_evidence else None
+        )
+        return Outcome(self.evidence.at(self.threshold), lower, self.cost, between)
 
 
 class ClassPart(Part):
@@ -140,6 +145,8 @@ class File(_Strict):
     date_column: str | None = None
     since: str | None = None
     until: str | None = None
+    rows_a_day: float | None = None
+    drew_rows: bool = False
     filters: Filters
     split_column: str | None = None
     sheet: str | None = None
@@ -149,12 +156,14 @@ class File(_Strict):
     taken_names: tuple[str, ...] = ()
     goal: Goal | None
     meets_goal: bool
+    drift: Moved | None = None
     economics: Economics
     current: float | None = None
     named_thresholds: tuple[Named, ...] = ()
     fingerprint: str
     evidence: Evidence | None
     review_evidence: Evidence | None
+    reviewed_evidence: Evidence | None = None
     cost: Bill | None = None
     scored: dict[str, Scored] | None = None
     groups: Groups | None
@@ -201,7 +210,7 @@ def from_version_1(old: File) -> File:
     for part in (new.classes or {}).values():
         part.scale = _scale_in_version_1(part.evidence, part.columns)
     if old.held_out:  # its test rows were drawn one by one, whatever their ids and dates
-        new.cluster_column = new.date_column = "none"
+        new.drew_rows = True
     if new.groups:
         new.groups.one_threshold, new.evidence = old.whole, new.groups.evidence
     return new

@@ -6,7 +6,7 @@ import html
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from threshold_tuner.jobs.choosing import region
+from threshold_tuner.jobs.choosing import for_the_present, region
 from threshold_tuner.jobs.results import Result
 from threshold_tuner.metrics import Curve, default_threshold
 from threshold_tuner.model import Decision, Sample
@@ -102,7 +102,7 @@ def report_html(decision: Decision, sample: Sample, result: Result) -> str:
     names = (f"not {segment}", segment) if rule.is_per_class else result.source.class_names
     panel = Panel(subject, "band" if rule.is_band else "tune", names)
     spans = (
-        region(sample, sample.whole(plan), plan.goal)
+        region(sample, sample.whole(plan), for_the_present(sample, plan)[0].goal)
         if plan.goal.targets and plan.is_one_threshold
         else None
     )

@@ -170,7 +170,7 @@ def _every_class(result: Result) -> Json:
 def _finding(check: Check) -> Json:
     finding = check.finding
     found = {name: getattr(finding, name) for name in _FINDING}
-    found |= {"interval": list(finding.interval), "of": part_text(check)}
+    found |= {"interval": list(finding.interval), "of": part_text(check), "since": check.since}
     if size := check.out_of:
         found["in_rows"] = {
             "out_of": size,
@@ -192,10 +192,7 @@ def _thresholds(rule: Rule | None) -> Json:
 def _drift(found: Present) -> Json:
     ours, theirs = (o and _outcomes([o])[0] for o in (found.latest, found.whole_period_latest))
     return {
-        "rate": found.rate,
-        "is_worse": found.drift.is_worse,
-        "since": str(found.drift.since),
-        "latest_since": str(found.latest_day),
+        **asdict(found.moved),
         "latest": ours,
         "whole_period": _thresholds(found.whole_period) | {"latest": theirs},
         "text": present_text(found),

@@ -15,7 +15,7 @@ from threshold_tuner.reading.tables.arrow import from_numpy, from_strings, take
 from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.table import unique_names
 
-from .matching import filter_warnings
+from .matching import filter_warnings, with_saved_design
 from .results import Flagging
 
 EVERY_ROW = Options()
@@ -51,7 +51,8 @@ def apply(
     A band adds `action`, and each class of a per-class decision adds `flagged_<class>`.
     Rows outside the filters of `options` are kept, and get no decision.
     """
-    actions, is_asked = decision.rule.apply(TableRows(table)), filter_mask(table, options)
+    is_asked = filter_mask(table, with_saved_design(options, decision, table))
+    actions = decision.rule.apply(TableRows(table))
     decided, flagged, reviewed = actions.decided & is_asked, actions.any_flagged & is_asked, None
     added = {"flagged": from_numpy(flagged.view(np.int8), decided)}
     for name in actions.flagged if decision.rule.is_per_class else ():

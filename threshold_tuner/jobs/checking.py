@@ -16,9 +16,18 @@ from threshold_tuner.reading.rows import TableRows
 from threshold_tuner.reading.splits import mention_splits
 
 from .describing import describe, with_warnings
+from .drifting import with_latest
 from .evaluating import evaluate
-from .matching import filter_warnings, is_same_data, label_column, read_as_decided, with_columns
+from .matching import (
+    filter_warnings,
+    is_same_data,
+    label_column,
+    read_as_decided,
+    with_columns,
+    with_saved_design,
+)
 from .results import Flagging, Result
+from .workload import at_real_volume
 
 
 def on_scale(decision: Decision, dataset: Dataset) -> Dataset:
@@ -27,20 +36,29 @@ def on_scale(decision: Decision, dataset: Dataset) -> Dataset:
     return dataset.without(off_scale) if off_scale else dataset
 
 
-def confirm(decision: Decision, dataset: Dataset) -> Result:
-    """The verdict of rows that did not choose the rule."""
-    rule, plan, before = decision.rule, decision.plan, decision.evaluation
+def confirm(decision: Decision, dataset: Dataset, reuses_rows: bool = False) -> Result:
+    """The verdict of other rows. Those that helped to choose a rule can break it, and no more."""
     dataset = on_scale(decision, dataset)
+    rule, plan, before = decision.rule, at_real_volume(decision, dataset.curve), decision.evaluation
     sample = sample_for(dataset, rule, plan, before.segments)
-    result = describe(dataset, sample, plan, rule, evaluate(rule, sample, plan, before))
-    return replace(result, is_checked=True)
+    found = with_latest(rule, sample, plan, before, evaluate(rule, sample, plan, before))
+    if reuses_rows:
+        open_ = (replace(c.finding, is_confirmed=False, growth=None) for c in found.checks)
+        checks = [replace(c, finding=f) for c, f in zip(found.checks, open_, strict=True)]
+        found = replace(found, checks=checks)
+    result = replace(
+        describe(dataset, sample, plan, rule, found), is_checked=True, reuses_rows=reuses_rows
+    )
+    if plan.volume == decision.plan.volume:
+        return result
+    return with_warnings(result, Message("busier", now=plan.volume, was=decision.plan.volume))
 
 
 def _without_labels(decision: Decision, table: Table, options: Options, why: Message) -> Flagging:
     saved = decision.provenance.count_column
     count = with_amounts(options, table, None, saved).count or plain_count(table)
     size = table[count].numbers if count and count != "none" else np.ones(len(table))
-    is_asked = filter_mask(table, options)
+    is_asked = filter_mask(table, with_saved_design(options, decision, table))
     size, actions = np.nan_to_num(size) * is_asked, decision.rule.apply(TableRows(table))
     used, scored = size[actions.decided].sum(), int(np.count_nonzero(actions.decided & is_asked))
     if not used:
@@ -80,7 +98,7 @@ def check(decision: Decision, table: Table, options: Options) -> Result | Flaggi
         raise InputError("mostly unscored", table=table.name)
     is_same = is_same_data(decision, dataset)
     return with_warnings(
-        replace(confirm(decision, dataset), reuses_rows=is_same),
+        confirm(decision, dataset, is_same),
         *mention_splits(dataset),
         *([Message("same data")] if is_same else []),
         *filter_warnings(decision, options.where),

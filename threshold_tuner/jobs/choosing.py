@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from threshold_tuner.metrics import (
     ROUNDING,
@@ -15,17 +17,19 @@ from threshold_tuner.metrics import (
     rows_allowed,
     search,
 )
-from threshold_tuner.model import Evaluation, Plan, Rule, Sample, Segment, Thresholds
+from threshold_tuner.model import Evaluation, Message, Plan, Rule, Sample, Segment, Thresholds
 
 from .classes import choose_by_class
 from .groups import choose_by_group
 from .judging import limits_of
 from .picking import ledger_to_choose_by, pick
 from .promising import promised_parts
+from .workload import daily_limits, present_flags
+
+MOST_TIGHTENINGS = 5
 
 
-def single_choice(sample: Sample, plan: Plan) -> Choice:
-    """For a plan of one threshold: its answer, with the alternatives. Raises `GoalNotMet`."""
+def _single_choice(sample: Sample, plan: Plan) -> Choice:
     whole = sample.whole(plan)
     curve, ledger = whole.curve, ledger_to_choose_by(whole, plan)
     return sample.memo.get(
@@ -33,15 +37,57 @@ def single_choice(sample: Sample, plan: Plan) -> Choice:
     )
 
 
-def choose(sample: Sample, plan: Plan) -> Rule:
-    """Raises `GoalNotMet`."""
+def _choose(sample: Sample, plan: Plan) -> Rule:
     if plan.per_class:
         return choose_by_class(sample, plan)
     if plan.by:
         return choose_by_group(sample, plan)
     if plan.is_band:
         return sample.rule(pick(sample.whole(plan), plan))
-    return sample.rule(Thresholds(single_choice(sample, plan).threshold))
+    return sample.rule(Thresholds(_single_choice(sample, plan).threshold))
+
+
+def _tightened(sample: Sample, plan: Plan) -> tuple[Plan, Message | None]:
+    tight, why = plan, None
+    with suppress(GoalNotMet, InputError):
+        for _ in range(MOST_TIGHTENINGS):
+            rule, lower = _choose(sample, tight), dict[str, Any]()
+            for rows, limit in daily_limits(rule, plan):
+                flags, day = present_flags(rule, sample, plan, rows)
+                if day is not None and (now := flags.at(0.5).flagged) > limit * (1 + ROUNDING):
+                    overall = sample.as_flags(rule, plan, rows).at(0.5).flagged
+                    name = "max_review" if rows == "reviewed" else "max_flagged"
+                    lower[name] = float(f"{overall * limit / now * 0.995:.4g}")
+                    why = Message("load has risen", day=day)
+            if not lower:
+                break
+            tight = replace(tight, **lower)
+    return tight, why
+
+
+def for_the_present(sample: Sample, plan: Plan) -> tuple[Plan, Message | None]:
+    """Where the load has risen, daily limits are lowered until the latest rows keep to them."""
+    has_daily_limit = plan.volume and limits_of(plan, plan.is_band)
+    if not has_daily_limit or next(iter(sample.curves.values())).days is None:
+        return plan, None
+    return sample.memo.get(("present", plan), lambda: _tightened(sample, plan))
+
+
+def single_choice(sample: Sample, plan: Plan) -> Choice:
+    """For a plan of one threshold: its answer, with the alternatives. Raises `GoalNotMet`."""
+    return _single_choice(sample, for_the_present(sample, plan)[0])
+
+
+def choose(sample: Sample, plan: Plan) -> Rule:
+    """Raises `GoalNotMet`."""
+    tight, why = for_the_present(sample, plan)
+    try:
+        return _choose(sample, tight)
+    except GoalNotMet as error:
+        if why is None:
+            raise
+        # What it found closest is for the lowered limit, which nobody asked for.
+        raise GoalNotMet([why, Message("all out of reach", targets=plan.goal.targets)]) from error
 
 
 def region(sample: Sample, segment: Segment, goal: Goal) -> Region:
@@ -65,7 +111,7 @@ def meets_goal(rule: Rule, sample: Sample, plan: Plan, evaluation: Evaluation) -
             return bool(choice.region.holds(choice.curve, rule.thresholds().flag))
         return False
     if total := evaluation.total:
-        for rows, limit in limits_of(plan, rule.is_band):
+        for rows, limit in limits_of(for_the_present(sample, plan)[0], rule.is_band):
             point = total.counting(rows)
             if point.flagged > rows_allowed(limit, point.counts.total) * (1 + ROUNDING):
                 return False

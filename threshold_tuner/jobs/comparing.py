@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
+
 from threshold_tuner.metrics import (
     FALSE_ALARM_RISK,
     Array,
@@ -19,6 +21,7 @@ from threshold_tuner.metrics import (
     auc_difference,
     auc_interval,
     disagreements,
+    find_drift,
     holm,
     judged_by,
     matching_points,
@@ -40,6 +43,11 @@ def model_datasets(dataset: Dataset) -> dict[str, Dataset]:
     """The same rows, by each model's scores."""
     if not dataset.roles.is_focused:
         raise Ambiguous(Message("compare one class"), "positive", list(dataset.roles.classes))
+    if (units := dataset.units) and units.copies is not None and units.is_by_rank:
+        # Ranks pair the copies for one model only, so a difference would look too certain.
+        first = np.flatnonzero(dataset.take(units.copies) == 0)
+        notes = (*dataset.notes, Message("first copy", column=units.name))
+        dataset = replace(dataset.subset(first, left_out=dataset.left_out), notes=notes)
     rivals = dataset.roles.rivals
     names = unique_names([score.column for score in (dataset.target.score, *rivals)])
     others = (dataset.focused(replace(dataset.target, score=score)) for score in rivals)
@@ -68,6 +76,7 @@ def _pairs(
     models: Mapping[str, Model],
     placed: Mapping[str, Array],
     plan: Plan,
+    day: np.datetime64 | None,
 ) -> list[Pair]:
     """With several pairs, the verdicts on all of them share one risk of a false difference."""
     blocks, names = Blocks(next(iter(wholes.values())).curve), list(combinations(wholes, 2))
@@ -78,6 +87,7 @@ def _pairs(
             plan.goal,
             ledger_to_choose_by(whole, plan),
             blocks,
+            day,
         )
         for name, whole in wholes.items()
         if (outcome := models[name].outcome)
@@ -118,10 +128,14 @@ def compare(samples: Mapping[str, Sample], plan: Plan, source: Source) -> Compar
         for name, curve in (new if source.target else curves.items())
         if curve.roc_auc < 0.5
     ]
+    rates = plan.goal.rates.items() if plan.goal.is_confident else ()
+    drifts = (find_drift(c, *rate, plan.goal.risk) for c in curves.values() for rate in rates)
+    day = max((drift.latest for drift in drifts if drift), default=None)
+    warnings += [] if day is None else [Message("compared lately", day=day)]
     return Comparison(
         replace(source, warnings=[*source.warnings, *warnings]),
         plan,
         models,
-        _pairs(wholes, models, placed, plan),
+        _pairs(wholes, models, placed, plan, day),
         None if today is None else replacement(old, old_curve, today, dict(new)),
     )

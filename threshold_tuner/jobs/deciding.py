@@ -16,11 +16,11 @@ from threshold_tuner.reading.storage import storage_of
 from .checking import confirm
 from .choosing import choose, single_choice
 from .describing import advice, describe, with_warnings
-from .drifting import hints, present
+from .drifting import hints, moved, present
 from .evaluating import count, evaluate, measure
 from .groups import goal_value, one_for_all
 from .results import Result
-from .workload import daily_loads
+from .workload import daily_loads, rows_a_day
 
 ADDED_NAMES = ("flagged", "action")  # how the columns that a decision adds begin
 
@@ -68,7 +68,10 @@ def decide(rule: Rule, sample: Sample, plan: Plan, provenance: Provenance) -> De
         rule=rule,
         plan=plan,
         evaluation=count(rule, sample, plan),
-        provenance=provenance,
+        provenance=replace(
+            provenance, rows_a_day=rows_a_day(next(iter(sample.curves.values())), plan)
+        ),
+        drift=moved(rule, sample, plan),
         one_threshold=measure(sample.whole(plan), one) if one else None,
     )
 
@@ -117,14 +120,14 @@ def report(decision: Decision, split: Split, is_answer: bool = False) -> Result:
     result = describe(dataset, sample, plan, rule, evaluation)
     story, test = list(split.story), None
     if split.test:
-        test = replace(confirm(decision, split.test), reuses_rows=split.reuses_rows)
+        test = confirm(decision, split.test, split.reuses_rows)
         is_rows = isinstance(plan.max_flagged, int | float) and plan.volume is None
         if is_rows and split.test.table is dataset.table:
             story.append(Message("limit is for choosing", limit=plan.max_flagged))
     if is_answer:
         result = with_warnings(result, *remarks(decision, list(sample.curves)))
         result = with_warnings(result, *hints(rule, dataset, sample, plan))
-        result = replace(result, present=present(rule, dataset, sample, plan))
+        result = replace(result, present=present(rule, sample, plan))
         if plan.is_one_threshold:
             choice = single_choice(sample, plan)
             result = replace(result, advice=advice(choice))
@@ -134,6 +137,6 @@ def report(decision: Decision, split: Split, is_answer: bool = False) -> Result:
         source=replace(result.source, split=story),
         is_decision=True,
         one_threshold=decision.one_threshold,
-        loads=daily_loads(rule, dataset, plan, evaluation),
+        loads=daily_loads(rule, sample, plan),
         test=test,
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,10 +14,12 @@ from threshold_tuner.metrics import (
     Curve,
     InputError,
     Ledger,
+    Metric,
     Point,
     against_the_rest,
     by_gap,
     confusion_matrix,
+    correlation_of_groups,
     default_threshold,
     expected_counts,
     largest_gaps,
@@ -101,6 +104,17 @@ def _at_top_class(dataset: Dataset, classes: Classes, any_curve: Curve) -> Evalu
     )
 
 
+def _correlations(
+    rule: Rule, sample: Sample, plan: Plan
+) -> Callable[[Metric, str, str], float] | None:
+    if not (curve := sample.curve(plan)).units:
+        return None
+    flagged = sample.sent(rule, "flagged")
+    return lambda metric, a, b: correlation_of_groups(
+        curve, flagged, metric, sample.group_rows(a), sample.group_rows(b)
+    )
+
+
 def describe(
     dataset: Dataset, sample: Sample, plan: Plan, rule: Rule | None, evaluation: Evaluation | None
 ) -> Result:
@@ -125,7 +139,8 @@ def describe(
     if points := {name: outcome.point for name, outcome in evaluation.segments.items()}:
         small = {name for name, ranking in rankings.items() if ranking.is_too_small}
         rankings = {name: rankings[name] for name in by_gap(points, evaluation.total.point, small)}
-        gaps = largest_gaps({name: point for name, point in points.items() if name not in small})
+        judged = {name: point for name, point in points.items() if name not in small}
+        gaps = largest_gaps(judged, _correlations(rule, sample, plan))
     real = count(rule, sample, Plan()).total if plan.is_production else None
     return Result(
         source=source,

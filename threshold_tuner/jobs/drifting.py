@@ -7,66 +7,70 @@ from dataclasses import replace
 
 import numpy as np
 
-from threshold_tuner.metrics import METRICS, Drift, GoalNotMet, InputError, find_drift
-from threshold_tuner.model import ALL, Message, Plan, Remedy, Rule, Sample
-from threshold_tuner.reading import Dataset, sample_for
+from threshold_tuner.metrics import Drift, GoalNotMet, InputError, find_change, find_drift
+from threshold_tuner.model import (
+    ALL,
+    Counted,
+    Evaluation,
+    Message,
+    Moved,
+    Plan,
+    Remedy,
+    Rule,
+    Sample,
+)
+from threshold_tuner.reading import Dataset
 
-from .choosing import choose
-from .evaluating import count
+from .choosing import choose, for_the_present
+from .evaluating import count, evaluate
 from .promising import promised_parts
 from .results import Present
 
-LATEST_SHARE = 0.2  # of the rows stand for the present in what is shown
-HINT_RISK = 0.01
 WORTH_A_HINT = 0.03  # of a rate
 
 
-def _latest_day(dataset: Dataset, since: np.datetime64) -> np.datetime64:
-    days = dataset.days
-    assert days is not None
-    some = days[:: len(days) // 50_000 + 1]
-    found = np.quantile(some[~np.isnat(some)].view(np.int64), 1 - LATEST_SHARE, method="lower")
-    return max(since, np.datetime64(int(found), "D"))
-
-
-def _rows_from(dataset: Dataset, day: np.datetime64, rule: Rule, plan: Plan) -> Sample:
-    latest = dataset.memo.get(
-        day, lambda: dataset.subset(np.flatnonzero(dataset.curve.is_since(day)))
-    )
-    return sample_for(latest, rule, plan)
-
-
-def _drifts(rule: Rule, sample: Sample, plan: Plan) -> Iterator[tuple[str, str, Drift]]:
+def _drifts(rule: Rule, sample: Sample, plan: Plan) -> list[tuple[Drift, str, str]]:
+    """With its rate and its segment, the one that matters most first."""
+    if not plan.goal.is_confident or next(iter(sample.curves.values())).days is None:
+        return []
     goal, parts = promised_parts(rule, sample, plan)
-    for name, (segment, _) in parts.items():
-        for rate, target in goal.rates.items():
-            if drift := find_drift(segment.curve, rate, target, goal.risk):
-                yield name, rate, drift
+    found = [
+        (drift, rate, name)
+        for name, (segment, _) in parts.items()
+        for rate, target in goal.rates.items()
+        if (drift := find_drift(segment.curve, rate, target, goal.risk))
+    ]
+    return sorted(found, key=lambda each: (each[0].is_worse, each[0].latest), reverse=True)
 
 
-def present(rule: Rule, dataset: Dataset, sample: Sample, plan: Plan) -> Present | None:
+def moved(rule: Rule, sample: Sample, plan: Plan) -> Moved | None:
+    found = _drifts(rule, sample, plan)
+    return next((Moved(rate, str(d.latest), d.is_worse) for d, rate, _ in found), None)
+
+
+def _on_latest(sample: Sample, day: np.datetime64, plan: Plan) -> tuple[Sample, Plan]:
+    """A set prevalence needs both classes, which a few days may lack."""
+    latest = sample.since(day)
+    has_both = all(curve.has_both_classes for curve in latest.curves.values())
+    return latest, plan if has_both else replace(plan, prevalence=None)
+
+
+def present(rule: Rule, sample: Sample, plan: Plan) -> Present | None:
     """For the answer to a promise, if it had to allow for a change."""
-    if not plan.goal.is_confident or not (found := list(_drifts(rule, sample, plan))):
+    if not (change := moved(rule, sample, plan)):
         return None
-    _, rate, drift = max(found, key=lambda each: (each[2].is_worse, each[2].since))
-    names = list(dict.fromkeys(name for name, _, _ in found if name != ALL))
-    day = _latest_day(dataset, drift.since)
-    latest, counting = _rows_from(dataset, day, rule, plan), Plan(per_class=plan.per_class)
-    curve = next(iter(latest.curves.values()))
-    if curve.has_both_classes:
-        counting = replace(counting, prevalence=plan.prevalence)
+    names = list(dict.fromkeys(name for _, _, name in _drifts(rule, sample, plan) if name != ALL))
+    latest, counting = _on_latest(sample, np.datetime64(change.since), plan)
     undated = replace(sample, curves={name: c.undated for name, c in sample.curves.items()})
     try:
-        whole_period = choose(sample.memo.get("undated", lambda: undated), plan)
+        whole_period = choose(undated, plan)
     except (GoalNotMet, InputError):
         whole_period = None
     return Present(
-        rate=rate,
-        drift=drift,
+        moved=change,
         segments=names if rule.is_per_class or len(names) < len(rule.own) else [],
-        latest_day=day,
-        latest_rows=curve.rows,
-        latest=count(rule, latest, counting).total,
+        latest_rows=next(iter(latest.curves.values())).rows,
+        latest=None if rule.is_per_class else count(rule, latest, counting).total,
         whole_period=whole_period,
         whole_period_latest=count(whole_period, latest, counting).total if whole_period else None,
     )
@@ -78,18 +82,48 @@ def hints(rule: Rule, dataset: Dataset, sample: Sample, plan: Plan) -> Iterator[
         if dataset.date_column and plan.goal.is_confident:
             yield Message("dates unused", why=dataset.why_undated)
         return
+    yield from filter(None, [for_the_present(sample, plan)[1]])
     if plan.goal.is_confident or rule.is_per_class:
         return
-    curve, threshold = sample.curve(plan), rule.thresholds().flag
-    counts = curve.tally(curve.locate(threshold))
+    flags = sample.as_flags(rule, plan) if rule.own else sample.curve(plan)
     for rate in ("precision", "recall"):
-        value = float(METRICS[rate](counts))
-        if 0 < value < 1 and (drift := find_drift(curve, rate, value, HINT_RISK)):
-            day = _latest_day(dataset, drift.since)
-            sets = (sample, _rows_from(dataset, day, rule, plan))
-            totals = (count(rule, each, Plan()).total for each in sets)
+        cut = 0.5 if rule.own else rule.thresholds().flag
+        if (day := find_change(flags, rate, cut, either_way=True)) is not None:
+            totals = (count(rule, each, Plan()).total for each in (sample, sample.since(day)))
             was, now = (getattr(total.point, rate) for total in totals if total)
             if abs(now - was) >= WORTH_A_HINT:
                 since = Remedy("since", str(day))
                 yield Message("rates moved", rate=rate, was=was, now=now, day=day, since=since)
                 return
+
+
+def _worse_since(rule: Rule, sample: Sample, plan: Plan, found: Evaluation) -> np.datetime64 | None:
+    """The latest day from which something that is checked has been worse."""
+    watched: dict[tuple[str, Counted, str], None] = {}
+    for check in found.checks:
+        if check.segment == ALL or rule.is_per_class:
+            name = check.finding.metric
+            is_rate = name in ("precision", "recall", "specificity", "flagged_rate")
+            for rate in [name] if is_rate else ["precision", "recall"]:
+                watched[check.segment, check.rows, rate] = None
+    days = (
+        find_change(sample.curves[name], rate, rule.thresholds(name).flag)
+        if name
+        else find_change(sample.as_flags(rule, plan, rows), rate, 0.5)
+        for name, rows, rate in watched
+    )
+    return max((day for day in days if day is not None), default=None)
+
+
+def with_latest(
+    rule: Rule, sample: Sample, plan: Plan, before: Evaluation, found: Evaluation
+) -> Evaluation:
+    """New rows that have got worse as they went are judged by their latest days too."""
+    is_dated = next(iter(sample.curves.values())).days is not None
+    if not is_dated or (day := _worse_since(rule, sample, plan, found)) is None:
+        return found
+    late = evaluate(rule, *_on_latest(sample, day, plan), before).checks
+    kept = (
+        c for c in late if c.finding.status != "undefined" and (rule.is_per_class or not c.segment)
+    )
+    return replace(found, checks=[*found.checks, *(replace(c, since=str(day)) for c in kept)])

@@ -4,31 +4,48 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from threshold_tuner.metrics import Point, any_class
-from threshold_tuner.model import ALL, Evaluation, Outcome, Plan, Rule, Sample, Segment, Thresholds
+from threshold_tuner.metrics import Point, any_class, flag
+from threshold_tuner.model import (
+    ALL,
+    Counted,
+    Evaluation,
+    Outcome,
+    Plan,
+    Rule,
+    Sample,
+    Segment,
+    Thresholds,
+)
 
 from .judging import checks, drops, tuned_in
 
 
 def measure(segment: Segment, thresholds: Thresholds) -> Outcome:
     curve, ledger, review = segment.curve, segment.ledger, thresholds.review
-    return Outcome(
+    outcome = Outcome(
         curve.at(thresholds.flag),
         None if review is None else curve.at(review),
         ledger.bill(thresholds.flag, review) if ledger else None,
     )
+    if review is None or not curve.units:
+        return outcome
+    is_between = flag(curve.scores, review) & ~flag(curve.scores, thresholds.flag)
+    spread = curve.under_flags(is_between).spread
+    return replace(outcome, between=replace(outcome.reviewed, spread=spread))
 
 
 def _total(rule: Rule, sample: Sample, plan: Plan, groups: list[Outcome]) -> Outcome:
     """The groups' sum, with the noise of all the rows: a unit can have rows in several."""
     total, curve = Outcome.sum(groups, rule.thresholds()), sample.curve(plan)
 
-    def whole(point: Point, edge: str) -> Point:
-        spread = curve.under_flags(sample.flags(rule, edge)).spread if curve.units else point.spread
+    def whole(rows: Counted) -> Point:
+        point = total.counting(rows)
+        spread = curve.under_flags(sample.sent(rule, rows)).spread if curve.units else point.spread
         return replace(point, spread=spread, fixed_prevalence=curve.has_fixed_prevalence)
 
-    lower = total.lower and whole(total.lower, "lowest")
-    return replace(total, point=whole(total.point, "flag"), lower=lower)
+    lower = total.lower and whole("reviewed or blocked")
+    between = whole("reviewed") if lower and curve.units else None
+    return Outcome(whole("flagged"), lower, total.bill, between)
 
 
 def count(rule: Rule, sample: Sample, plan: Plan) -> Evaluation:

@@ -82,7 +82,8 @@ def _tests(rule: Rule, plan: Plan, before: Evaluation | None, new: Evaluation) -
         for rows, limit in limits_of(plan, rule.is_band):
             assert now
             earlier, point = was.counting(rows) if was else None, now.counting(rows)
-            size = (earlier or point).counts.total  # a limit in rows is for as many as chose it
+            # A limit in rows is for a day, or else for as many as chose it.
+            size = plan.volume or (earlier or point).counts.total
             yield name, rows, partial(judge_limit, rows_allowed(limit, size) / size, earlier, point)
     if before:
         for name in rule.own:
@@ -116,7 +117,9 @@ def _in_units(check: Check, rule: Rule, plan: Plan, chosen_on: Evaluation) -> Ch
     outcome = chosen_on.total or chosen_on.segments.get(check.segment)
     if check.finding.kind != "at most" or isinstance(limit, str) or not outcome:
         return check
-    return replace(check, out_of=outcome.point.counts.total, is_daily=plan.volume is not None)
+    return replace(
+        check, out_of=plan.volume or outcome.point.counts.total, is_daily=bool(plan.volume)
+    )
 
 
 def checks(rule: Rule, plan: Plan, before: Evaluation | None, new: Evaluation) -> list[Check]:

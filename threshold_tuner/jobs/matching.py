@@ -54,10 +54,16 @@ def saved_filters(decision: Decision, table: Table) -> Filters:
     return tuple(pair for pair in decision.provenance.filters if table.has(pair[0]))
 
 
+def with_saved_design(options: Options, decision: Decision, table: Table) -> Options:
+    saved = decision.provenance
+    return with_design(options, table, saved.cluster_column, saved.date_column)
+
+
 def with_saved_rows(options: Options, decision: Decision, table: Table) -> Options:
     """The ids, dates and period that the decision was made with, where the user names no others."""
     saved = decision.provenance
-    options = with_design(options, table, saved.cluster_column, saved.date_column)
+    design = ("none", "none") if saved.drew_rows else (saved.cluster_column, saved.date_column)
+    options = with_design(options, table, *design)
     if options.since or options.until or options.date in (None, "none"):
         return options
     return replace(options, since=saved.since, until=saved.until)
@@ -158,7 +164,7 @@ def read_as_decided(decision: Decision, table: Table, options: Options, label: s
     roles = replace(roles, target=replace(roles.target, label_column=label))
     notes = [] if options.weight else lacking_weights(table, saved.weight_column)
     options = with_amounts(options, table, saved.weight_column, saved.count_column)
-    options = with_design(options, table, saved.cluster_column, saved.date_column)
+    options = with_saved_design(options, decision, table)
     also = tuple(filter(table.has, decision.plan.columns))
     dataset = read_dataset(table, replace(options, also=also), roles)
     return replace(dataset, notes=(*dataset.notes, *notes))

@@ -56,6 +56,8 @@ def make_plan(base: Plan | None = None, /, **given: Any) -> Plan:
     for name in LIMITS:
         if isinstance(limit := given.get(name), str):
             limit = given[name] = typed_limit(limit)
+        elif isinstance(limit, Real):
+            given[name] = float(limit)
         if volume is None and isinstance(limit, Real) and 0 < float(limit) < 1:
             given[name] = f"{100 * float(limit):.12g}%"
     if given.get("beta", 1) != 1 and not given.get("maximize"):

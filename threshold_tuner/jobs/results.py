@@ -7,13 +7,10 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
-import numpy as np
-
 from threshold_tuner.metrics import (
     ClassReport,
     Curve,
     Difference,
-    Drift,
     Gap,
     Load,
     Point,
@@ -24,7 +21,17 @@ from threshold_tuner.metrics import (
     is_too_small,
     round_up,
 )
-from threshold_tuner.model import Counted, Evaluation, Filters, Message, Outcome, Plan, Rule, Target
+from threshold_tuner.model import (
+    Counted,
+    Evaluation,
+    Filters,
+    Message,
+    Moved,
+    Outcome,
+    Plan,
+    Rule,
+    Target,
+)
 from threshold_tuner.reading import Dataset
 from threshold_tuner.reading.tables.lines import Lines
 
@@ -112,10 +119,8 @@ class Advice(NamedTuple):
 class Present:
     """A promise that had to allow for a change, beside what the whole period would have given."""
 
-    rate: str
-    drift: Drift
+    moved: Moved
     segments: Sequence[str]  # where it is not all of them
-    latest_day: np.datetime64
     latest_rows: int
     latest: Outcome | None  # the rule on those rows; classes have no total
     whole_period: Rule | None
@@ -174,15 +179,13 @@ class Result:
 
     @property
     def verdict(self) -> Verdict:
-        """Rows that helped to choose a rule can break it, but never confirm it."""
-        found = self.evaluation.verdict
-        return "cannot tell" if self.reuses_rows and found == "confirmed" else found
+        return self.evaluation.verdict
 
     @property
     def rows_needed(self) -> int | None:
         """So many rows in all would settle an open verdict four times in five."""
         growth = self.evaluation.growth if self.evaluation.verdict == "cannot tell" else None
-        return round_up(growth * self.source.rows) if growth and not self.reuses_rows else None
+        return round_up(growth * self.source.rows) if growth else None
 
     @property
     def breaks_a_target(self) -> bool:
@@ -273,10 +276,14 @@ class Backtest(NamedTuple):
 
     @property
     def lasts(self) -> int | None:
-        """For how many periods a rule can be left alone, before most of that age are broken."""
-        for age, evaluations in enumerate(zip_longest(*(each.later for each in self.rounds))):
-            is_broken = [each.verdict == "broken" for each in evaluations if each]
-            if is_broken and 2 * sum(is_broken) >= len(is_broken):
+        """For how many periods a rule can be left alone, before most of that age are broken.
+
+        One broken verdict alone may be a false alarm.
+        """
+        ages = zip_longest(*(each.later for each in self.rounds))
+        broken = [[each.verdict == "broken" for each in age if each] for age in ages]
+        for age, is_broken in enumerate(broken):
+            if 0 < len(is_broken) <= 2 * sum(is_broken) and sum(map(sum, broken[age:])) > 1:
                 return age
         return None
 

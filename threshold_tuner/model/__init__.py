@@ -12,7 +12,7 @@ from .columns import (
     Target,
     compute_scores,
 )
-from .decision import Decision, Filters, Label, Named, Provenance
+from .decision import Decision, Filters, Label, Moved, Named, Provenance
 from .evaluation import SHARING, Check, Counted, Evaluation, Outcome
 from .memo import Memo
 from .plan import PER_ROW, Plan, Price
@@ -36,6 +36,7 @@ __all__ = [
     "Membership",
     "Memo",
     "Message",
+    "Moved",
     "Named",
     "Outcome",
     "Plan",

@@ -23,6 +23,15 @@ class Named:
     segment: str = ALL
 
 
+@dataclass(frozen=True)
+class Moved:
+    """A promised rate had moved, so the rule was chosen for rows like those `since` a day."""
+
+    rate: str
+    since: str
+    is_worse: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class Provenance:
     """How the data was read."""
@@ -36,6 +45,8 @@ class Provenance:
     date_column: str | None = None  # likewise
     since: str | None = None
     until: str | None = None
+    rows_a_day: float | None = None  # going by the dates, under a daily limit
+    drew_rows: bool = False  # test rows were drawn one by one, whatever their ids and dates
     filters: Filters = ()
     split_column: str | None = None  # "none" if one was ignored
     sheet: str | None = None
@@ -51,6 +62,7 @@ class Decision:
     evaluation: Evaluation  # on the rows that it was chosen on
     provenance: Provenance
     meets_goal: bool = True
+    drift: Moved | None = None
     one_threshold: Outcome | None = None  # with groups: what one rule for all of them would do
     named_thresholds: tuple[Named, ...] = ()  # the others that were considered
     note: str = ""

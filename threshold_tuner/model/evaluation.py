@@ -24,6 +24,7 @@ class Outcome:
     point: Point  # of flagging, which in a band is blocking
     lower: Point | None = None  # of a band's reviewing or blocking
     bill: Bill | None = None
+    between: Point | None = None  # of a band's reviewing alone, where that has to be counted
 
     @classmethod
     def sum(cls, outcomes: Sequence[Outcome], under: Thresholds) -> Outcome:
@@ -46,7 +47,7 @@ class Outcome:
 
     @property
     def reviewed(self) -> Point:
-        return reviewed(self.held, self.point)
+        return self.between or reviewed(self.held, self.point)
 
     def counting(self, rows: Counted) -> Point:
         """The matrix in which these rows count as flagged."""
@@ -62,6 +63,7 @@ class Check:
     rows: Counted = "flagged"
     out_of: float | None = None  # for a limit that was given in rows: of how many
     is_daily: bool = False
+    since: str | None = None  # the first day, if it is of the latest rows alone
 
     @property
     def is_claimed(self) -> bool:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ import numpy as np
 from threshold_tuner.metrics import Array, Costs, Curve, Ledger, Scored, flag
 
 from .columns import Membership, Target
+from .evaluation import Counted
 from .memo import Memo, Once
 from .plan import Plan
 from .rule import ALL, Question, Rule, Thresholds
@@ -43,9 +46,9 @@ class Sample:
         return Memo(16)
 
     @Once
-    def pinned(self) -> Memo:
-        """For copies of all the rows, which are large."""
-        return Memo(2)
+    def copies(self) -> Memo:
+        """For copies of the rows, which are large."""
+        return Memo(3)
 
     @Once
     def _priced(self) -> Memo:
@@ -107,11 +110,45 @@ class Sample:
 
         return self._priced.get(("segments", *self._key(plan)), build)
 
-    def flags(self, rule: Rule, edge: str) -> Array:
-        """Whether each row reaches its group's threshold at that `edge`."""
-        assert self.groups
+    def group_rows(self, name: str) -> Array:
+        return self._group_curves[name][0]
+
+    def _reaches(self, rule: Rule, edge: str) -> Array:
+        if rule.is_per_class:
+            return reduce(or_, (flag(self.curves[n].scores, t.flag) for n, t in rule.own.items()))
+        if not (self.groups and rule.own):
+            return flag(self.curves[ALL].scores, getattr(rule.thresholds(), edge))
         cuts = np.array([getattr(rule.thresholds(name), edge) for name in self.groups.names])
         return flag(self.curves[ALL].scores, cuts[self.groups.codes])
+
+    def sent(self, rule: Rule, rows: Counted) -> Array:
+        """Whether each row is among these, under the whole rule."""
+        sent = self._reaches(rule, "flag" if rows == "flagged" else "lowest")
+        return sent & ~self._reaches(rule, "flag") if rows == "reviewed" else sent
+
+    def as_flags(self, rule: Rule, plan: Plan, rows: Counted = "flagged") -> Curve:
+        """Scores of 1 for those rows and 0 for the rest. Of classes, it has the first's labels."""
+        return self.curve(plan, next(iter(self.curves))).rescored(
+            self.sent(rule, rows).astype("f4")
+        )
+
+    def since(self, day: np.datetime64) -> Sample:
+        """The rows from that day on."""
+
+        def build() -> Sample:
+            rows = np.flatnonzero(next(iter(self.curves.values())).is_since(day))
+            curves = {name: curve.subset(rows) for name, curve in self.curves.items()}
+            for curve in curves.values():
+                curve.whole = None
+            return replace(
+                self,
+                curves=curves,
+                amounts={cell: np.asarray(each)[rows] for cell, each in self.amounts.items()},
+                groups=self.groups and replace(self.groups, codes=self.groups.codes[rows]),
+                scored=None,
+            )
+
+        return self.copies.get(day, build)
 
     def pooled(self, names: Sequence[str], plan: Plan) -> Segment:
         """Some groups as one."""

@@ -220,7 +220,11 @@ class LivePanel {
     }
     for (const box of this.boxes) {
       box.dataset.value = this.at[box.dataset.typed].get("threshold");
-      if (this.typing !== box && this.entered !== box) box.value = box.dataset.value;
+      if (this.typing === box || this.entered === box) continue;
+      // Someone who has just clicked in is about to type over the number, whichever it is.
+      const isSelected = document.activeElement === box && box.selectionEnd > box.selectionStart;
+      box.value = box.dataset.value;
+      if (isSelected) box.select();
     }
     for (const mark of this.marks) {
       const stop = this.at[mark.dataset.mark];

@@ -19,7 +19,7 @@ def movable(rule: Rule, evaluation: Evaluation) -> list[str]:
 def _pinned(rule: Rule, sample: Sample, curve: Curve, moved: list[str]) -> Curve:
     assert sample.groups
     far, is_moved = np.finfo(curve.scores.dtype).max, np.isin(sample.groups.names, moved)
-    settled = np.where(sample.flags(rule, "flag"), far, -far)
+    settled = np.where(sample.sent(rule, "flagged"), far, -far)
     return curve.rescored(np.where(is_moved[sample.groups.codes], curve.scores, settled))
 
 
@@ -41,7 +41,7 @@ def subject_of(
         settled = [
             (name, rule.thresholds(name)) for name in evaluation.segments if name not in moved
         ]
-        pinned = sample.pinned.get(
+        pinned = sample.copies.get(
             (whole.curve, *settled), lambda: _pinned(rule, sample, whole.curve, moved)
         )
     return Subject(part.curve, part.ledger, others, whole.ledger, pinned)

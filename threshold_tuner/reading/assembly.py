@@ -76,7 +76,7 @@ def _check_classes(table: Table, roles: Roles, rows: Array | None) -> list[Messa
 
 def _units(table: Table, roles: Roles, options: Options, rows: Array | None) -> UnitColumn | None:
     if name := options.cluster:
-        return None if name == "none" else UnitColumn(name, unit_codes(table, name))
+        return None if name == "none" else UnitColumn(name, unit_codes(table, name)[0])
     taken = [*roles.columns, *(score.column for score in roles.rivals)]
     ids = unit_candidates(table, [*taken, *filter(None, (options.weight, options.count))])
     repeats = [name for name in repeat_columns(table) if name not in taken]
@@ -84,9 +84,11 @@ def _units(table: Table, roles: Roles, options: Options, rows: Array | None) -> 
         return None
     classes = table[roles.target.label_column].classes
     labels = classes.codes == classes.find(roles.target.positive_label)
-    if (found := find_units(table, ids, labels, rows)) or not repeats:
+    counts = table[options.count].numbers if options.count else None
+    if (found := find_units(table, ids, labels, counts, rows)) or not repeats:
         return found
-    return find_copies(table, repeats[0], labels, scores_in(table, [roles.target.score])[0], rows)
+    (scores,) = scores_in(table, [roles.target.score])
+    return next(filter(None, (find_copies(table, n, labels, scores, rows) for n in repeats)), None)
 
 
 def assemble(

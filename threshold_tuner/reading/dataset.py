@@ -19,6 +19,7 @@ from threshold_tuner.metrics import (
     fingerprint,
 )
 from threshold_tuner.model import Memo, Message, Remedy, Score, Target
+from threshold_tuner.model.memo import Once
 from threshold_tuner.model.scale import AROUND_PROBABILITIES
 
 from .detect.roles import Roles
@@ -117,9 +118,9 @@ class Dataset:
 
     @property
     def cluster_column(self) -> str | None:
-        return self.units.name if self.units and not self.units.is_copies else None
+        return self.units.name if self.units and self.units.copies is None else None
 
-    @cached_property
+    @Once
     def effective_rows(self) -> int:
         return effective_rows(self.curve)
 
@@ -236,7 +237,8 @@ class Dataset:
     @property
     def story(self) -> list[Message]:
         """What was chosen and why, and where the rows come from."""
-        return [self.roles.story, *filter(None, [self.table.origin]), *self.design]
+        dated = Message("dated by", column=self.date_column) if self.date_column else None
+        return [self.roles.story, *filter(None, [dated, self.table.origin]), *self.design]
 
     @property
     def design(self) -> list[Message]:
@@ -249,7 +251,7 @@ class Dataset:
         if self.units and (units := self.curve.units):
             sizes = {"rows": self.curve.rows, "units": units.count, "worth": self.effective_rows}
             column, undo = self.units.name, Remedy("cluster", "none")
-            if self.units.is_copies:
+            if self.units.copies is not None:
                 found.append(Message("stacked", **sizes, column=column, undo=undo))
             elif noun := self.units.noun:
                 found.append(Message("units", **sizes, column=column, noun=noun))

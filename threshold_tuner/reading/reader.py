@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from threshold_tuner.metrics import Array, Message, Remedy
+from threshold_tuner.metrics import Array, InputError, Message, Remedy
 
 from .assembly import assemble
 from .dataset import Dataset
-from .detect.amounts import is_weight_name, plain_count, plain_weight
+from .detect.amounts import is_weight_name, plain_count, plain_weight, possible_weight
 from .detect.evidence import Evidence
 from .detect.roles import Roles, find_roles
 from .detect.search import Search
@@ -101,6 +101,12 @@ def _amounts_story(given: Options, found: Options) -> Iterator[Message]:
         yield Message("weighted by", column=found.weight, undo=Remedy("weight", "none"))
 
 
+def _unused_weights(table: Table, given: Options, found: Options, roles: Roles) -> list[Message]:
+    name = None if given.weight or found.weight else possible_weight(table)
+    is_free = name and name not in (*roles.columns, found.count)
+    return [Message("weights unused", column=name, use=Remedy("weight", name))] if is_free else []
+
+
 def _pooled_models(table: Table, rows: Array | None) -> list[Message]:
     """A long table has each case once per model."""
     return [
@@ -129,7 +135,7 @@ def read_dataset(table: Table, options: Options, roles: Roles | None = None) -> 
     search = Search(survey, options)
     needed = roles.columns if roles else search.likely_columns()
     unasked = [*filter(None, [date_column(survey, options)])]
-    unasked += [] if options.cluster else unit_candidates(table)
+    unasked += [] if options.cluster else list(unit_candidates(table))
     table.load([*needed, *reserved, *filters, *unasked, *options.also])
     if options.date and options.date != "none":
         table.days(options.date)  # one that was asked for must hold dates
@@ -138,7 +144,13 @@ def read_dataset(table: Table, options: Options, roles: Roles | None = None) -> 
     roles = replace(
         roles, story=Message("sentences", parts=[roles.story, *_amounts_story(given, options)])
     )
-    return assemble(table, roles, options, rows, _pooled_models(table, rows))
+    return assemble(
+        table,
+        roles,
+        options,
+        rows,
+        [*_pooled_models(table, rows), *_unused_weights(table, given, options, roles)],
+    )
 
 
 def lacking_weights(table: Table, weight: str | None) -> list[Message]:
@@ -151,6 +163,10 @@ def lacking_weights(table: Table, weight: str | None) -> list[Message]:
 def with_amounts(options: Options, table: Table, weight: str | None, count: str | None) -> Options:
     """For a second file: the first one's weights and no others, and counts wherever it has them."""
     is_optional = weight is not None and is_weight_name(weight) and not table.has(weight)
+    if weight and not (options.weight or is_optional or table.has(weight)):
+        raise InputError(
+            "needs weights", table=table.name, column=weight, undo=Remedy("weight", "none")
+        )
     return replace(
         options,
         weight=options.weight or (None if is_optional else weight) or "none",

@@ -19,7 +19,7 @@ def _thresholds(rule: Rule) -> str:
     if rule.own:
         return f"one per {'class' if rule.is_per_class else 'group'}"
     shared = rule.thresholds()
-    return " and ".join(threshold_text(t) for t in (shared.review, shared.flag) if t is not None)
+    return " to ".join(threshold_text(t) for t in (shared.review, shared.flag) if t is not None)
 
 
 def _rate(outcome: Outcome, name: str) -> str:
@@ -27,26 +27,33 @@ def _rate(outcome: Outcome, name: str) -> str:
 
 
 def present_text(found: Present) -> str:
+    moved = found.moved
     names = ["the groups that share a threshold" if n == SHARING else n for n in found.segments]
-    text = f"{capital(found.rate)} has {'fallen' if found.drift.is_worse else 'risen'} over time"
+    text = f"{capital(moved.rate)} has {'fallen' if moved.is_worse else 'risen'} over time"
     text += f" for {listed(names, 4)}" * bool(names) + ", so this is chosen for the present"
-    if not found.latest:
-        return f"{text}."
-    text += f": it gives {_rate(found.latest, found.rate)} on the latest {found.latest_rows:,} rows"
-    text += f" (from {found.latest_day}), where the whole period would have given "
-    if not (found.whole_period and found.whole_period_latest):
-        return f"{text}no threshold."
-    rule = found.whole_period
-    theirs = "other thresholds" if rule.own else f"threshold {_thresholds(rule)}"
-    return f"{text}{theirs}, with {_rate(found.whole_period_latest, found.rate)}."
+    if found.latest:
+        text += f": on the {found.latest_rows:,} rows from {moved.since} it gives "
+        text += f"{_rate(found.latest, moved.rate)}, "
+        if (rule := found.whole_period) and found.whole_period_latest:
+            own = (
+                "thresholds"
+                if rule.own
+                else f"{'band' if rule.is_band else 'threshold'} {_thresholds(rule)}"
+            )
+            text += f"against {_rate(found.whole_period_latest, moved.rate)} for the {own} "
+            text += "that the whole period would have given"
+        else:
+            text += "where the whole period would have given no threshold"
+    return f"{text}. The other figures are for the whole period."
 
 
 def load_texts(loads: Mapping[Counted, Load]) -> Iterator[str]:
     for rows, load in loads.items():
         over = "under 1%" if load.share_over < 0.005 else f"about {load.share_over:.0%}"
         swings = "" if load.is_from_dates else " Busy and quiet days would widen that."
+        start = f"Going by the rows from {load.since}, expect" if load.since else "Expect"
         yield (
-            f"Expect {count(load.mean)} {ROWS[rows]} a day, and {load.low:,} to {load.high:,} on "
+            f"{start} {count(load.mean)} {ROWS[rows]} a day, and {load.low:,} to {load.high:,} on "
             f"nine days in ten. The limit of {count(load.limit)} is passed on {over} of days."
             f"{swings}"
         )
@@ -72,15 +79,19 @@ def backtest_text(found: Backtest) -> tuple[str, str]:
         names = list(found.plan.goal.rates) or ["precision", "recall"]
         rates = (f"{name} was {_rate(total, name)}" for name in names)
         text += f" Over all of them, {' and '.join(rates)}."
-    if found.lasts is None:
-        longest = max(len(each.later) for each in found.rounds)
-        tone = "good" if 2 * verdicts["confirmed"] >= len(judged) else "info"
-        span = f"{longest} {period}{'s' * (longest > 1)}"
-        return f"{text} Left alone for up to {span}, it showed no wear.", tone
-    if not found.lasts:
-        return f"{text} Tuning once a {period} is not often enough.", "error"
-    every = _periods(found.lasts, period)
-    return f"{text} Left alone it wore out, so tune again at least every {every}.", "warning"
+    if found.lasts == 0 or verdicts["broken"] > max(1, len(judged) / 5):
+        return f"{text} Tuning once a {period} was not often enough.", "error"
+    if found.lasts:
+        every = _periods(found.lasts, period)
+        return f"{text} Left alone it wore out, so tune again at least every {every}.", "warning"
+    if 2 * verdicts["confirmed"] < len(judged):
+        return (
+            f"{text} No rule was seen to wear out, but so few rows show only a large change.",
+            "info",
+        )
+    longest = max(len(each.later) for each in found.rounds)
+    span = f"{longest} {period}{'s' * (longest > 1)}"
+    return f"{text} Left alone for up to {span}, it showed no wear.", "good"
 
 
 def _row(each: Round) -> list[str]:

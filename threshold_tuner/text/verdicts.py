@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from threshold_tuner.jobs.results import Result
 from threshold_tuner.metrics import Finding, Shift
 from threshold_tuner.model import SHARING, Check, Counted, Message
 
 from .figures import TITLES, count, metric_text
 from .messages import words
-from .phrases import capital
 
 ROWS: dict[Counted, str] = {
     "flagged": "flags",
@@ -25,6 +26,8 @@ def part_text(check: Check) -> str | None:
 
 
 def subject_text(check: Check) -> str:
+    if check.since:
+        return f"{subject_text(replace(check, since=None))} from {check.since}"
     if size := check.out_of:
         per = "a day" if check.is_daily else f"per {count(size)} rows"
         return f"{ROWS[check.rows].capitalize()} {per}" + f" ({check.segment})" * bool(
@@ -62,7 +65,9 @@ def _cannot_tell(check: Check, rows: str, needed: int | None) -> str:
     if needed:
         more = f" About {needed:,} rows in all would settle it four times in five."
     elif is_short:
-        more = " More of these rows may not settle it, so tune again on more data."
+        more = (
+            " The rule was chosen on too few rows for a check to settle that, so tune it on more."
+        )
     else:
         more = ""
     if is_short and not low <= finding.reference <= high:
@@ -72,8 +77,8 @@ def _cannot_tell(check: Check, rows: str, needed: int | None) -> str:
         )
     span = amount_text(check, low, high)
     return (
-        f"{capital(rows)} are too few to tell: {figures}, but it could be anything from {span}."
-        f"{more}"
+        f"There are too few rows to tell whether it holds on {rows}: {figures}, but it could be "
+        f"anything from {span}.{more}"
     )
 
 

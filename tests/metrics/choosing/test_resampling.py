@@ -31,4 +31,4 @@ def test_a_row_drawn_into_an_empty_bin_is_an_average_one():
     drawn = np.array([0.0, 1, 0]), np.array([0.0, 1, 1])
     assert np.array(bins.counts(*drawn).cells)[:, 2].tolist() == [5, 5, 0, 3]
     assert bins.values(*drawn).tolist() == [-np.inf, -np.inf, 3 / 8, 3 / 13]
-    assert not bins.is_plain
+    assert not bins.has_alike_rows

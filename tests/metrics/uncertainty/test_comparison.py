@@ -68,7 +68,8 @@ def test_weighted_delong_matches_the_jackknife():
         variance += (ours.sum() - 1) * areas.var()
     curve = tt.Curve(y, scores, sample_weight=weights)
     found = np.subtract(auc_interval(curve, placements(curve)), curve.roc_auc)
-    assert found == approx(REACH * variance**0.5, rel=0.01)
+    assert np.ptp(found) == approx(np.ptp(REACH) * variance**0.5, rel=0.01)
+    assert -found[0] > found[1]  # the errors make it lopsided
 
 
 def test_the_extremes_of_delong():

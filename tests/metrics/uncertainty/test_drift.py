@@ -3,7 +3,7 @@ import pytest
 import statsmodels.api as sm
 from pytest import approx
 from samples import dated
-from scipy.stats import norm
+from scipy.stats import binom, norm
 from threshold_tuner.metrics.uncertainty.trends import Series, shapes_over
 
 import threshold_tuner as tt
@@ -34,8 +34,20 @@ def test_a_promise_holds_on_the_last_day(name):
     frames, shift = [dated(path=PATHS[name], seed=seed) for seed in range(50)], PATHS[name](1.0)
     ours = np.array([at_the_end(curve_of(frame), shift) for frame in frames])
     undated = np.array([at_the_end(curve_of(frame, False), shift) for frame in frames])
-    assert (ours[:, 0] < 0.9).sum() <= 6 and (undated[:, 0] < 0.9).sum() >= 45
+    assert (ours[:, 0] < 0.9).sum() <= binom.ppf(0.99, 50, 0.05) and (
+        undated[:, 0] < 0.9
+    ).sum() >= 45
     assert ours[:, 1].mean() > 0.5
+
+
+def test_precision_follows_positives_that_score_lower():
+    missed = 0
+    for seed in range(40):
+        frame = dated(4000, seed=seed)
+        frame.loc[(frame.label == 1) & (frame.date > "2026-04-01"), "score"] -= 0.9
+        if (cut := search(curve_of(frame), Goal(min_precision=0.9))[0]) is not None:
+            missed += norm.sf(cut - 2.3) < 27 * norm.sf(cut)
+    assert missed <= binom.ppf(0.99, 40, 0.05)
 
 
 def test_steady_rows_lose_nothing():

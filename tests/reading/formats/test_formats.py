@@ -339,8 +339,8 @@ def test_missing_file(tmp_path, refusal):
 
 @pytest.mark.parametrize("save", [pd.DataFrame.to_csv, pd.DataFrame.to_parquet])
 def test_a_file_that_changes_while_open_is_not_mixed_with_its_old_self(save, tmp_path):
-    save(TABLE.assign(group="a"), tmp_path / "data")
+    save(TABLE.assign(shop="a"), tmp_path / "data")
     dataset = tt.read(tmp_path / "data")
-    save(TABLE.assign(group="other"), tmp_path / "data")
+    save(TABLE.assign(shop="other"), tmp_path / "data")
     with pytest.raises(tt.InputError, match="has changed"):
-        tt.evaluate(dataset, by="group")
+        tt.evaluate(dataset, by="shop")

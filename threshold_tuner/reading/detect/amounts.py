@@ -9,7 +9,10 @@ from threshold_tuner.reading.tables.table import Table
 
 from .survey import Survey, has_fractions
 
-_WEIGHT = re.compile(r"(sample|sampling|instance|case|example|row|observation|obs) ?(weights?|wt)")
+_WEIGHT = re.compile(
+    r"(sample|sampling|instance|case|example|row|observation|obs|audit|survey|design|ipw"
+    r"|inverse probability) ?(weights?|wt)|ipw"
+)
 _COUNT = re.compile(r"(row|record) ?count|(n|num|number of) ?(rows|records)")
 _MAYBE_COUNT = re.compile(r"count|counts|n|cnt|freq|frequency|count star|count 1|количество")
 _ANY_COUNT = re.compile(r"(n|num|number of) \w+|\w+ count|total|size")
@@ -40,6 +43,12 @@ def is_weight_name(name: str) -> bool:
 def plain_weight(table: Table) -> str | None:
     found = _named(table, _WEIGHT)
     return found[0] if len(found) == 1 else None
+
+
+def possible_weight(table: Table) -> str | None:
+    """A plain `weight` with as few values as the strata of an audit. A body's weight has many."""
+    found = _named(table, re.compile("weights?"))
+    return next((name for name in found if 1 < table.sample[name].distinct <= 8), None)
 
 
 def plain_count(table: Table) -> str | None:

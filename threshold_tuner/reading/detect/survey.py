@@ -18,7 +18,7 @@ from threshold_tuner.reading.tables.table import Table
 
 _DATE = (
     r"^\s*(\d{4}[-/.]\d\d?([-/.]\d\d?|$)|\d\d?[-/. ]\w+[-/. ]\d{4}|\d\d?[-/.]\w+[-/.]\d\d\b"
-    r"|[A-Z][a-z]{2,8} \d\d?,? \d{4})"
+    r"|[A-Z][a-z]{2,8} \d\d?,? \d{4}|\d\d[A-Z]{3}\d{4})"
 )
 
 
@@ -237,7 +237,7 @@ class Survey:
             if not names.is_other_date(name)
             and sample[name].cells.null_count < len(sample[name]) / 5
         ]
-        return next(iter(sorted(found, key=lambda name: not names.is_date(name))), None)
+        return next(iter(sorted(found, key=names.date_rank)), None)
 
     @cached_property
     def ids(self) -> list[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -11,150 +10,113 @@ import numpy as np
 from threshold_tuner.metrics import Array
 from threshold_tuner.reading.tables.arrow import as_text, matches
 from threshold_tuner.reading.tables.ids import may_repeat, unit_codes
-from threshold_tuner.reading.tables.names import vocabulary, words
 from threshold_tuner.reading.tables.table import Table
+from threshold_tuner.reading.tables.unit_names import (
+    OTHER_ID,
+    ROW_NUMBER,
+    UnitName,
+    is_stacking,
+    repeat_name,
+    unit_name,
+)
 
 from .survey import has_fractions
 
-_BEINGS = (
-    "patient subject participant person individual customer client user member account cardholder "
-    "household family student speaker author driver employee applicant borrower player donor "
-    "respondent visitor buyer sender animal"
-).split()
-_THINGS = (
-    "card image photo slide scan video recording document conversation session thread query "
-    "lesion specimen encounter admission case study exam order loan claim cluster unit"
-).split()
-_SHORT = {"pat": "patient", "pt": "patient", "mrn": "patient", "subj": "subject"}
-_SHORT |= {"usubjid": "subject", "cust": "customer", "acct": "account", "img": "image"}
-_SHORT |= {"doc": "document", "paciente": "patient", "cliente": "customer", "kunde": "customer"}
-_SHORT |= {"пациент": "patient", "клиент": "customer", "пользователь": "user", "бемор": "patient"}
-_SHORT |= {"пациента": "patient", "клиента": "customer", "пользователя": "user"}
-_NOUNS = {word: word for word in (*_BEINGS, *_THINGS)} | _SHORT
-# These are also what a plain category is called, so the values have to show otherwise.
-_VAGUE = ("card", "study", "case", "order", "cluster", "unit", "family", "session", "exam", "scan")
-_MARKS = vocabulary(
-    "id uuid guid uid key no nr nbr num number code hash ref name email path file filename "
-    "identifier idx номер ид код"
-)
-_JOINED = re.compile(f"({'|'.join(_NOUNS)})({_MARKS.pattern})")
-_ID = vocabulary("id uuid guid uid pid sid rid ид")
-_ROW = vocabulary(r"row rowindex rowid index idx unnamed \d+ obs sample instance record example")
-_NEVER = vocabulary(
-    "region* site* fold* split* store* shop* branch* hospital* clinic* cent[er]* countr* city "
-    "state zip postal area district team department dept categor* class* label* target type "
-    "group segment channel model run experiment version trial repeat* rep epoch seed batch "
-    "status language scanner lab currency is has n total new age"
-)
-_REPEAT = vocabulary("repeat* repetition* rep seed iteration iter epoch")
-_STACKING = vocabulary(f"{_REPEAT.pattern} fold* resample* split run")
-_FILLER = vocabulary(r"cv id no index idx number random \d+")
 _FOLDS = r"(?i)^\s*(fold|rep|resample|boot|split|slice)"
-FEWEST_UNITS, FEWEST_IF_VAGUE = 3, 25
 LEAST_REPEATED = 0.05  # of the rows share their id with another
 MOST_CANDIDATES = 4
+UNEVEN_COPIES = 0.01  # by this share a copy may have lost rows
 
 
 @dataclass(frozen=True, eq=False)
 class UnitColumn:
     name: str
     codes: Array  # for every row of the table
-    is_copies: bool = False  # the column numbers copies of the same rows, and is no id
+    copies: Array | None = None  # if the column is no id, but says which copy a row is of
+    is_by_rank: bool = False  # nothing showed which rows of the copies belong together
 
     @property
     def noun(self) -> str | None:
-        return _noun(self.name)
+        return (named := unit_name(self.name)) and named.noun
 
 
-def _parts(name: str) -> tuple[str, ...]:
-    """With patientid as two words."""
-    *first, last = words(name) or ("",)
-    joined = _JOINED.fullmatch(last)
-    return (*first, *joined.groups()) if joined else (*first, last)
-
-
-def _noun(name: str) -> str | None:
-    """What the ids are of, if the name is just that: `customer`, but not `customer_age`."""
-    parts = _parts(name)
-    rest = [part for part in parts if not _MARKS.fullmatch(part)]
-    is_count = parts[0] in ("num", "number", "no")
-    if is_count or not rest or any(map(_NEVER.fullmatch, parts)):
-        return None
-    return _NOUNS.get(rest[-1])
-
-
-def _rank(table: Table, name: str) -> int | None:
-    """0 for a person, 1 for another unit, 2 for any other id and 3 for a row's number."""
-    parts, noun, sample = _parts(name), _noun(name), table.sample[name]
-    if has_fractions(sample.numbers) or matches(as_text(sample.cells), _FOLDS).mean() > 0.5:
-        return None
-    if noun:
-        return 0 if noun in _BEINGS else 1
-    if any(map(_NEVER.fullmatch, parts)):
-        return None
-    if parts[0] == "unnamed" and sample.distinct == len(sample):
+def _could_be_ids(table: Table, name: str) -> bool:
+    sample = table.sample[name]
+    if name.startswith("Unnamed: ") and sample.distinct == len(sample):
         # A frame's index is only worth reading in full beside a sign of stacked parts.
-        return (
-            3 if any(_STACKING.fullmatch(w) for each in table.names for w in words(each)) else None
-        )
-    if all(_ROW.fullmatch(part) or _ID.fullmatch(part) for part in parts):
-        return 2 if all(map(_ID.fullmatch, parts)) else 3
-    return 2 if _ID.fullmatch(parts[-1]) or parts[-1] in ("filename", "filepath") else None
+        return any(map(is_stacking, table.names))
+    return not (
+        has_fractions(sample.numbers) or matches(as_text(sample.cells), _FOLDS).mean() > 0.5
+    )
 
 
-def unit_candidates(table: Table, taken: Collection[str] = ()) -> list[str]:
+def unit_candidates(table: Table, taken: Collection[str] = ()) -> dict[str, UnitName]:
     """By their names and first rows, the likeliest first."""
-    names = [name for name in table.stored_names if name in table.sample and name not in taken]
-    hinted = [name for name in names if _noun(name) or _is_hinted(name)]
-    ranks = {name: rank for name in hinted if (rank := _rank(table, name)) is not None}
-    return sorted(ranks, key=ranks.__getitem__)[:MOST_CANDIDATES]
+    names = (name for name in table.stored_names if name in table.sample and name not in taken)
+    found = [(n, named) for n in names if (named := unit_name(n)) and _could_be_ids(table, n)]
+    return dict(sorted(found, key=lambda each: each[1].rank)[:MOST_CANDIDATES])
 
 
-def _is_hinted(name: str) -> bool:
-    last = _parts(name)[-1]
-    return bool(_ID.fullmatch(last) or _ROW.fullmatch(last) or last in ("filename", "filepath"))
+def _fewest_units(table: Table, name: str, named: UnitName) -> int:
+    """The vaguer the name, the more values it takes to show that they are no categories."""
+    if named.rank >= OTHER_ID:
+        return 8 if named.is_marked else 25 if named.rank == ROW_NUMBER else 100
+    if named.rank == OTHER_ID - 1:
+        return 10 if named.is_marked or named.noun == "image" else 25
+    if named.is_marked:
+        return 3
+    is_plain = named.rank == 0 or named.noun in ("customer", "client", "user", "speaker")
+    if is_plain and matches(as_text(table.sample[name].cells), r"^\D*\d+$").mean() > 0.5:
+        return 4
+    return 25
 
 
-def _fewest(table: Table, name: str) -> int:
-    """A few words, such as "new" and "returning" under `customer`, are categories."""
-    parts, noun = _parts(name), _noun(name)
-    if all(map(_ID.fullmatch, parts)):
-        return 8
-    is_marked = any(map(_ID.fullmatch, parts))
-    is_coded = matches(as_text(table.sample[name].cells), r"\d").mean() > 0.5
-    is_sure = noun and noun not in _VAGUE and (is_marked or is_coded or noun in _BEINGS[:3])
-    return FEWEST_UNITS if is_sure else FEWEST_IF_VAGUE
-
-
-def _sizes(codes: Array, rows: Array | None) -> Array:
-    sizes = np.bincount(codes if rows is None else codes[rows])
-    return sizes[sizes > 0]
+def _sizes(codes: Array, rows: Array | None, counts: Array | None = None) -> Array:
+    if rows is not None:
+        codes, counts = codes[rows], None if counts is None else counts[rows]
+    return np.bincount(codes, counts)
 
 
 def find_units(
-    table: Table, names: list[str], labels: Array, rows: Array | None
+    table: Table,
+    names: dict[str, UnitName],
+    labels: Array,
+    counts: Array | None,
+    rows: Array | None,
 ) -> UnitColumn | None:
     """Of these candidates, the likeliest that repeats among the rows, and then the coarsest."""
     found = {}
-    for name in filter(lambda name: may_repeat(table, name), names):
-        codes, rank = unit_codes(table, name), _rank(table, name)
-        sizes = _sizes(codes, rows)
-        if sizes[sizes > 1].sum() < LEAST_REPEATED * sizes.sum() or len(sizes) < _fewest(
-            table, name
-        ):
+    for name, named in names.items():
+        # Beside counts, a plain id is only the key of its row.
+        own_counts = counts if named.noun else None
+        if own_counts is None and not may_repeat(table, name):
+            continue
+        codes, real = unit_codes(table, name)
+        sizes = _sizes(codes, rows, own_counts)
+        units = np.count_nonzero(sizes[:real])
+        is_repeated = sizes[:real][sizes[:real] > 1].sum() >= LEAST_REPEATED * sizes.sum()
+        if not is_repeated or units < _fewest_units(table, name, named):
             continue
         # A row's number also repeats where parts were each numbered from 0, but not with its label.
-        if rank != 3 or len(_sizes(codes * 2 + labels, rows)) == len(sizes):
-            found[rank, len(sizes)] = UnitColumn(name, codes)
+        with_labels = _sizes(codes * 2 + labels, rows) if named.rank == ROW_NUMBER else sizes
+        if np.count_nonzero(with_labels) == np.count_nonzero(sizes):
+            found[named.rank, units] = UnitColumn(name, codes)
     return found[min(found)] if found else None
 
 
 def repeat_columns(table: Table) -> list[str]:
-    def is_named(name: str) -> bool:
-        rest = [word for word in words(name) if not _FILLER.fullmatch(word)]
-        return len(rest) == 1 and bool(_REPEAT.fullmatch(rest[0]))
+    return [name for name in table.names if repeat_name(name) is not None]
 
-    return list(filter(is_named, table.names))
+
+def _are_in_step(labels: Array, scores: Array) -> bool:
+    """Whether copies, one in each row of these, list the same cases in the same order."""
+    if (labels != labels[0]).any():
+        return False
+    ranks = np.nan_to_num(scores[:2]).argsort(axis=1).argsort(axis=1).astype(float)
+    for is_member in (labels[0], ~labels[0]):
+        ranks[:, is_member] -= ranks[:, is_member].mean(axis=1, keepdims=True)
+    sizes = np.linalg.norm(ranks, axis=1)
+    return bool(ranks[0] @ ranks[1] > max(0.3, 3 / len(labels[0]) ** 0.5) * sizes.prod())
 
 
 def find_copies(
@@ -162,14 +124,24 @@ def find_copies(
 ) -> UnitColumn | None:
     """The same rows stacked over repeats, with no id to pair them by.
 
-    They are paired by rank within each class, which makes the copies as alike as they can be.
+    Unless they are in the same order, they are paired by rank within each class, which makes the
+    copies as alike as they can be.
     """
     rows = np.arange(len(labels)) if rows is None else rows
-    repeat = np.unique(table[name].encoded[0][rows], return_inverse=True)[1]
-    sizes = np.bincount(2 * repeat + labels[rows], minlength=2 * repeat.max() + 2).reshape(-1, 2)
-    if len(sizes) < 2 or (sizes != sizes[0]).any() or not sizes.all():
+    copies, codes = np.zeros((2, len(labels)), np.int64)
+    copies[rows] = copy = np.unique(table[name].encoded[0][rows], return_inverse=True)[1]
+    sizes = np.bincount(2 * copy + labels[rows], minlength=2 * copy.max() + 2).reshape(-1, 2)
+    most = sizes.max(axis=0)
+    if len(sizes) < 2 or not sizes.all() or (most - sizes > np.ceil(UNEVEN_COPIES * most)).any():
         return None
-    codes = np.zeros(len(labels), np.int64)
-    order = rows[np.lexsort((scores[rows], labels[rows], repeat))]
-    codes[order] = np.arange(len(rows)) % sizes[0].sum()
-    return UnitColumn(name, codes, is_copies=True)
+    if (sizes == most).all():
+        in_order = rows[np.argsort(copy, kind="stable")].reshape(len(sizes), -1)
+        if _are_in_step(labels[in_order], scores[in_order]):
+            codes[in_order] = np.arange(most.sum())
+            return UnitColumn(name, codes, copies)
+    if not repeat_name(name):
+        return None
+    by_rank = rows[np.lexsort((scores[rows], labels[rows], copy))]
+    starts = np.cumsum(sizes) - sizes.ravel()
+    codes[by_rank] = np.arange(len(rows)) - starts.repeat(sizes.ravel()) + most[0] * labels[by_rank]
+    return UnitColumn(name, codes, copies, is_by_rank=True)

@@ -74,6 +74,12 @@ def days_in(column: Column, sample: Column) -> Array:
     days[(days < _EARLIEST) | (days == _EPOCH) | (days > _LATEST)] = _NO_DAY
     if np.isnat(days).all():
         raise InputError("no dates", column=column.name)
+    some = days[:: len(days) // 50_000 + 1]
+    if len(some := some[~np.isnat(some)].view(np.int64)):
+        # A mistyped year lies further out than all the other dates are long.
+        first, last = np.quantile(some, [0.02, 0.98], method="nearest")
+        reach, numbers = max(last - first, 180), days.view(np.int64)
+        days[(numbers > last + reach) | (numbers < first - 5 * reach)] = _NO_DAY
     return days
 
 

@@ -33,8 +33,11 @@ def may_repeat(table: Table, name: str) -> bool:
     return bool(pc.sum(pc.is_in(cells, probes)).as_py() > 1.02 * len(probes))
 
 
-def unit_codes(table: Table, name: str) -> Array:
-    """A number for each id, whatever its case and spacing. A row with none is a unit of its own."""
+def unit_codes(table: Table, name: str) -> tuple[Array, int]:
+    """A number for each id, whatever its case and spacing, and the number that all are below.
+
+    A row with no id is a unit of its own, with a number from there up.
+    """
     column = _ids(table, name)
     codes, texts = column.encoded
     if column.is_text or pa.types.is_floating(column.cells.type):
@@ -46,4 +49,4 @@ def unit_codes(table: Table, name: str) -> Array:
     found = np.append(np.where(is_nobody, -1, merged.astype(np.int32)), np.int32(-1))[codes]
     missing = np.flatnonzero(found < 0)
     found[missing] = len(texts) + np.arange(len(missing))
-    return found
+    return found, len(texts)

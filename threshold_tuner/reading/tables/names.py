@@ -60,10 +60,15 @@ _ID = vocabulary("id ids uuid key idx index filename file path subject instance 
 _CODE = vocabulary(
     "group code store shop site region segment zip cluster fold category branch team type"
 )
-_DATE = vocabulary("date* time timestamp day month week created дата время день сана вақт")
+_DATE = vocabulary("date* time timestamp ts dt day month week created дата время день сана вақт")
+_EVENT = vocabulary("trans* txn tx trx payment event* order visit scor* predict* exam* study scan")
+_OWNER = vocabulary(
+    "account customer user member patient client card merchant device label* review*"
+)
 _NOT_THE_EVENT = vocabulary(
-    "birth* dob born bday death died expir* exp due signup sign regist* join* enrol* open* hire* "
-    "since first last next end close* updated modified export* loaded рожд* регистр* таваллуд"
+    "birth* dob born bday bdate brthdtc geburt* naissance nacimiento death died expir* exp due "
+    "signup sign regist* join* enrol* open* hire* since first last next end close* updated "
+    "modified export* loaded version model release trained рожд* регистр* таваллуд"
 )
 _SPLITS = {
     "validation": vocabulary("val valid validat* dev eval calib* oof cv валид* санҷиш"),
@@ -158,7 +163,15 @@ def is_date(name: str) -> bool:
 
 def is_other_date(name: str) -> bool:
     """Named like a date that is not when the row happened, such as a birthday."""
-    return _has(name, _NOT_THE_EVENT)
+    is_creation = _has(name, _OWNER) and any(word.startswith("creat") for word in words(name))
+    return is_creation or _has(name, _NOT_THE_EVENT)
+
+
+def date_rank(name: str) -> int:
+    """Lowest for the likeliest date of the row itself."""
+    if _has(name, _EVENT) or all(map(_DATE.fullmatch, words(name))):
+        return 0
+    return 3 if _has(name, _OWNER) else 1 if is_date(name) else 2
 
 
 def label_rank(name: str) -> int:

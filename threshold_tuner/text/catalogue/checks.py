@@ -73,4 +73,11 @@ TEMPLATES = {
     "units return": (
         "{rows:,} of them have an id that was seen before, so ids that are new may do worse."
     ),
+    "busier": (
+        "The dates show more rows a day than the decision was made for, so the load is worked out "
+        "for {now:,.0f} a day in place of {was:,.0f}."
+    ),
+    "needs weights": (
+        "{table:q} lacks the weights in {column:q}. If its rows were not sampled, use {undo}."
+    ),
 }

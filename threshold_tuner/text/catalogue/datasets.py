@@ -52,10 +52,6 @@ TEMPLATES = {
         "the scores ({flip}) if lower means positive."
     ),
     "coded score": "a code in {column:q} ({codes:numbers}), far off its scale of 0 to 1",
-    "units": (
-        "{rows:,} rows are {units:,} {noun:plural} ({column:q}), and count as about {worth:,} "
-        "independent rows."
-    ),
     "unit ids": (
         "{rows:,} rows have {units:,} values of {column:q}, and count as about {worth:,} "
         "independent rows; {undo} turns that off."
@@ -71,4 +67,10 @@ TEMPLATES = {
     "no such days": "No row is in that period: {column:q} runs from {first} to {last}.",
     "bad day": "{value:q} is not a date such as 2026-01-31, or a month such as 2026-01.",
     "undated": "{why}",
+    "weights unused": "Column {column:q} is not used. If it holds sampling weights, give {use}.",
+    "dated by": "Dates from {column:q}.",
+    "units": (
+        "{rows:,} rows are {units:,} {noun:plural} ({column:q}), and count as about {worth:,} "
+        "independent rows."
+    ),
 }

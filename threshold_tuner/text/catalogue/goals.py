@@ -51,14 +51,6 @@ TEMPLATES = {
         "negatives in proportion, would settle it four times in five."
     ),
     "of new ids": " with new ids",
-    "few units": (
-        "The {rows:,.0f} positive rows have only {units:,} ids, and one id's rows tend to fail "
-        "together."
-    ),
-    "must hold lately": (
-        "The {rate} has fallen over time, so a promise has to hold on data like the latest, going "
-        "by the rows from {day}."
-    ),
     "classes not met": "The goal is not met for {failed} of {classes} classes.{shared}",
     "risk is shared": " Their promises have to hold together, so each needs more confidence.",
     "dates unused": "The dates are not used, so a change over time would be missed. {why}",
@@ -67,4 +59,26 @@ TEMPLATES = {
         "tune on those alone, use {since}."
     ),
     "one period": "A backtest takes at least two periods, and all the rows are of one {period}.",
+    "not lately": (
+        "The {rate} has fallen over time. Threshold {threshold} gives {targets:targets} over the "
+        "whole period, but its {rate} is {now:percent} on the rows from {day}, and no threshold "
+        "can be promised for the present with {confidence:sure} confidence."
+    ),
+    "few units": (
+        "Rows with one id tend to fail together, and the number of ids among the {rows:,.0f} "
+        "positive rows is only {units:,}."
+    ),
+    "load has risen": (
+        "The load has risen over time, so the limit is met on the rows from {day}, and not just "
+        "over the whole period."
+    ),
+    "compared lately": (
+        "The rates have moved over time, so the difference on the goal is that of the rows from "
+        "{day}."
+    ),
+    "first copy": (
+        "No id says which rows are copies of which, so the models are compared on one {column:q} "
+        "alone."
+    ),
+    "ids used": "The ids are those in {column:q}; {undo} counts the rows as independent.",
 }
