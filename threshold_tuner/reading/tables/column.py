@@ -110,8 +110,10 @@ class Column:
             cells = pa.chunked_array([as_text(cells.combine_chunks())])
         if not len(cells):
             return np.empty(0, np.int8), as_text(cells)
-        cells = pc.dictionary_encode(cells).unify_dictionaries()
-        texts = as_text(cells.chunk(0).dictionary)
+        # Encoding gives all chunks one dictionary. Unifying would go through it for each of them.
+        is_encoded = pa.types.is_dictionary(cells.type)
+        cells = cells.unify_dictionaries() if is_encoded else pc.dictionary_encode(cells)
+        texts = as_text(cells.chunks[-1].dictionary)
         narrow = pa.from_numpy_dtype(np.min_scalar_type(-len(texts) - 1))
         indices = pa.chunked_array([chunk.indices.cast(narrow) for chunk in cells.chunks])
         codes = to_numpy(indices, -1)
