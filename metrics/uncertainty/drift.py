@@ -19,7 +19,7 @@ from ..counting.curve import Curve
 from ..counting.definitions import METRICS
 from ..counting.thinning import quantiles, spread_cuts
 from .periods import Calendar
-from .trends import Series
+from .trends import Series, expit, logit
 
 WIDER = (3, 9, 27)  # the odds of an error at the wider cuts, against those that the target allows
 LOOKS = 36  # all the shapes and cuts, as so many independent tests
@@ -98,15 +98,15 @@ def _from_each(values: Array) -> Array:
 
 def _window(seen: Series, look: _Look, narrow: Series, odds: float, z: float) -> tuple[int, float]:
     """The first period of the window that bounds the last day best, and its lag with a margin."""
-    from scipy.special import expit, logit
-
     shape = fit = seen.alone
     if narrow is not seen:
         expected = look.factor * shape.change
         fit = narrow.fit(expected, look.factor**2 * shape.variance + (UNSURE * expected) ** 2)
     sizes = narrow.rows + 1e-9
     rows, chances = _from_each(sizes), expit(fit.level[:, None] + fit.change[:, None] * seen.shapes)
-    lags = (fit.level + fit.change)[:, None] - logit(_from_each(chances * sizes) / rows)
+    lags = (fit.level + fit.change)[:, None] - logit(
+        (_from_each(chances * sizes) / rows).clip(1e-12, 1 - 1e-12)
+    )
     lags *= STRICTER
     lag = shape.support @ lags
     levers = 1 - _from_each(seen.shapes * sizes) / rows

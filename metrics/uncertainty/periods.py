@@ -22,11 +22,9 @@ class Calendar:
 
     def __init__(self, curve: Curve, days: Array) -> None:
         first, last = curve.span
-        self.curve, self._is_dated = curve, ~np.isnat(days)
-        self._day = days.view(np.int64).clip(first, last) - first
-        some = slice(None, None, len(days) // 100_000 + 1)
-        dated = self._day[some][self._is_dated[some]]
-        daily = np.bincount(dated, curve.row_mass(some)[self._is_dated[some]], last - first + 1)
+        self.curve, self._days = curve, days
+        rows, day = self._dated(np.arange(0, len(days), len(days) // 100_000 + 1))
+        daily = np.bincount(day, curve.row_mass(rows), last - first + 1)
         seen, before = np.flatnonzero(daily), (daily.cumsum() - daily) / (daily.sum() or 1)
         firsts = np.unique((before[seen] * PERIODS).astype(int), return_index=True)[1]
         self._edges = np.append(0, seen[firsts[1:]])
@@ -42,6 +40,13 @@ class Calendar:
         calendar = cls(curve, curve.days)
         return calendar if len(calendar.starts) > 1 else None
 
+    def _dated(self, rows: Array) -> tuple[Array, Array]:
+        """Those of the rows that have a date, and its distance from the first."""
+        days, (first, last) = self._days.take(rows), self.curve.span
+        if (is_missing := np.isnat(days)).any():
+            rows, days = rows[~is_missing], days[~is_missing]
+        return rows, days.view(np.int64).clip(first, last) - first
+
     def _by_period(self, daily: Array) -> Array:
         return np.add.reduceat(daily, self._edges)
 
@@ -51,8 +56,8 @@ class Calendar:
         is_flagged = curve.scores >= curve.scores.dtype.type(cut)
         is_positive = curve.is_positive & (name != "flagged_rate")  # there, every flag is an error
         concerned = {"precision": is_flagged, "recall": is_positive}.get(name)
-        rows = np.flatnonzero((~is_positive if concerned is None else concerned) & self._is_dated)
-        is_error, day = is_flagged[rows] != is_positive[rows], self._day[rows]
+        rows, day = self._dated(np.flatnonzero(~is_positive if concerned is None else concerned))
+        is_error = (is_flagged != is_positive).take(rows)
         mass = curve.row_mass(rows)
         right, wrong = np.bincount(2 * day + is_error, mass, 2 * days).reshape(-1, 2).T
         if not (right.any() and wrong.any()):

@@ -8,12 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..counting.counts import Array, divide
+from ..counting.counts import Amount, Array, divide
 
 PRIOR_CHANGE = 2.5  # in log-odds; it only keeps a clean break from sending the fit to infinity
 FEWEST_ERRORS = 10
 WITHOUT_THE_LARGEST = 0.77  # the mean of about 40 squared normal values, less the top two
 CAUTION = 1.2  # for a variance that so few periods estimate
+
+
+# SciPy has these two, but takes longer to import than most files take to tune.
+def expit(odds: Array) -> Array:
+    return np.asarray(np.exp(-np.logaddexp(0, -odds)))
+
+
+def logit(chance: Amount) -> Array:
+    return np.asarray(np.log(chance) - np.log1p(-chance))
 
 
 def scatter(rows: Array, errors: Array) -> float:
@@ -86,7 +95,7 @@ class Series:
         """By how many standard errors any further shape improves on the best one."""
         fit = self.alone
         shape = self.shapes[best := int(fit.support.argmax())]
-        chance = 1 / (1 + np.exp(-fit.level[best] - fit.change[best] * shape))
+        chance = expit(fit.level[best] + fit.change[best] * shape)
         noise = np.sqrt(self.rows * chance * (1 - chance))
         fitted, others = np.linalg.qr(np.c_[noise, noise * shape])[0], self.shapes * noise
         others -= others @ fitted @ fitted.T
@@ -96,8 +105,6 @@ class Series:
 
     def fit(self, expected: Array | float = 0.0, doubt: Array | float = PRIOR_CHANGE**2) -> Fit:
         """Logistic regressions, with a normal prior on the change."""
-        from scipy.special import expit, logit
-
         shapes, rows, errors = self.shapes, self.rows, self.errors
         level = np.full(len(shapes), logit((errors.sum() + 0.5) / (rows.sum() + 1)))
         change = np.zeros(len(shapes))

@@ -54,7 +54,7 @@ def _from_text(column: Column, sample: Column) -> Array:
         parsed = np.array([t if re.fullmatch(_ISO, t) else t and "?" for t in found.names], DAY)
     except ValueError:
         parsed = _either_order(column.name, found.names)
-    return np.append(parsed, _NO_DAY)[found.codes]
+    return np.append(parsed, _NO_DAY).take(found.codes)
 
 
 def _parsed(column: Column, sample: Column) -> Array:
@@ -71,15 +71,14 @@ def _parsed(column: Column, sample: Column) -> Array:
 def days_in(column: Column, sample: Column) -> Array:
     """Each row's day, or NaT. The `sample` of its first rows shows how they are written."""
     days = _parsed(column, sample)
-    days[(days < _EARLIEST) | (days == _EPOCH) | (days > _LATEST)] = _NO_DAY
-    if np.isnat(days).all():
-        raise InputError("no dates", column=column.name)
     some = days[:: len(days) // 50_000 + 1]
-    if len(some := some[~np.isnat(some)].view(np.int64)):
-        # A mistyped year lies further out than all the other dates are long.
-        first, last = np.quantile(some, [0.02, 0.98], method="nearest")
-        reach, numbers = max(last - first, 180), days.view(np.int64)
-        days[(numbers > last + reach) | (numbers < first - 5 * reach)] = _NO_DAY
+    usual = some[(some >= _EARLIEST) & (some != _EPOCH) & (some <= _LATEST)]
+    if not len(usual):
+        raise InputError("no dates", column=column.name)
+    # A mistyped year lies further out than all the other dates are long.
+    first, last = np.quantile(usual.view(np.int64), [0.02, 0.98], method="nearest")
+    reach, numbers = max(last - first, 180), days.view(np.int64)
+    days[(numbers > last + reach) | (numbers < first - 5 * reach) | (numbers == 0)] = _NO_DAY
     return days
 
 
