@@ -1,7 +1,7 @@
 """Each kind of claim, on each kind of data: stated against measured.
 
 Frames are read with no options. The score families are those held out from development. Name the
-parts to run, or else all of them run: promises, drift, intervals, verdicts, advice, patients.
+parts to run, or else all of them run: those in `MEASURES`, and patients.
 """
 
 import subprocess
@@ -23,7 +23,7 @@ import threshold_tuner as tt
 from threshold_tuner.metrics import Array, Goal, auc_interval, placements, search
 
 from .designs import MODELS, Design, Random, audit, drifting, plain, repeated
-from .families import HELD_OUT, Population
+from .families import HELD_OUT, Population, just_under
 from .harness import cached, peer_python, verdict
 
 Maker = Callable[[Population], Design]
@@ -81,6 +81,13 @@ SMALL: dict[str, Maker] = {
     "ids": lambda p: repeated(p, 90, 0.3, 0.7),
     "audit": lambda p: audit(p, 800, 0.15, lambda q: np.where(q < 0.15, 0.4, 0.04)),
 }
+FLAT = cache(lambda: just_under(0.8995, 0.3))
+HARDEST: dict[str, dict[str, Maker]] = {
+    "ids": {"1,000 units": lambda _: repeated(FLAT(), 1000, 0.3, 0.99)},
+    "audit": {
+        "two strata": lambda _: audit(FLAT(), 8000, 0.3, lambda q: np.where(q < 0.1, 0.8, 0.2))
+    },
+}
 UNDATED = ("plain", "ids", "audit")
 
 
@@ -125,6 +132,11 @@ def _promise(design: Design, random: Random) -> Tally:
             found["% missed without the dates"].append(bool(truth and truth.precision < 0.9))
             found["% kept without the dates"].append(truth.recall / best if truth else 0)
     return found
+
+
+def _hardest(design: Design, random: Random) -> Tally:
+    made = (_tuned(_read(frame), min_precision=0.9) for frame in _runs(design, 400, random))
+    return {"% missed, true precision 0.8995": list(map(bool, made))}
 
 
 def _interval(design: Design, random: Random) -> Tally:
@@ -218,6 +230,7 @@ def _advice(design: Design, random: Random) -> Tally:
 MEASURES = {
     "promises": (_promise, {kind: SHAPES[kind] for kind in UNDATED}),
     "drift": (_promise, {kind: SHAPES[kind] for kind in SHAPES if kind not in UNDATED}),
+    "hardest": (_hardest, HARDEST),
     "intervals": (_interval, {kind: SHAPES[kind] for kind in UNDATED}),
     "verdicts": (_verdict, {kind: SHAPES[kind] for kind in UNDATED}),
     "advice": (_advice, {kind: {"small": maker} for kind, maker in SMALL.items()}),

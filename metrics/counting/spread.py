@@ -52,6 +52,11 @@ class Spread(NamedTuple):
         """Whether rows are independent, and alike within each class."""
         return self.unseen is None
 
+    @property
+    def is_uneven(self) -> bool:
+        """Whether the rows of a class differ in weight."""
+        return self.unseen is not None and self.unseen[::2] != self.unseen[1::2]
+
     def moments(self, cells: Values) -> Any:
         """The inverse of `of`: an array whose first two axes are the cells."""
         roots = np.sqrt(np.broadcast_arrays(*map(np.multiply, cells, self.row_weight))).clip(0)

@@ -14,7 +14,9 @@ from .effective import Trials, as_trials
 from .ladder import real_target
 
 MOST_CUTS = 400  # of each class. A cut between two tested ones passes if both do.
-SIEGMUND = 0.583  # a walk in steps crosses a limit less often than a continuous one
+# A walk in steps crosses a limit less often than a continuous one. Siegmund's constant for that is
+# 0.583. The extra wrong draw makes each test cautious too, and the hardest case allows this much.
+OVERSHOOT = 1.1
 
 
 def _top_scores(side: RankedClass, rows: int, from_below: bool = False) -> Array:
@@ -76,7 +78,7 @@ def _passing_runs(chances: Array, found: Trials, target: float, risk: float) -> 
     way = (mass - mass[is_early][0]) / (np.ptp(mass[is_early]) or 1)
     limits = risk * np.geomspace(1, 1e-3, 40)[:, None] * np.clip(1.5 - 1.2 * way, 0.4, 1) ** 2
     may_start, z = is_early & (target**draws <= limits), -ndtri(limits)
-    overshoot = SIEGMUND * z / np.sqrt(draws.clip(1) * (1 - target))
+    overshoot = OVERSHOOT * z / np.sqrt(draws.clip(1) * (1 - target))
     rates = z * np.exp(-z * z / 2 - overshoot) / np.sqrt(8 * np.pi)
     crossings = np.minimum(rates * np.diff(mass, prepend=mass[0]), limits)
     crossings = np.where(may_start.cumsum(axis=1) == 1, limits, crossings) * may_start

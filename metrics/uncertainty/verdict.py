@@ -25,7 +25,9 @@ SCORED = "scored_positives"
 # How far the share of positives that have a score may fall: on its own, and with the negatives'.
 FORGIVEN_ALONE, FORGIVEN_TOGETHER = 0.05, 0.2
 FORGIVEN_DROP = 0.05  # a rate with no target is confirmed once it cannot have fallen further
-OPTIMISM = 0.5  # standard errors by which tuning one threshold flatters its own rows
+# Standard errors by which tuning one threshold flatters its own rows. With uneven weights, it can
+# also settle where no heavy false alarm happened to be drawn.
+OPTIMISM, WEIGHTED_OPTIMISM = 0.6, 1.2
 
 Kind = Literal["at least", "at most", "was"]
 Status = Literal["holds", "within noise", "broken", "undefined"]
@@ -115,7 +117,7 @@ def judge_drop(
     if np.isnan(was := float(metric(before.counts))):
         return None
     earlier = _noise(metric, before)
-    flattery = OPTIMISM * tuned**0.5 * earlier
+    flattery = (WEIGHTED_OPTIMISM if before.spread.is_uneven else OPTIMISM) * tuned**0.5 * earlier
     _, most = difference_interval(metric, before.counts, new.counts, 1 - 2 * risk)
     found = _finding(metric, "was", was, new, bool(most < -flattery))
     if found.status in ("broken", "undefined"):

@@ -73,7 +73,7 @@ def test_a_limit_that_was_just_met_allows_for_the_noise_of_both_sets():
 
 @pytest.mark.parametrize("tuned", [0, 1, 4])
 def test_a_drop_breaks_once_it_passes_the_noise_and_the_flattery_of_tuning(tuned):
-    flattery = 0.5 * tuned**0.5 * np.ptp(wilson(90, 100)) / 3.92
+    flattery = 0.6 * tuned**0.5 * np.ptp(wilson(90, 100)) / 3.92
 
     def most(risk):
         return newcombe((90, 100), (150, 200), 1 - 2 * risk)[1] + flattery
