@@ -90,11 +90,10 @@ def test_one_plan_in_every_interface(typed, keywords, write, cli, monkeypatch, t
 def test_compare_returns_what_the_command_prints(words, keywords, write, result):
     table = shops().drop(columns="split")
     printed = result("compare", write(table), "--score", "score", "--score", "old_score", *words)
-    found = tt.compare(
-        table.label, {name: table[name] for name in ("score", "old_score")}, **keywords
-    )
+    scores = {name: table[name] for name in ("score", "old_score")}
+    found = tt.compare(table.label, scores, clusters=table.user_id, dates=table.date, **keywords)
     assert found.keys() == printed.keys()
-    about_the_file = {"label_column", "score_column", "lines", "reading"}
+    about_the_file = {"lines", "reading", *(key for key in found if key.endswith("_column"))}
     assert {key for key in found if found[key] != printed[key]} == about_the_file
 
 

@@ -12,7 +12,8 @@ import numpy as np
 
 from ..counting.costs import Ledger
 from ..counting.counts import ROUNDING, Array, Counts
-from ..counting.curve import Curve, Cuts
+from ..counting.curve import Curve
+from ..counting.cuts import Cuts
 from ..counting.definitions import METRICS, Metric
 from ..counting.intervals import Share, few_draws, normal_quantile
 from ..counting.thinning import rank_cuts

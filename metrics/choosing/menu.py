@@ -8,7 +8,8 @@ import numpy as np
 
 from ..counting.costs import Ledger
 from ..counting.counts import Array, Counts
-from ..counting.curve import Curve, Cuts
+from ..counting.curve import Curve
+from ..counting.cuts import Cuts
 from .goal import Goal
 from .search import objective
 from .targets import Test, target_tests

@@ -6,7 +6,8 @@ import numpy as np
 
 from ..counting.costs import Ledger
 from ..counting.counts import Array, Counts, divide
-from ..counting.curve import Curve, Cuts
+from ..counting.curve import Curve
+from ..counting.cuts import Cuts
 from ..counting.thinning import rows_between
 from ..uncertainty.blocks import Blocks
 from .goal import Goal

@@ -6,7 +6,8 @@ import numpy as np
 
 from ..counting.costs import Ledger
 from ..counting.counts import ROUNDING, Array, Counts
-from ..counting.curve import Curve, Cuts
+from ..counting.curve import Curve
+from ..counting.cuts import Cuts
 from .goal import Goal
 from .targets import Region, target_tests
 

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..counting.counts import ROUNDING, Array, Counts
-from ..counting.curve import Curve, Cuts
+from ..counting.curve import Curve
+from ..counting.cuts import Cuts
 from ..counting.definitions import METRICS
 from ..uncertainty.binomial import misses_allowed
 from ..uncertainty.drift import find_drift, since

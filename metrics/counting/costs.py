@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from ..messages import InputError, Message
 from .counts import CELLS, Amount, Array, Counts
-from .curve import Curve, Cuts
+from .curve import Curve
+from .cuts import Cuts
 from .inputs import as_column, as_numbers
 
 

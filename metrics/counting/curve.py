@@ -4,44 +4,30 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..messages import InputError
 from .counts import CELLS, Amount, Array, Counts
+from .cuts import Cuts, chunks_of_cuts
 from .days import Days
 from .definitions import METRICS
 from .inputs import as_classes, as_days, as_numbers, as_units, as_weights
+from .noise import Noise
 from .point import Point
-from .ranked import CHUNK, RankedClass, for_both, run_starts
+from .ranked import RankedClass, for_both
 from .spread import Spread
 from .thresholds import checked_threshold, in_precision_of, threshold_in_gap
 from .units import Units
-from .unseen import unseen_weights, weight_ratio
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-class Cuts(NamedTuple):
-    """Ways to split the rows: the lowest value flagged, and each class's position there."""
-
-    scores: Array
-    positive: Array
-    negative: Array
-
-    def take(self, index: Any) -> Cuts:
-        return Cuts(self.scores[index], self.positive[index], self.negative[index])
-
-    @staticmethod
-    def joined(parts: Iterable[Cuts]) -> Cuts:
-        return Cuts(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def check_production(prevalence: float | None, volume: float | None) -> None:
@@ -274,31 +260,12 @@ class Curve:
         return Counts(self.negatives - fp, fp, self.positives - tp, tp)
 
     @cached_property
-    def _weight_ratio(self) -> float:
-        return weight_ratio(self.positive, self.negative)
+    def _noise(self) -> Noise:
+        return Noise(self.positive, self.negative, self.units)
 
     def spread(self, cuts: Cuts, of_class: bool | None = None) -> Spread:
         """`of_class` saves time where ids repeat, by leaving the other class's cells wrong."""
-        positive, negative = self.positive, self.negative
-        weights = (negative.unit, negative.unit, positive.unit, positive.unit)
-        if self.is_plain:
-            return Spread(weights).scaled(*self.scale)
-        positions = cuts.positive, cuts.negative
-        if not self.is_uniform:
-            weights = unseen_weights(positive, negative, positions, self._weight_ratio)
-        tp, fp = positive.mass(cuts.positive), negative.mass(cuts.negative)
-        cells = negative.mass(0) - fp, fp, positive.mass(0) - tp, tp
-        lowest = np.asarray(in_precision_of(self.scores, cuts.scores))
-        if not self.units:
-            squares = *negative.squares(cuts.negative), *positive.squares(cuts.positive)
-            moments = np.einsum("ij,i...->ij...", np.eye(4), np.array(squares))
-        elif of_class is not None:
-            errors = cuts.positive if of_class else len(negative) - cuts.negative
-            moments = self.units.moments_of_errors(of_class, lowest, errors)
-        else:
-            flagged = len(positive) - cuts.positive, len(negative) - cuts.negative
-            moments = self.units.moments(lowest, *flagged)
-        return Spread.of(moments, cells, weights, bool(self.units)).scaled(*self.scale)
+        return self._noise.at(cuts, of_class).scaled(*self.scale)
 
     @property
     def has_fixed_prevalence(self) -> bool:
@@ -330,35 +297,10 @@ class Curve:
 
         With `positives_only`, a cut that adds only negatives to the one before is skipped.
         """
-        chunks = self._chunks_of_cuts(positives_only)
+        chunks = chunks_of_cuts(self.positive.scores, self.negative.scores, positives_only)
         top = self.locate([np.inf, self.highest] if positives_only else [np.inf])
         yield Cuts.joined([top, *islice(chunks, 1)])
         yield from chunks
-
-    def _chunks_of_cuts(self, positives_only: bool) -> Iterator[Cuts]:
-        positive, negative = self.positive.scores, self.negative.scores
-        pivots = [positive[::CHUNK]] if positives_only else [positive[::CHUNK], negative[::CHUNK]]
-        edges = self.locate(
-            sorted({math.inf, *(pivot for each in pivots for pivot in each.tolist())})
-        )
-        for index in reversed(range(len(edges.scores) - 1)):
-            first, first_negative = edges.positive[index], edges.negative[index]
-            ours = positive[first : edges.positive[index + 1]]
-            theirs = negative[first_negative : edges.negative[index + 1]]
-            if positives_only:
-                below = run_starts(ours)
-                scores = ours[below]
-                below_negative = np.searchsorted(theirs, scores)
-            else:
-                both = np.concatenate([ours, theirs])
-                order = np.argsort(both, kind="stable")  # merges the two sorted runs
-                merged = both[order]
-                starts = run_starts(merged)
-                is_ours = order < len(ours)
-                scores, below = merged[starts], (np.cumsum(is_ours) - is_ours)[starts]
-                below_negative = starts - below
-            cuts = Cuts(scores.astype(float), first + below, first_negative + below_negative)
-            yield cuts.take(slice(None, None, -1))
 
     def every_cut(self, positives_only: bool = False) -> Cuts:
         return Cuts.joined(self.sweep(positives_only))

@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from .counts import Array
-from .curve import Curve, Cuts
+from .curve import Curve
+from .cuts import Cuts
 from .ranked import RankedClass
 
 

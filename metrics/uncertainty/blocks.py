@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from ..counting.counts import Array
-from ..counting.curve import Curve, Cuts
+from ..counting.curve import Curve
+from ..counting.cuts import Cuts
 
 MOST_BLOCKS = 512
 

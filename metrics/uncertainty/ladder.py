@@ -16,7 +16,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..counting.counts import Array, Counts
-from ..counting.curve import Curve, Cuts
+from ..counting.curve import Curve
+from ..counting.cuts import Cuts
 from .binomial import miss_chances, p_value
 
 RUNGS = 48

@@ -7,7 +7,8 @@ from bisect import bisect_right
 import numpy as np
 
 from ..counting.counts import Array, Counts
-from ..counting.curve import Curve, Cuts
+from ..counting.curve import Curve
+from ..counting.cuts import Cuts
 from ..counting.ranked import RankedClass
 from .binomial import p_value
 from .effective import Trials, as_trials

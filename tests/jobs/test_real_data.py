@@ -133,6 +133,8 @@ def test_a_date_that_is_not_the_rows_own_is_left_alone(name):
         lambda days: days.dt.strftime("%Y-%m-%dT13:05:00Z"),
         lambda days: days.dt.tz_localize("Asia/Tokyo"),
         lambda days: days.dt.date,
+        lambda days: (days - pd.Timestamp("1899-12-30")).dt.days + 0.25,
+        lambda days: days.dt.strftime("%d%b%Y").str.upper(),
         lambda days: days.dt.as_unit("ms").astype("int64"),
         lambda days: days.dt.as_unit("ns").astype("int64"),
     ],

@@ -82,8 +82,9 @@ def hints(rule: Rule, dataset: Dataset, sample: Sample, plan: Plan) -> Iterator[
         if dataset.date_column and plan.goal.is_confident:
             yield Message("dates unused", why=dataset.why_undated)
         return
-    yield from filter(None, [for_the_present(sample, plan)[1]])
-    if plan.goal.is_confident or rule.is_per_class:
+    if tightened := for_the_present(sample, plan)[1]:
+        yield tightened
+    if tightened or plan.goal.is_confident or rule.is_per_class:
         return
     flags = sample.as_flags(rule, plan) if rule.own else sample.curve(plan)
     for rate in ("precision", "recall"):

@@ -18,7 +18,7 @@ from threshold_tuner.metrics import (
 
 @pytest.fixture(autouse=True)
 def _small_chunks(monkeypatch):
-    monkeypatch.setattr("threshold_tuner.metrics.counting.curve.CHUNK", 16)
+    monkeypatch.setattr("threshold_tuner.metrics.counting.cuts.CHUNK", 16)
 
 
 def every_point(y, scores, weights):
@@ -168,7 +168,7 @@ def test_the_region_is_every_cut_that_meets_the_targets():
 
 @pytest.mark.parametrize("chunk", [1, 16])
 def test_ties_take_the_fewest_false_alarms_and_then_the_most_catches(chunk, monkeypatch):
-    monkeypatch.setattr("threshold_tuner.metrics.counting.curve.CHUNK", chunk)
+    monkeypatch.setattr("threshold_tuner.metrics.counting.cuts.CHUNK", chunk)
     for seed in range(12):
         y, scores, _ = awkward(seed, 14)
         curve = tt.Curve(y, scores, sample_weight=np.full(len(y), 0.1))
@@ -216,7 +216,7 @@ def test_each_of_two_targets_is_tested_at_half_the_risk():
 
 
 def test_the_search_goes_on_past_a_dip(monkeypatch):
-    monkeypatch.setattr("threshold_tuner.metrics.counting.curve.CHUNK", 1)
+    monkeypatch.setattr("threshold_tuner.metrics.counting.cuts.CHUNK", 1)
     curve = tt.Curve(np.repeat([1, 0, 1, 0], [3, 5, 9, 2]), -np.arange(19))
     assert cells(best_threshold(curve, Goal(maximize="accuracy")).point) == (2, 5, 0, 12)
     paid_alarms = Ledger(curve, tt.Costs(fp=-1))

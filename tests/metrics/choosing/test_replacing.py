@@ -8,7 +8,7 @@ from threshold_tuner.metrics import matching_points
 
 
 def test_matching_points_keep_the_volume_the_recall_or_the_precision(monkeypatch):
-    monkeypatch.setattr("threshold_tuner.metrics.counting.curve.CHUNK", 4)
+    monkeypatch.setattr("threshold_tuner.metrics.counting.cuts.CHUNK", 4)
     for seed in range(12):
         y, scores, weights = awkward(seed, 30)
         old = tt.Point(0, *count(y, np.arange(len(y)) % 2 == 0, weights))

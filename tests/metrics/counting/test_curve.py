@@ -25,7 +25,7 @@ ORACLES = {
 
 @pytest.fixture(params=[3, 1 << 15], ids=["small chunks", "one chunk"])
 def _chunk(request, monkeypatch):
-    monkeypatch.setattr("threshold_tuner.metrics.counting.curve.CHUNK", request.param)
+    monkeypatch.setattr("threshold_tuner.metrics.counting.cuts.CHUNK", request.param)
 
 
 @pytest.mark.parametrize("seed", range(24))

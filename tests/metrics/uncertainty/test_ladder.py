@@ -58,7 +58,7 @@ def plain_run(y, scores, rungs, target):
 @pytest.mark.parametrize("chunk, joint_rows", [(16, 60), (16, 2000), (1 << 15, 2000)])
 @pytest.mark.parametrize("seed", range(8))
 def test_the_sweep_matches_a_plain_loop(seed, chunk, joint_rows, monkeypatch):
-    monkeypatch.setattr("threshold_tuner.metrics.counting.curve.CHUNK", chunk)
+    monkeypatch.setattr("threshold_tuner.metrics.counting.cuts.CHUNK", chunk)
     monkeypatch.setattr("threshold_tuner.metrics.uncertainty.ladder.JOINT_ROWS", joint_rows)
     y, scores = predictions(900, seed, distance=1.2 + seed / 5).to_numpy().T
     scores = scores.round(2) if seed % 2 else scores

@@ -13,6 +13,7 @@ from threshold_tuner.reading.problems import MAX_CLASSES
 from threshold_tuner.reading.tables import names
 from threshold_tuner.reading.tables.arrow import as_text, is_opaque, matches
 from threshold_tuner.reading.tables.column import Column
+from threshold_tuner.reading.tables.days import are_serial
 from threshold_tuner.reading.tables.labels import is_whole_number
 from threshold_tuner.reading.tables.table import Table
 
@@ -223,6 +224,8 @@ class Survey:
                 return True
             if column.is_text and matches(as_text(column.cells), _DATE).mean() > 0.8:
                 return not _is_numeric(column)
+            if names.is_day(name) and are_serial(column.numbers):
+                return True
             return names.is_date(name) and bool((column.numbers > 1e7).mean() > 0.8)
 
         return [name for name, column in self.table.sample.items() if is_date(name, column)]

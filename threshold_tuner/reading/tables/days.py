@@ -15,9 +15,15 @@ from .column import Column
 DAY = "datetime64[D]"
 _TIME = r"^\s+|[T ]\d\d?:\d\d.*$|\s+$"
 _ISO = r"\d{4}-\d\d-\d\d"
+_SERIAL_EPOCH = 25_569  # 1970-01-01 in a spreadsheet
 _NO_DAY = np.datetime64("NaT", "D")
 # What systems write for "unknown" or "never", beside anything outside this range.
 _EARLIEST, _EPOCH, _LATEST = np.array(["1900-01-02", "1970-01-01", "2200-01-01"], DAY)
+
+
+def are_serial(numbers: Array) -> bool:
+    """A spreadsheet's day numbers, from 1982 to 2064."""
+    return bool(((numbers > 30_000) & (numbers < 60_000)).mean() > 0.8)
 
 
 def _either_order(name: str, texts: list[str]) -> Array:
@@ -65,6 +71,9 @@ def _parsed(column: Column, sample: Column) -> Array:
         per_second = 1000 ** ((np.log10(np.nanmedian(sample.numbers)) - 8) // 3)
         with np.errstate(invalid="ignore"):
             return np.asarray(np.floor(column.numbers / per_second / 86400), DAY)
+    if are_serial(sample.numbers):
+        with np.errstate(invalid="ignore"):
+            return np.asarray(np.floor(column.numbers) - _SERIAL_EPOCH, DAY)
     return _from_text(column, sample)
 
 

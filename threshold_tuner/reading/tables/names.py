@@ -61,6 +61,7 @@ _CODE = vocabulary(
     "group code store shop site region segment zip cluster fold category branch team type"
 )
 _DATE = vocabulary("date* time timestamp ts dt day month week created дата время день сана вақт")
+_DAY = vocabulary("date* timestamp datum fecha дата сана")
 _EVENT = vocabulary("trans* txn tx trx payment event* order visit scor* predict* exam* study scan")
 _OWNER = vocabulary(
     "account customer user member patient client card merchant device label* review*"
@@ -159,6 +160,11 @@ def is_code(name: str) -> bool:
 
 def is_date(name: str) -> bool:
     return _has(name, _DATE)
+
+
+def is_day(name: str) -> bool:
+    """Unlike "time", which may be a duration."""
+    return _has(name, _DAY)
 
 
 def is_other_date(name: str) -> bool:
