@@ -36,6 +36,7 @@ PROMISED_SHARE = 0.3  # of the errors that the target allows, a promised cut has
 MISFIT = 2.5  # standard errors; past them, the share `FORGOTTEN` of the history is dropped
 FORGOTTEN = 0.3
 STEADY_LAG = 0.05
+SECOND_CAUSE = 2.5  # standard errors
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class _Look(NamedTuple):
     factor: float
     at_target: tuple[str, float]
     error: float = TAIL_ERROR
+    is_bulk: bool = False
 
 
 def _odds(rate: float) -> float:
@@ -83,12 +85,12 @@ def _looks(curve: Curve, name: str, target: float) -> Iterator[_Look]:
         bulk = quantiles(curve.negative, np.array([1 - BULK_SHARE]))[0]
         if bulk < scores[0]:
             at_target = "specificity" if is_set else name, scores[0]
-            yield _Look("specificity", bulk, BULK, at_target, SHIFT_ERROR)
+            yield _Look("specificity", bulk, BULK, at_target, SHIFT_ERROR, True)
     if name == "precision" and scores and not is_set:
         # Positives that score lower thin out the catches, by the share that is missed.
         missed = 1 - float(METRICS["recall"](curve.tally(curve.locate(scores[0]))))
         bulk = quantiles(curve.positive, np.array([0.5]))[0]
-        yield _Look("recall", bulk, min(missed + 0.25, 1), (name, scores[0]), SHIFT_ERROR)
+        yield _Look("recall", bulk, min(missed + 0.25, 1), (name, scores[0]), SHIFT_ERROR, True)
 
 
 def _from_each(values: Array) -> Array:
@@ -96,12 +98,19 @@ def _from_each(values: Array) -> Array:
     return np.asarray(np.cumsum(values[..., ::-1], axis=-1)[..., ::-1])
 
 
-def _window(seen: Series, look: _Look, narrow: Series, odds: float, z: float) -> tuple[int, float]:
-    """The first period of the window that bounds the last day best, and its lag with a margin."""
+def _window(
+    causes: list[tuple[Series, _Look]], narrow: Series, odds: float, z: float
+) -> tuple[int, float]:
+    """The first period of the window that bounds the last day best, and its lag with a margin.
+
+    The first of the `causes` shows the shape of the change, and the effects of all add up.
+    """
+    seen, look = causes[0]
     shape = fit = seen.alone
     if narrow is not seen:
-        expected = look.factor * shape.change
-        fit = narrow.fit(expected, look.factor**2 * shape.variance + (UNSURE * expected) ** 2)
+        expected = np.sum([each.factor * s.alone.change for s, each in causes], axis=0)
+        variance = np.sum([each.factor**2 * s.alone.variance for s, each in causes], axis=0)
+        fit = narrow.fit(expected, variance + (UNSURE * expected) ** 2)
     sizes = narrow.rows + 1e-9
     rows, chances = _from_each(sizes), expit(fit.level[:, None] + fit.change[:, None] * seen.shapes)
     lags = (fit.level + fit.change)[:, None] - logit(
@@ -140,7 +149,11 @@ def _own_drift(
     sizes = worse if is_worse else better if is_better else [s.errors.sum() for s, _ in usable]
     series, look = usable[int(np.argmax(sizes))]
     narrow, z = every[look.at_target] or series, NormalDist().inv_cdf(1 - risk)
-    first, lag = _window(series, look, narrow, _odds(target), z)
+    causes = [(series, look)]
+    for (other, its), trend in zip(usable, worse, strict=True):  # both classes may have moved
+        if look.is_bulk and its.is_bulk and its is not look and trend > SECOND_CAUSE:
+            causes.append((other, its))
+    first, lag = _window(causes, narrow, _odds(target), z)
     latest = calendar.starts[max(first, series.settled) if is_worse or is_better else first]
     if known:
         latest, is_worse = max(latest, known.latest), is_worse or known.is_worse

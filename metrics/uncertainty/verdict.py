@@ -27,7 +27,7 @@ FORGIVEN_ALONE, FORGIVEN_TOGETHER = 0.05, 0.2
 FORGIVEN_DROP = 0.05  # a rate with no target is confirmed once it cannot have fallen further
 # Standard errors by which tuning one threshold flatters its own rows. With uneven weights, it can
 # also settle where no heavy false alarm happened to be drawn.
-OPTIMISM, WEIGHTED_OPTIMISM = 0.6, 1.2
+OPTIMISM, WEIGHTED_OPTIMISM = 0.6, 1.5
 
 Kind = Literal["at least", "at most", "was"]
 Status = Literal["holds", "within noise", "broken", "undefined"]

@@ -46,8 +46,11 @@ def _watched(plan: Plan) -> list[Metric]:
 
 
 def tuned_in(rule: Rule, plan: Plan, segment: str) -> int:
-    """How many thresholds were fitted to the rows of a segment."""
-    return 0 if plan.by_hand else max(len(rule.own), 1) if segment == ALL else 1
+    """How many thresholds were fitted to the rows of a segment.
+
+    A part counts as several: of many small ones, the luckiest is flattered well above the average.
+    """
+    return 0 if plan.by_hand else max(len(rule.own), 1) if segment == ALL else min(len(rule.own), 4)
 
 
 def _tests_of(

@@ -40,13 +40,14 @@ def test_a_promise_holds_on_the_last_day(name):
     assert ours[:, 1].mean() > 0.5
 
 
-def test_precision_follows_positives_that_score_lower():
+@pytest.mark.parametrize("rise", [0, 0.3])
+def test_precision_follows_positives_that_score_lower(rise):
     missed = 0
     for seed in range(40):
-        frame = dated(4000, seed=seed)
+        frame = dated(4000, lambda way: rise * (way > 0.76), seed)
         frame.loc[(frame.label == 1) & (frame.date > "2026-04-01"), "score"] -= 0.9
         if (cut := search(curve_of(frame), Goal(min_precision=0.9))[0]) is not None:
-            missed += norm.sf(cut - 2.3) < 27 * norm.sf(cut)
+            missed += norm.sf(cut - 2.3) < 27 * norm.sf(cut - rise)
     assert missed <= binom.ppf(0.99, 40, 0.05)
 
 
