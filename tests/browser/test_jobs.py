@@ -188,7 +188,9 @@ def test_launch_opens_a_frame(visit):
         table, port=(port := unused_port()), browser=False, block=False, positive=1
     )
     try:
-        visit(running_dashboard.url).sees_cells(count(table.label, table.score >= 0.5))
+        (visitor := visit(running_dashboard.url)).sees_cells(count(table.label, table.score >= 0.5))
+        # Stopping the server while plotly.js still loads would be an error in the page.
+        expect(visitor.page.locator(".tt-plot .cartesianlayer")).to_have_count(4)
     finally:
         running_dashboard.stop()
     with pytest.raises(OSError), socket.create_connection(("127.0.0.1", port), 1):
