@@ -175,6 +175,12 @@ def interval(metric: Metric, counts: Counts, level: float = 0.95) -> Interval:
     return _propagated(metric, counts, level)
 
 
+def standard_error(metric: Metric, counts: Counts) -> float:
+    """At one threshold, going by the width of the interval."""
+    low, high = interval(metric, counts)
+    return float(high - low) / (2 * normal_quantile(0.95))
+
+
 def difference_interval(
     metric: Metric, before: Counts, after: Counts, level: float = 0.95, correlation: float = 0.0
 ) -> Interval:

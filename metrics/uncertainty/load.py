@@ -10,7 +10,7 @@ import numpy as np
 from ..counting.counts import Array
 from ..counting.curve import Curve
 from ..counting.definitions import METRICS
-from ..counting.intervals import interval, normal_quantile
+from ..counting.intervals import standard_error
 from ..counting.point import Point
 
 DAYS_COVERED = 0.9
@@ -49,11 +49,10 @@ def daily_load(point: Point, limit: float, swing: float | None) -> Load:
     """For a point in rows a day. A day's count is taken to be negative binomial."""
     from scipy.special import betainc
 
-    mean, (low, high) = point.flagged, interval(METRICS["flagged_rate"], point.counts)
-    if not mean:
+    if not (mean := point.flagged):
         return Load(0.0, 0, 0, limit, 0.0, swing is not None)
-    unsure = (high - low) / (2 * normal_quantile(0.95) * point.flagged_rate)
-    shape = 1 / max(float(unsure**2) + (swing or 0), 1e-9)
+    unsure = standard_error(METRICS["flagged_rate"], point.counts) / point.flagged_rate
+    shape = 1 / max(unsure**2 + (swing or 0), 1e-9)
 
     def at_most(rows: float) -> float:
         return float(betainc(shape, np.floor(rows) + 1, shape / (shape + mean)))

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..counting.counts import Array
 from ..counting.curve import Curve
+from ..counting.thresholds import flag
 from .effective import variance_of_sum
 from .trends import Series, scatter, shapes_over
 
@@ -53,7 +54,7 @@ class Calendar:
     def series(self, name: str, cut: float) -> Series | None:
         """The errors of a rate at a cut; None if there are none, or nothing else."""
         curve, days = self.curve, self.curve.span[1] - self.curve.span[0] + 1
-        is_flagged = curve.scores >= curve.scores.dtype.type(cut)
+        is_flagged = flag(curve.scores, cut)
         is_positive = curve.is_positive & (name != "flagged_rate")  # there, every flag is an error
         concerned = {"precision": is_flagged, "recall": is_positive}.get(name)
         rows, day = self._dated(np.flatnonzero(~is_positive if concerned is None else concerned))

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..counting.counts import ROUNDING
 from ..counting.definitions import METRICS, Metric
-from ..counting.intervals import Share, difference_interval, interval, normal_quantile, wilson
+from ..counting.intervals import Share, difference_interval, interval, standard_error, wilson
 from ..counting.point import Point
 from ..counting.spread import Spread
 from .binomial import p_value
@@ -54,11 +54,6 @@ class Finding:
         return "confirmed" if self.is_confirmed else "cannot tell"
 
 
-def _noise(metric: Metric, point: Point) -> float:
-    low, high = interval(metric, point.counts)
-    return float(high - low) / (2 * normal_quantile(0.95))
-
-
 def _finding(metric: Metric, kind: Kind, reference: float, new: Point, is_broken: bool) -> Finding:
     value = float(metric(new.counts))
     if np.isnan(value):
@@ -78,7 +73,7 @@ def _judge_bound(
     slack = earlier = 0.0
     if before and (spare := sign * (float(metric(before.counts)) - bound)) >= -ROUNDING:
         is_broken &= sign * difference_interval(metric, before.counts, new.counts, level)[side] < 0
-        slack, earlier = -spare, _noise(metric, before)
+        slack, earlier = -spare, standard_error(metric, before.counts)
     found = _finding(metric, kind, bound, new, bool(is_broken))
     if found.status in ("broken", "undefined"):
         return found
@@ -93,7 +88,7 @@ def _judge_bound(
     return replace(
         found,
         growth=growth_to_settle(
-            margin, _noise(metric, new), (FALSE_ALARM_RISK, risk), slack, earlier
+            margin, standard_error(metric, new.counts), (FALSE_ALARM_RISK, risk), slack, earlier
         ),
     )
 
@@ -116,7 +111,7 @@ def judge_drop(
     """Against the earlier value, which each of so many `tuned` thresholds has flattered."""
     if np.isnan(was := float(metric(before.counts))):
         return None
-    earlier = _noise(metric, before)
+    earlier = standard_error(metric, before.counts)
     flattery = (WEIGHTED_OPTIMISM if before.spread.is_uneven else OPTIMISM) * tuned**0.5 * earlier
     _, most = difference_interval(metric, before.counts, new.counts, 1 - 2 * risk)
     found = _finding(metric, "was", was, new, bool(most < -flattery))
@@ -126,7 +121,11 @@ def judge_drop(
     if interval(metric, new.counts, 1 - 2 * FALSE_ALARM_RISK)[0] >= least:
         return replace(found, is_confirmed=True)
     growth = growth_to_settle(
-        found.value - least, _noise(metric, new), (FALSE_ALARM_RISK, risk), -FORGIVEN_DROP, earlier
+        found.value - least,
+        standard_error(metric, new.counts),
+        (FALSE_ALARM_RISK, risk),
+        -FORGIVEN_DROP,
+        earlier,
     )
     return replace(found, growth=growth)
 
@@ -183,7 +182,10 @@ def flagged_shift(before: Point, flagged: float, total: float) -> Shift:
     alike = 1.0
     if before.spread.overlap:  # the new rows come in units too, like those before
         share = Share.of(before.counts, ("tp", "fp"), ("tn", "fn"))
-        noise = _noise(METRICS["flagged_rate"], before) ** 2 * (share.hit + share.other) ** 3
+        noise = (
+            standard_error(METRICS["flagged_rate"], before.counts) ** 2
+            * (share.hit + share.other) ** 3
+        )
         rows = min(before.spread.unseen or (1.0,))
         alike = max(float(noise / (share.hit * share.other * rows or np.inf)), 1.0)
     new = Point(before.threshold, total - flagged, flagged, 0, 0, Spread((alike,) * 4))

@@ -15,7 +15,6 @@ from threshold_tuner.model import Memo, Plan, Score
 from threshold_tuner.reading import Dataset, divide, open_source, read_dataset, sample_of
 from threshold_tuner.reading.models import join_models, likely_rivals
 from threshold_tuner.reading.problems import MAX_MODELS
-from threshold_tuner.reading.reader import with_amounts
 from threshold_tuner.text import account, grids, sentences
 
 from . import actions, show, widgets
@@ -42,8 +41,9 @@ def _models(view: View, columns: tuple[str, ...]) -> _Models:
         first = view.data.whole
         rivals = tuple(Score(column=name, flip=target.score.flip) for name in columns)
         roles = replace(first.roles, target=target, rivals=rivals, is_focused=True)
-        options = with_amounts(first.options, first.table, None, None)
-        dataset = read_dataset(first.table, replace(options, count=options.count or "none"), roles)
+        read = first.options  # what it went without must not be found anew
+        options = replace(read, weight=read.weight or "none", count=read.count or "none")
+        dataset = read_dataset(first.table, options, roles)
         dataset = join_models(dataset, list(map(open_source, files))) if files else dataset
         return _Models(
             model_datasets(divide(dataset, None, view.plan.test_share, view.plan.seed).validation)

@@ -68,7 +68,7 @@ def _tightened(sample: Sample, plan: Plan) -> tuple[Plan, Message | None]:
 def for_the_present(sample: Sample, plan: Plan) -> tuple[Plan, Message | None]:
     """Where the load has risen, daily limits are lowered until the latest rows keep to them."""
     has_daily_limit = plan.volume and limits_of(plan, plan.is_band)
-    if not has_daily_limit or next(iter(sample.curves.values())).days is None:
+    if not has_daily_limit or sample.any_curve.days is None:
         return plan, None
     return sample.memo.get(("present", plan), lambda: _tightened(sample, plan))
 

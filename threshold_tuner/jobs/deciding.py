@@ -68,9 +68,7 @@ def decide(rule: Rule, sample: Sample, plan: Plan, provenance: Provenance) -> De
         rule=rule,
         plan=plan,
         evaluation=count(rule, sample, plan),
-        provenance=replace(
-            provenance, rows_a_day=rows_a_day(next(iter(sample.curves.values())), plan)
-        ),
+        provenance=replace(provenance, rows_a_day=rows_a_day(sample.any_curve, plan)),
         drift=moved(rule, sample, plan),
         one_threshold=measure(sample.whole(plan), one) if one else None,
     )

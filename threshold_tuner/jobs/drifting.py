@@ -31,7 +31,7 @@ WORTH_A_HINT = 0.03  # of a rate
 
 def _drifts(rule: Rule, sample: Sample, plan: Plan) -> list[tuple[Drift, str, str]]:
     """With its rate and its segment, the one that matters most first."""
-    if not plan.goal.is_confident or next(iter(sample.curves.values())).days is None:
+    if not plan.goal.is_confident or sample.any_curve.days is None:
         return []
     goal, parts = promised_parts(rule, sample, plan)
     found = [
@@ -69,7 +69,7 @@ def present(rule: Rule, sample: Sample, plan: Plan) -> Present | None:
     return Present(
         moved=change,
         segments=names if rule.is_per_class or len(names) < len(rule.own) else [],
-        latest_rows=next(iter(latest.curves.values())).rows,
+        latest_rows=latest.any_curve.rows,
         latest=None if rule.is_per_class else count(rule, latest, counting).total,
         whole_period=whole_period,
         whole_period_latest=count(whole_period, latest, counting).total if whole_period else None,
@@ -120,7 +120,7 @@ def with_latest(
     rule: Rule, sample: Sample, plan: Plan, before: Evaluation, found: Evaluation
 ) -> Evaluation:
     """New rows that have got worse as they went are judged by their latest days too."""
-    is_dated = next(iter(sample.curves.values())).days is not None
+    is_dated = sample.any_curve.days is not None
     if not is_dated or (day := _worse_since(rule, sample, plan, found)) is None:
         return found
     late = evaluate(rule, *_on_latest(sample, day, plan), before).checks

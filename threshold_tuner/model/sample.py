@@ -40,6 +40,11 @@ class Sample:
     scored: Mapping[str, Scored] | None = None
     cluster_column: str | None = None
 
+    @property
+    def any_curve(self) -> Curve:
+        """For what they all share: the rows, with their ids and dates."""
+        return next(iter(self.curves.values()))
+
     @Once
     def memo(self) -> Memo:
         """For results that depend on these rows."""
@@ -136,7 +141,7 @@ class Sample:
         """The rows from that day on."""
 
         def build() -> Sample:
-            rows = np.flatnonzero(next(iter(self.curves.values())).is_since(day))
+            rows = np.flatnonzero(self.any_curve.is_since(day))
             curves = {name: curve.subset(rows) for name, curve in self.curves.items()}
             for curve in curves.values():
                 curve.whole = None
