@@ -6,7 +6,7 @@ from threshold_tuner.dashboard import header, session, show, sidebar
 from threshold_tuner.dashboard.server import MIDDLEWARE, ROUTES, housekeeping
 from threshold_tuner.metrics import InputError
 
-PAGES = ("Tune", "Data", "Check", "Costs", "Compare", "Export")
+PAGES = ("Tune", "Data", "Label", "Check", "Costs", "Compare", "Export")
 
 
 def main() -> None:

@@ -101,7 +101,7 @@ def lay_out(scratch: Path, folder: str) -> None:
 
 def mutate(only: str = "", *mutants: str) -> None:
     """Each folder of metrics/ against its own tests alone. `mutants` are names or patterns."""
-    folders = ["uncertainty", "choosing", "counting"]
+    folders = ["labelling", "uncertainty", "choosing", "counting"]
     if only and only not in folders:
         sys.exit(f"The folders are {', '.join(folders)}.")
     install("mutmut-installed", ["tasks.py"], "mutmut>=3.10,<3.11")

@@ -9,8 +9,9 @@ from .choosing.menu import Menu, band_menu, threshold_menu
 from .choosing.replacing import matching_points
 from .choosing.search import search
 from .choosing.sharing import Sharing
-from .choosing.shortfall import GoalNotMet
+from .choosing.shortfall import GoalNotMet, unknown
 from .choosing.targets import Region
+from .counting.census import Census
 from .counting.classes import (
     ClassReport,
     abstention_curve,
@@ -25,6 +26,7 @@ from .counting.classes import (
 )
 from .counting.costs import Bill, Costs, Ledger
 from .counting.counts import CELLS, ROUNDING, Amount, Array, Counts, divide, plain_number
+from .counting.coverage import Coverage, find_coverage
 from .counting.curve import Curve, check_production
 from .counting.days import Days
 from .counting.definitions import (
@@ -35,8 +37,8 @@ from .counting.definitions import (
     majority_accuracy,
     metric_named,
 )
-from .counting.fingerprint import fingerprint
-from .counting.inputs import as_numbers, as_weights
+from .counting.fingerprint import fingerprint, rows_fingerprint
+from .counting.inputs import as_column, as_numbers, as_weights
 from .counting.intervals import interval
 from .counting.limits import Limit, check_limit, rows_allowed
 from .counting.point import Point, beside, combine, describe, reviewed, stack
@@ -45,6 +47,10 @@ from .counting.spread import Spread
 from .counting.thinning import quantiles, spread_cuts
 from .counting.thresholds import checked_threshold, flag, shortest_between, threshold_in_gap
 from .counting.usefulness import lift, treat_all_benefit
+from .labelling.auditing import Auditing, auditing
+from .labelling.progress import Answer, Progress
+from .labelling.rounds import NO_LABEL, Needs, Rounds
+from .labelling.seeking import Seeking, seeking
 from .messages import Explained, InputError, Message, Remedy
 from .uncertainty.blocks import Blocks
 from .uncertainty.calibration import Calibration, calibration
@@ -71,6 +77,7 @@ from .uncertainty.periods import find_change
 from .uncertainty.settling import round_up
 from .uncertainty.verdict import (
     FALSE_ALARM_RISK,
+    FORGIVEN_DROP,
     SCORED,
     Finding,
     Scored,
@@ -89,21 +96,27 @@ __all__ = [
     "CELLS",
     "FALSE_ALARM_RISK",
     "FALSE_POSITIVE_RATE",
+    "FORGIVEN_DROP",
     "GAP_METRICS",
     "METRICS",
+    "NO_LABEL",
     "RATE_TARGETS",
     "ROUNDING",
     "SCORED",
     "SEARCHABLE",
     "Amount",
+    "Answer",
     "Array",
+    "Auditing",
     "Bill",
     "Blocks",
     "Calibration",
+    "Census",
     "Choice",
     "ClassReport",
     "Costs",
     "Counts",
+    "Coverage",
     "Curve",
     "Days",
     "Difference",
@@ -121,10 +134,14 @@ __all__ = [
     "Menu",
     "Message",
     "Metric",
+    "Needs",
     "Point",
+    "Progress",
     "Region",
     "Remedy",
+    "Rounds",
     "Scored",
+    "Seeking",
     "Sharing",
     "Shift",
     "Spread",
@@ -133,10 +150,12 @@ __all__ = [
     "abstention_curve",
     "against_the_rest",
     "any_class",
+    "as_column",
     "as_numbers",
     "as_weights",
     "auc_difference",
     "auc_interval",
+    "auditing",
     "band_menu",
     "beside",
     "best_band",
@@ -162,6 +181,7 @@ __all__ = [
     "effective_rows",
     "expected_counts",
     "find_change",
+    "find_coverage",
     "find_drift",
     "fingerprint",
     "first_test_day",
@@ -189,8 +209,10 @@ __all__ = [
     "reviewed",
     "round_up",
     "rows_allowed",
+    "rows_fingerprint",
     "rows_in_cell",
     "search",
+    "seeking",
     "share_rows",
     "shortest_between",
     "since",
@@ -202,4 +224,5 @@ __all__ = [
     "top_class",
     "treat_all_benefit",
     "tuned_difference",
+    "unknown",
 ]

@@ -4,7 +4,7 @@ import streamlit as st
 
 from threshold_tuner.charts import checks
 from threshold_tuner.dashboard import actions, header, over_time, show, widgets
-from threshold_tuner.dashboard.session import current_view
+from threshold_tuner.dashboard.session import current, current_view
 from threshold_tuner.metrics import calibration
 from threshold_tuner.model import Message, Outcome
 from threshold_tuner.text import account, grids, sentences, verdicts
@@ -24,6 +24,11 @@ if test := result.test:
         show.messages([warning], "warning")
     show.messages(result.source.split or (), "quiet")
     show.blocks(account.beside_the_test(result, test))
+elif split.test and not split.test.curve.rows:
+    show.text(
+        f"The {split.test.scored_rows:,} test rows have no labels yet. An audit labels a sample.",
+        "info",
+    )
 else:
     show.messages((w for w in result.source.warnings if w.kind == "test unusable"), "error")
     expected = result.advice and result.advice.expected
@@ -40,6 +45,12 @@ else:
         shown |= {"Expected on new data": Outcome(expected)} if expected else {}
         show.blocks([grids.side_by_side(shown, with_thresholds=not plan.by)])
 
+can_audit = split.test and split.test.has_label is not None
+is_settled = test and test.verdict != "cannot tell"
+if can_audit and not is_settled and st.button("Audit the test rows", type="primary"):
+    current().do(actions.remember, "Job", "Audit the test rows")
+    st.switch_page("pages/label.py")
+
 with st.expander("Test rows", expanded=not test):
     widgets.upload("From a second file", actions.set_test)
     widgets.switch(
@@ -54,13 +65,15 @@ with st.expander("Test rows", expanded=not test):
     if view.work.request.test_file:
         widgets.button("Forget the test file", actions.set_test)
 
-if view.dataset.date_column:
+if view.dataset.date_column and view.curve.rows:
     over_time.render(view)
 
 st.subheader("Does 0.8 mean 80%?")
 if view.dataset.roles.classes:
     show.text(f"For the class {view.class_names[1]}.", "quiet")
-if (curve := view.curve).is_probability:
+if not (curve := view.curve).rows:
+    show.text("That takes labels.", "quiet")
+elif curve.is_probability:
     found = view.get(("calibration", curve), lambda: calibration(curve))
     left, right = st.columns([2, 3])
     with left:

@@ -18,9 +18,9 @@ view = visit.view
 dataset, request = view.data.whole, view.work.request
 table = dataset.table
 
-show.text(
-    f"{table.name}: {dataset.curve.rows:,} rows used, {dataset.dropped_rows:,} left out", "lead"
-)
+blank = dataset.unlabelled_rows
+used = f"{dataset.curve.rows:,} rows " + (f"with a label, {blank:,} without" if blank else "used")
+show.text(f"{table.name}: {used}, {dataset.dropped_rows - blank:,} left out", "lead")
 if request.name in EXAMPLES:
     show.text(EXAMPLES[request.name].about, "quiet")
 show.messages([*dataset.story, *view.data.split.story])
@@ -33,7 +33,7 @@ columns_form.roles(view)
 
 left, right = st.columns(2)
 with left:
-    st.subheader("Class balance")
+    st.subheader("Class balance" + " of the labelled rows" * bool(blank))
     show.blocks([grids.balance(view.get("balance", dataset.class_sizes))])
 with right:
     st.subheader("Filters")
@@ -42,9 +42,11 @@ with right:
 st.subheader("First rows")
 st.dataframe(table.preview(), hide_index=True, height=260)
 
-if dataset.left_out:
+reasons = {words(why, "page"): rows for why, rows in dataset.left_out.items()}
+if blank and dataset.curve.rows:
+    reasons[words(dataset.why_unlabelled, "page")] = dataset.unlabelled
+if reasons:
     st.subheader("Left out")
-    reasons = {words(why, "page"): rows for why, rows in dataset.left_out.items()}
     show.rows(table, reasons[widgets.remembered("Because of", list(reasons))], "left-out")
 
 

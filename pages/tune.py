@@ -5,6 +5,7 @@ import streamlit as st
 from threshold_tuner.dashboard import compare_classes, live, shortlist, show
 from threshold_tuner.dashboard.session import current_view
 from threshold_tuner.examples import EXAMPLES
+from threshold_tuner.reading.dataset import MISSING_LABELS
 from threshold_tuner.text import sentences
 from threshold_tuner.text.messages import paragraph
 
@@ -25,7 +26,10 @@ with st.container(gap="xsmall"):
         show.text(f"{story} {paragraph(more, 'page')}", "quiet")
         st.page_link("pages/data.py", label="Change")
     for warning in dataset.warnings:
-        show.messages([warning], "warning")
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            show.messages([warning], "warning")
+            if warning.kind in MISSING_LABELS and dataset.curve.is_blind:
+                show.way_to_label("Label")
     if view.plan.is_band:
         whole = sentences.outcome_text(view.outcome, view.class_names, view.plan)
         show.text(

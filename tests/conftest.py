@@ -20,6 +20,14 @@ class Run:
         return json.loads(self.out, parse_constant=refuse)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def labels_folder(tmp_path_factory):
+    """So that no test, or server that one starts, meets the labels of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("THRESHOLD_TUNER_LABELS", str(folder := tmp_path_factory.mktemp("labels")))
+        yield folder
+
+
 @pytest.fixture
 def cli(capsys):
     def run(*words):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from .api import Curve, backtest, check, compare, evaluate, read, tune
 from .decision import Decision
+from .labelling import Labelling
 from .metrics import Costs, Explained, GoalNotMet, InputError, Point
 from .scoring import scorer
 from .text.messages import words
@@ -30,6 +31,7 @@ __all__ = [
     "Decision",
     "GoalNotMet",
     "InputError",
+    "Labelling",
     "Point",
     "backtest",
     "check",

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from . import metrics
 from .decision import Decision
 from .export.results_json import Json, as_json
-from .jobs import backtesting, checking, comparing, deciding
+from .jobs import auditing, backtesting, comparing, deciding
 from .jobs.choosing import choose
 from .jobs.describing import look_at
 from .jobs.planning import make_plan
@@ -21,6 +21,7 @@ from .jobs.results import Source
 from .metrics import CELLS, Costs, InputError, Limit
 from .model import ALL, PER_ROW, Plan, Sample
 from .reading import Dataset, Options, divide, open_source, read_dataset
+from .reading.batches import is_batch
 from .reading.dates import PERIODS
 from .reading.tables.lines import Lines
 
@@ -46,7 +47,9 @@ def _options(
     for name, value in others.items():
         if np.ndim(value):
             raise InputError(f"{name} must name a column, not hold its values.")
-        others[name] = value if value is None or name in ("flip", "raw_score") else str(value)
+        others[name] = (
+            value if value is None or name in ("flip", "raw_score", "hand_picked") else str(value)
+        )
     pairs = [
         (str(column), each) for column, values in (where or {}).items() for each in _several(values)
     ]
@@ -65,7 +68,7 @@ def read(
     """Read a path or a data frame as the command line does. `.curve` is the result's `Curve`.
 
     `options` are `label`, `score`, `positive`, `weight`, `count`, `cluster`, `date`, `since`,
-    `until`, `where` (a dict), `split`, `flip` and `raw_score`.
+    `until`, `where` (a dict), `split`, `flip`, `raw_score` and `hand_picked`.
     """
     return read_dataset(
         open_source(source, labels_file, sheet, encoding, decimal), _options(**options)
@@ -235,8 +238,12 @@ def backtest(
 
 def check(decision: Decision | str | os.PathLike[str], source: Any, **options: Any) -> Json:
     """What `threshold-tuner check --json` prints. `options` are as for `read`."""
-    table = open_source(
-        source, *(options.pop(key, None) for key in ("labels_file", "sheet", "encoding", "decimal"))
+    labels, *opening = (
+        options.pop(k, None) for k in ("labels_file", "sheet", "encoding", "decimal")
     )
+    batch = None if labels is None else open_source(labels, None, None, *opening[1:])
+    if batch is not None and not is_batch(batch):
+        labels, batch = batch, None
+    table = open_source(source, labels if batch is None else None, *opening)
     saved = decision if isinstance(decision, Decision) else Decision.load(decision)
-    return as_json(checking.check(saved, table, _options(**options)))
+    return as_json(auditing.check(saved, table, _options(**options), batch))

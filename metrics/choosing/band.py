@@ -13,7 +13,7 @@ from ..messages import InputError, Message
 from .choice import best_threshold
 from .goal import Goal
 from .menu import Menu, band_menu
-from .shortfall import GoalNotMet
+from .shortfall import GoalNotMet, unknown
 
 
 def costs_of_targets(goal: Goal) -> Costs:
@@ -77,6 +77,8 @@ def best_band(
 ) -> list[float]:
     """The lower and upper threshold of the cheapest band within the targets and the capacity."""
     curve = ledger.curve
+    if curve.is_blind:
+        raise unknown(curve)
     if not curve.has_both_classes:
         raise InputError("one class")
     menu = band_menu(ledger, goal)

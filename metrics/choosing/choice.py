@@ -5,13 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from ..counting.costs import Ledger
 from ..counting.curve import Curve
 from ..counting.point import Point
+from ..counting.thinning import quantiles
 from ..messages import InputError, Message
 from .goal import Goal
 from .search import search
-from .shortfall import GoalNotMet, explain_shortfall
+from .shortfall import GoalNotMet, explain_shortfall, unknown
 from .steady import Steady, steady_pick
 from .targets import Region
 
@@ -28,7 +31,10 @@ class Choice:
 
     @cached_property
     def threshold(self) -> float:
-        return self.curve.shorten(self._steady.cut if self.goal.steady else self.best_cut)[0]
+        cut, coverage = self._steady.cut if self.goal.steady else self.best_cut, self.curve.coverage
+        # Labels that are missing at random do not move it, unless the rows without count.
+        is_free = coverage and not coverage.is_estimate and self.goal.max_flagged is None
+        return self.curve.shorten(cut, of_labelled=bool(is_free) and cut < np.inf)[0]
 
     @cached_property
     def point(self) -> Point:
@@ -43,7 +49,8 @@ class Choice:
     def has_trade_off(self) -> bool:
         """False when the answer is simply the edge of a target, which leaves nothing to steady."""
         metric = self.goal.metric
-        return bool(self.ledger or (metric and metric.name not in ("recall", "specificity")))
+        is_mixed = metric and metric.name not in ("recall", "specificity")
+        return bool(self.ledger or is_mixed) and not self.curve.is_blind
 
     @cached_property
     def _steady(self) -> Steady:
@@ -73,9 +80,14 @@ def best_threshold(
 
     Raises `GoalNotMet`, which says why unless `explain` is off: that takes several more searches.
     """
-    if not curve.has_both_classes:
+    searched = curve
+    if curve.is_blind:
+        if goal.needs_recall or (goal.rates and not curve.rows):
+            raise unknown(curve)
+        searched = curve if goal.rates or goal.maximize else curve.as_scored
+    elif not curve.has_both_classes:
         raise InputError("one class")
-    cut, region = search(curve, goal, ledger)
+    cut, region = search(searched, goal, ledger)
     if cut is not None:
         return Choice(curve, goal, ledger, cut, region)
     if len(region.switches):
@@ -89,6 +101,9 @@ def default_threshold(curve: Curve) -> tuple[float, Message]:
         return curve.on_grid(0.5), Message("usual for probabilities")
     if curve.lowest < 0 < curve.highest:
         return 0.0, Message("usual for margins")
+    if curve.is_blind:
+        top = quantiles(curve.as_scored.positive, np.array([0.95]))
+        return curve.shorten(top)[0], Message("the top rows")
     if not curve.has_both_classes:
         return curve.shorten(float("inf"))[0], Message("above every score")
     return best_threshold(curve, Goal()).point.threshold, Message("no usual cut")

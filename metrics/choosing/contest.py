@@ -118,10 +118,8 @@ class Entrant:
     def _margins(self, counts: Counts) -> Array:
         """By how much each cut clears the target that it is closest to missing."""
         curve, goal, margins = self._curve, self._goal, [np.ones(counts.tp.shape)]
-        if (
-            limit := goal.targets_among(curve.positives + curve.negatives).get("flagged")
-        ) is not None:
-            is_within = observed_test("flagged", limit * counts.total / counts.total[:1])(counts)
+        if (limit := goal.targets_among(curve.size).get("flagged")) is not None:
+            is_within = observed_test("flagged", limit * counts.total / curve.size)(counts)
             margins.append(np.where(is_within, 1, -np.inf))
         for name, target in goal.rates.items():
             seen = counts

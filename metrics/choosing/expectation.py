@@ -21,9 +21,9 @@ Parts = tuple[list[Array], list[Array]]  # of each class: the rows that choose, 
 def _held_out(choice: Choice, bins: ScoreBins, kept: list[Array], held: list[Array]) -> Counts:
     """Choose on each row of `kept`, count on the same row of `held`, and pool the counts."""
     values, counts = bins.values(*kept), bins.counts(*kept)
-    for name, target in choice.goal.targets_among(choice.point.counts.total).items():
+    for name, target in choice.goal.targets_among(choice.curve.size).items():
         if name == "flagged":
-            target = target * counts.total / choice.point.counts.total
+            target = target * counts.total / choice.curve.size
         values = np.where(observed_test(name, target)(counts), values, -np.inf)
     # Held-out rows can sit inside a gap of the kept ones: cut in the middle of that gap.
     picks, draws = values.argmax(axis=1), np.arange(len(values))
@@ -67,7 +67,11 @@ def expected_counts(choice: Choice) -> Counts:
     A confident target is not fitted to the noise, so its own counts are returned.
     """
     observed = choice.point.counts
-    if choice.goal.is_confident or (choice.curve.units and choice.curve.units.count < 2):
+    if (
+        choice.goal.is_confident
+        or choice.curve.is_blind
+        or (choice.curve.units and choice.curve.units.count < 2)
+    ):
         return observed
     curve = choice.curve
     bins = ScoreBins(curve, rank_cuts(curve, 1000), choice.goal, choice.ledger)
@@ -77,4 +81,5 @@ def expected_counts(choice: Choice) -> Counts:
         tn, fp, fn, tp = (IN_SAMPLE_SHARE * a + (1 - IN_SAMPLE_SHARE) * b for a, b in pairs)
     else:
         tn, fp, fn, tp = _held_out(choice, bins, *_folds(bins)).cells
-    return replace(observed, tn=tn, fp=fp, fn=fn, tp=tp)
+    census = observed.census and observed.census._replace(labelled=None)
+    return replace(observed, tn=tn, fp=fp, fn=fn, tp=tp, census=census)

@@ -75,6 +75,12 @@ class Goal:
             return None
         return metric_named("recall" if self.targets else "f1")
 
+    @property
+    def needs_recall(self) -> bool:
+        """Whether it turns on the rows that are not flagged."""
+        asked = {*self.rates, self.maximize or ("precision" if self.targets else "f1")}
+        return asked != {"precision"}
+
     def with_target(self, name: str, value: float | None) -> Goal:
         field = "max_flagged" if name == "flagged" else f"min_{name}"
         return replace(self, **{field: value})  # type: ignore[arg-type]

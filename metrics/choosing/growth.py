@@ -77,7 +77,7 @@ def more_positives(curve: Curve, goal: Goal, observed_cut: float) -> int | None:
     # No cut below the lowest positive can serve a goal better.
     scores = spread_cuts(curve, CUTS).scores[1:].clip(curve.positive.scores[0])
     cuts = curve.locate(np.unique([*scores, observed_cut])[::-1])
-    limit = goal.targets_among(curve.positives + curve.negatives).get("flagged", math.inf)
+    limit = goal.targets_among(curve.size).get("flagged", math.inf)
     is_within = observed_test("flagged", limit)(curve.tally(cuts))
     forecasts = [_Forecast(curve, goal, name, cuts.scores) for name in goal.rates]
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..counting.costs import Ledger
@@ -17,6 +19,8 @@ def objective(goal: Goal, ledger: Ledger | None, counts: Counts, cuts: Cuts | No
     if ledger:
         return -np.asarray(ledger.money(cuts, counts).total if cuts else ledger.total_of(counts))
     metric = goal.metric
+    if not goal.maximize and goal.targets and metric:  # the most caught, even if recall is unknown
+        counts = replace(counts, census=None)
     return metric(counts) if metric else -np.asarray(counts.flagged)
 
 

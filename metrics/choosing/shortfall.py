@@ -29,6 +29,7 @@ class GoalNotMet(Exception):
     `observed` is the point that meets it on this data without a confidence, if there is one.
     `closest` maps each target to the value that could be had with the other targets kept.
     `more_positives` estimates how many more labelled positives would settle it four times in five.
+    After a labelling, `more_labels` does that for its budget.
     """
 
     def __init__(
@@ -37,12 +38,13 @@ class GoalNotMet(Exception):
         observed: Point | None = None,
         closest: dict[str, float] | None = None,
         more_positives: int | None = None,
+        more_labels: int | None = None,
     ) -> None:
         super().__init__(reasons)
         self.reasons = list(reasons)
         self.observed = observed
         self.closest = closest or {}
-        self.more_positives = more_positives
+        self.more_positives, self.more_labels = more_positives, more_labels
 
     def __str__(self) -> str:
         return " ".join(map(Explained.wording, self.reasons))
@@ -50,7 +52,11 @@ class GoalNotMet(Exception):
 
 def _coarse(curve: Curve, goal: Goal) -> Curve:
     """A copy with few cuts, for trying many targets. Only plain, steady rows can be merged so."""
-    if not curve.is_plain or any(basis(curve, goal, name)[0] is not curve for name in goal.rates):
+    if (
+        curve.coverage
+        or not curve.is_plain
+        or any(basis(curve, goal, name)[0] is not curve for name in goal.rates)
+    ):
         return curve
     cuts = spread_cuts(curve, 1000)
     labels = np.repeat([True, False], len(cuts.scores) - 1)
@@ -94,6 +100,11 @@ def _why_not_promised(curve: Curve, goal: Goal, observed: Point) -> Iterator[Mes
     yield Message("too little evidence", **asked)
     if curve.units and (units := np.count_nonzero(curve.units.totals[:, 1])) < FEW_UNITS:
         yield Message("few units", rows=curve.positive.rows(0), units=units)
+
+
+def unknown(curve: Curve) -> GoalNotMet:
+    """The error for a goal that needs labels where the curve has none."""
+    return GoalNotMet([Message("goal needs recall" if curve.rows else "goal needs labels")])
 
 
 def explain_shortfall(curve: Curve, goal: Goal, ledger: Ledger | None) -> GoalNotMet:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +17,7 @@ from ..counting.definitions import METRICS
 from ..uncertainty.binomial import misses_allowed
 from ..uncertainty.drift import find_drift, since
 from ..uncertainty.ladder import PrecisionLadder
-from ..uncertainty.promises import promised_switches
+from ..uncertainty.promises import promised_switches, switches_of
 from .goal import Goal
 
 Test = Callable[[Cuts, Counts], Array]
@@ -28,11 +29,17 @@ class Region:
 
     switches: Array
 
+    @classmethod
+    def of(cls, scores: Array, passed: Array) -> Region:
+        """From some cuts, highest first. One between two of them passes if both do."""
+        return cls(switches_of(scores, passed))
+
     def covers(self, cuts: Array) -> Array:
         return np.asarray(np.searchsorted(-self.switches, -cuts, side="right") % 2 == 1)
 
     def holds(self, curve: Curve, thresholds: ArrayLike) -> Array:
-        return self.covers(curve.gaps(thresholds)[1])
+        """A region ends at a cut between labelled rows, but a blind curve's may end at any."""
+        return self.covers(curve.gaps(thresholds, of_labelled=not curve.is_blind)[1])
 
 
 def observed_test(name: str, target: float) -> Callable[[Counts], Array]:
@@ -62,7 +69,7 @@ def basis(curve: Curve, goal: Goal, name: str) -> tuple[Curve, float]:
 
 def _test(curve: Curve, goal: Goal, name: str) -> Test:
     if name == "flagged" or goal.confidence is None:
-        observed = observed_test(name, goal.targets_among(curve.positives + curve.negatives)[name])
+        observed = observed_test(name, goal.targets_among(curve.size)[name])
         return lambda cuts, counts: observed(counts)
     rows, target = basis(curve, goal, name)
     if rows is curve and curve.is_plain:
@@ -71,6 +78,13 @@ def _test(curve: Curve, goal: Goal, name: str) -> Test:
     return lambda cuts, counts: region.covers(cuts.scores)
 
 
+def _is_known(name: str, cuts: Cuts, counts: Counts) -> Array:
+    return np.asarray(~np.isnan(METRICS[name](counts)))
+
+
 def target_tests(curve: Curve, goal: Goal) -> list[Test]:
     """One test per target, each good for one sweep from the top."""
-    return [_test(curve, goal, name) for name in goal.targets]
+    tests = [_test(curve, goal, name) for name in goal.targets]
+    if curve.is_blind:
+        tests += [partial(_is_known, name) for name in goal.rates]
+    return tests

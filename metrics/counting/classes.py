@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -62,7 +62,8 @@ def against_the_rest(matrix: Array) -> Counts:
 def averages(counts: Counts) -> dict[str, dict[str, float]]:
     """Macro, micro and support-weighted averages over classes; an undefined value counts as 0."""
     values = {name: np.nan_to_num(METRICS[name](counts)) for name in REPORTED}
-    pooled = Counts(*(np.sum(cell) for cell in counts.cells))
+    tn, fp, fn, tp = map(np.sum, METRICS["recall"].evidence(counts).cells)
+    pooled = Counts(tn, fp, fn, tp)
     support = counts.positives if np.any(counts.positives) else None
     return {
         "macro": {name: float(value.mean()) for name, value in values.items()},
@@ -100,7 +101,10 @@ def classification_report(points: Mapping[str, Point]) -> ClassReport:
 
 def both_classes(point: Point, negative: str, positive: str) -> dict[str, Point]:
     """A two-class point as seen from each class."""
-    mirrored = Point(point.threshold, tn=point.tp, fp=point.fn, fn=point.fp, tp=point.tn)
+    mirrored = Point(point.threshold, *point.counts.cells[::-1])
+    if census := point.census:
+        flipped = {"blind_flagged": census.blind_passed, "blind_passed": census.blind_flagged}
+        mirrored = replace(mirrored, census=census._replace(**flipped))
     return {negative: mirrored, positive: point}
 
 

@@ -121,14 +121,14 @@ class Ledger:
         """For one threshold or, with `review_from`, for a band."""
         cuts = self.curve.locate([threshold, threshold if review_from is None else review_from])
         counts = self.curve.tally(cuts)
-        money, reviews = self.money(cuts, counts), counts.flagged[1] - counts.flagged[0]
+        money, reviews = self.money(cuts, counts), np.diff(counts.tp + counts.fp)[0]
         parts = money.tn[0], money.fp[0], money.fn[1], money.tp[1], self.review * reviews
         return Bill(*map(float, parts))
 
     def band_parts(self, cuts: Cuts) -> tuple[Array, Array]:
         """A band's bill splits into a part set by its lower cut and a part set by its upper one."""
         counts = self.curve.tally(cuts)
-        money, reviews = self.money(cuts, counts), self.review * counts.flagged
+        money, reviews = self.money(cuts, counts), self.review * (counts.tp + counts.fp)
         return money.positives + reviews, money.negatives - reviews
 
     def _stakes(self, cuts: Cuts) -> tuple[Array, Array]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .census import Census
 from .spread import PLAIN, Spread
 
 Array = NDArray[Any]
@@ -29,6 +30,7 @@ class Counts:
     fixed_prevalence: bool = False
     # The threshold as a probability; NaN when the scores are not probabilities.
     risk: Amount = np.nan
+    census: Census | None = None  # if some scored rows have no label
 
     @property
     def cells(self) -> tuple[Amount, Amount, Amount, Amount]:
@@ -44,7 +46,18 @@ class Counts:
 
     @property
     def flagged(self) -> Amount:
-        return self.tp + self.fp
+        """Of every scored row, with a label or not."""
+        return self.tp + self.fp if self.census is None else self.census.flagged
+
+    @property
+    def size(self) -> Amount:
+        """Every scored row. The cells add up to `total`."""
+        return self.total if self.census is None else self.census.total
+
+    @property
+    def matrix(self) -> tuple[Amount, ...]:
+        """The cells to show: as counted, even where the rates rest on estimates."""
+        return (self.census and self.census.labelled) or self.cells
 
     @property
     def total(self) -> Amount:

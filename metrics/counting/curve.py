@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from ..messages import InputError
 from .counts import CELLS, Amount, Array, Counts
+from .coverage import Coverage, find_coverage
 from .cuts import Cuts, chunks_of_cuts
 from .days import Days
 from .definitions import METRICS
@@ -22,6 +23,7 @@ from .inputs import as_classes, as_days, as_numbers, as_units, as_weights
 from .noise import Noise
 from .point import Point
 from .ranked import RankedClass, for_both
+from .scored import ScoredRows
 from .spread import Spread
 from .thresholds import checked_threshold, in_precision_of, threshold_in_gap
 from .units import Units
@@ -45,7 +47,8 @@ class Curve:
     stands for, which, unlike a weight, also narrows the intervals. `step` declares that the scores
     were rounded down to its multiples, so that only multiples are offered as thresholds.
     Rows with the same id in `clusters` count as one draw in every interval and promise. With
-    `dates`, a promise is about data like the latest.
+    `dates`, a promise is about data like the latest. A `coverage` says which rows have no label,
+    and takes the place of the weights.
 
     >>> curve = Curve([0, 1, 0, 1], [0.1, 0.4, 0.6, 0.9])
     >>> curve.at(0.3)
@@ -65,6 +68,7 @@ class Curve:
         step: float | None = None,
         clusters: ArrayLike | None = None,
         dates: ArrayLike | Days | None = None,
+        coverage: Coverage | None = None,
     ) -> None:
         self.is_positive, self.pos_label, self.neg_label = as_classes(y_true, pos_label)
         size = len(self.is_positive)
@@ -72,7 +76,10 @@ class Curve:
         # Rows are looked up again later, so the caller must not be able to change them.
         self.scores = scores.copy() if scores.flags.writeable else scores
         self.weights = self.row_counts = None
-        if sample_weight is not None:
+        self.coverage = coverage
+        if coverage:
+            self.weights = coverage.weights
+        elif sample_weight is not None:
             self.weights = as_weights(sample_weight, "sample_weight", size)
         if counts is not None:
             self.row_counts = as_weights(counts, "counts", size, whole=True)
@@ -82,25 +89,36 @@ class Curve:
                 members = [member & (amounts > 0) for member in members]
         rank = partial(RankedClass, self.scores, weights=self.weights, counts=self.row_counts)
         self.positive, self.negative = for_both(rank, members, size)
-        present = [side.scores for side in (self.positive, self.negative) if len(side)]
+        codes = None if clusters is None else as_units(clusters, size, self.row_counts)
+        self.scored = (
+            ScoredRows(self.scores, coverage, self.row_counts, codes) if coverage else None
+        )
+        present = [side.scores[[0, -1]] for side in (self.positive, self.negative) if len(side)]
+        if self.scored and self.scored.size:
+            present.append(
+                self.scores if self.scored.mass is None else self.scores[self.scored.mass > 0]
+            )
         if not present:
             raise InputError("all weights zero")
-        self.lowest = float(min(side[0] for side in present))
-        self.highest = float(max(side[-1] for side in present))
+        self.lowest = float(min(map(np.min, present)))
+        self.highest = float(max(map(np.max, present)))
         self.step = step
         self.scale = (1.0, 1.0)  # what a positive and a negative row count for in production
+        self._flag_scale = 1.0  # and any scored row
         self.prevalence: float | None = None
         self.volume: float | None = None
         self.whole: Curve | None = None  # of which this is a part
         self.units: Units | None = None
-        if (
-            clusters is not None
-            and (codes := as_units(clusters, size, self.row_counts)) is not None
-        ):
+        if codes is not None and (not coverage or self._repeats(codes, coverage.has_label)):
             self.units = Units(codes, self.scores, self.is_positive, self._own_mass())
         if not isinstance(dates, Days):
             dates = Days(None if dates is None else as_days(dates, size))
         self._days = dates
+        self._as_scored: dict[Days, Curve] = {}  # which its scaled copies share
+
+    def _repeats(self, codes: Array, rows: Array) -> bool:
+        counts = None if self.row_counts is None else self.row_counts[rows]
+        return bool(np.bincount(codes[rows], counts).max(initial=0) > 1)
 
     def __repr__(self) -> str:
         return f"Curve({self.positive.rows(0):,.0f} positive rows of {self.rows:,})"
@@ -116,6 +134,18 @@ class Curve:
     @property
     def negatives(self) -> float:
         return float(self.negative.mass(0) * self.scale[1])
+
+    @property
+    def size(self) -> float:
+        """What a limit on flags is a part of: every scored row, with a label or not."""
+        return (
+            self.scored.size * self._flag_scale if self.scored else self.positives + self.negatives
+        )
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether some range of the scores has no labels, so that recall is unknown."""
+        return bool(self.scored and self.scored.blind)
 
     @property
     def has_both_classes(self) -> bool:
@@ -152,33 +182,73 @@ class Curve:
         """This curve with the classes rebalanced to `prevalence` and scaled to `volume` rows."""
         check_production(prevalence, volume)
         positives, negatives = float(self.positive.mass(0)), float(self.negative.mass(0))
-        total = volume or positives + negatives
+        rows = self.scored.size if self.scored else positives + negatives
+        total = volume or rows
         if prevalence is None:
-            scale = (total / (positives + negatives),) * 2
+            scale = (total / (rows if self.is_blind else positives + negatives or rows),) * 2
+        elif self.is_blind:
+            raise InputError("prevalence of unknown rows")
         elif self.has_both_classes:
             scale = (total * prevalence / positives, total * (1 - prevalence) / negatives)
         else:
             raise InputError("prevalence of one class")
-        return self._scaled(scale, prevalence, volume)
+        return self._scaled(scale, total / rows, prevalence, volume)
 
     def _scaled(
-        self, scale: tuple[float, float], prevalence: float | None, volume: float | None
+        self,
+        scale: tuple[float, float],
+        flags: float,
+        prevalence: float | None,
+        volume: float | None,
     ) -> Self:
-        scaled = copy.copy(self)
+        # A set prevalence changes how many rows score high, which only labels can tell.
+        scaled = copy.copy(self) if prevalence is None else self.labelled_alone
         scaled.scale, scaled.prevalence, scaled.volume = scale, prevalence, volume
+        scaled._flag_scale = flags
         if scale != self.scale:
             vars(scaled).pop("_areas", None)
         return scaled
 
+    def _in_units_of(self, other: Curve) -> Self:
+        return self._scaled(other.scale, other._flag_scale, other.prevalence, other.volume)
+
     @property
     def unscaled(self) -> Self:
-        return self._scaled((1.0, 1.0), None, None)
+        return self._scaled((1.0, 1.0), 1.0, None, None)
+
+    @property
+    def labelled_alone(self) -> Self:
+        """With the same weights, but as if the other rows were not there."""
+        alone = copy.copy(self)
+        alone.coverage = alone.scored = None
+        return alone
+
+    @property
+    def as_scored(self) -> Curve:
+        """Every scored row as a positive, for what needs no labels."""
+        if not (self.coverage and self.scored):
+            return self
+        every = self._as_scored.get(self._days) or Curve(
+            np.ones(len(self.scores), bool),
+            self.scores,
+            sample_weight=self.coverage.flag_weights,
+            counts=self.row_counts,
+            step=self.step,
+            clusters=self.scored.units,
+            dates=self._days,
+        )
+        self._as_scored[self._days] = every
+        return every._scaled((self._flag_scale,) * 2, self._flag_scale, None, self.volume)
 
     @property
     def undated(self) -> Self:
         undated = copy.copy(self)
         undated._days = Days()
         return undated
+
+    @property
+    def unit_codes(self) -> Array | None:
+        return self.scored.units if self.scored else self.units.codes if self.units else None
 
     def subset(self, rows: Array, by_unit: bool = True) -> Curve:
         """The curve of some rows, each still counting for what it does here."""
@@ -188,15 +258,16 @@ class Curve:
             sample_weight=None if self.weights is None else self.weights[rows],
             counts=None if self.row_counts is None else self.row_counts[rows],
             step=self.step,
-            clusters=self.units.codes[rows] if self.units and by_unit else None,
+            clusters=self.unit_codes[rows] if self.unit_codes is not None and by_unit else None,
             dates=self._days.take(rows),
+            coverage=self.coverage and self.coverage.take(rows),
         )
         part.pos_label, part.neg_label = self.pos_label, self.neg_label
         return part.scaled_like(self)
 
     def scaled_like(self, whole: Curve) -> Self:
         """This curve as a part of `whole`, in its production units."""
-        part = self._scaled(whole.scale, whole.prevalence, whole.volume)
+        part = self._in_units_of(whole)
         part.whole = whole
         return part
 
@@ -207,9 +278,32 @@ class Curve:
             scores,
             sample_weight=self.weights,
             counts=self.row_counts,
-            clusters=self.units.codes if self.units else None,
+            clusters=self.unit_codes,
             dates=self._days,
-        )._scaled(self.scale, self.prevalence, self.volume)
+            coverage=self.coverage,
+        )._in_units_of(self)
+
+    @property
+    def labels(self) -> Array:
+        """1, 0, or -1 for none."""
+        has_label = self.coverage.has_label if self.coverage else True
+        return np.where(has_label, self.is_positive, np.int8(-1))
+
+    def relabelled(self, labels: Array, sampled_from: float = math.inf) -> Curve:
+        """The same rows with other `labels`. They must have no weights or counts of their own."""
+        has_label, is_positive = labels >= 0, labels == 1
+        curve = Curve(
+            is_positive,
+            self.scores,
+            step=self.step,
+            clusters=self.unit_codes,
+            dates=self._days,
+            coverage=None
+            if has_label.all()
+            else find_coverage(has_label, is_positive, [self.scores], sampled_from=sampled_from),
+        )
+        curve.pos_label, curve.neg_label = self.pos_label, self.neg_label
+        return curve
 
     def under_flags(self, flagged: Array, is_positive: Array | None = None) -> Point:
         """The point of a rule that no single threshold describes."""
@@ -224,7 +318,7 @@ class Curve:
         sizes = np.bincount(codes, minlength=size)
         members = np.split(order, sizes.cumsum()[:-1])
         if self.weights is not None or self.row_counts is not None:
-            sizes = np.bincount(codes, self.row_mass(), size)
+            sizes = np.bincount(codes, self.scored.mass if self.scored else self.row_mass(), size)
         present = np.flatnonzero(sizes).tolist()
         return {code: (members[code], self.subset(members[code], by_unit)) for code in present}
 
@@ -257,7 +351,8 @@ class Curve:
         """The four cells alone: all that a search needs."""
         tp = self.positive.mass(cuts.positive) * self.scale[0]
         fp = self.negative.mass(cuts.negative) * self.scale[1]
-        return Counts(self.negatives - fp, fp, self.positives - tp, tp)
+        census = self.scored.census(cuts.scores, self._flag_scale) if self.scored else None
+        return Counts(self.negatives - fp, fp, self.positives - tp, tp, census=census)
 
     @cached_property
     def _noise(self) -> Noise:
@@ -276,7 +371,13 @@ class Curve:
         """The cells at each threshold, with what intervals and net benefit need."""
         cuts = self.locate(thresholds)
         risk = cuts.scores if self.is_probability else np.nan
-        return Counts(*self.tally(cuts).cells, self.spread(cuts), self.has_fixed_prevalence, risk)
+        tally = self.tally(cuts)
+        census = tally.census
+        if census and self.coverage and self.coverage.is_estimate and self.volume is None:
+            tp, fp = self.positive.rows(cuts.positive), self.negative.rows(cuts.negative)
+            labelled = self.negative.rows(0) - fp, fp, self.positive.rows(0) - tp, tp
+            census = census._replace(labelled=labelled)
+        return Counts(*tally.cells, self.spread(cuts), self.has_fixed_prevalence, risk, census)
 
     def at(self, threshold: float) -> Point:
         """The operating point that flags `score >= threshold`."""
@@ -305,12 +406,16 @@ class Curve:
     def every_cut(self, positives_only: bool = False) -> Cuts:
         return Cuts.joined(self.sweep(positives_only))
 
-    def gaps(self, thresholds: ArrayLike) -> tuple[Array, Array]:
+    def gaps(self, thresholds: ArrayLike, of_labelled: bool = False) -> tuple[Array, Array]:
         """The highest score left unflagged and the lowest flagged; infinite where there is none."""
-        cuts = self.locate(thresholds)
-        lower: Amount = -np.inf
-        upper: Amount = np.inf
-        for side, position in ((self.positive, cuts.positive), (self.negative, cuts.negative)):
+        rounded = in_precision_of(self.scores, thresholds)
+        lower: Amount = np.full(rounded.shape, -np.inf)
+        upper: Amount = -lower
+        is_every_row = self.scored and not of_labelled
+        for side in (
+            [self.scored.ranked] if self.scored and is_every_row else [self.positive, self.negative]
+        ):
+            position = side.scores.searchsorted(rounded)
             if len(side):
                 below = side.scores.take(position - 1, mode="clip").astype(float)
                 above = side.scores.take(position, mode="clip").astype(float)
@@ -318,13 +423,13 @@ class Curve:
                 upper = np.minimum(upper, np.where(position < len(side), above, np.inf))
         return lower, upper
 
-    def shorten(self, cuts: ArrayLike) -> list[float]:
+    def shorten(self, cuts: ArrayLike, of_labelled: bool = False) -> list[float]:
         """For each cut, the short and robust threshold that flags the same rows."""
         margin = (self.highest / 10 - self.lowest / 10) or max(abs(self.highest), 1.0) / 10
         margin = max(margin, 1e-5 * max(abs(self.lowest), abs(self.highest)))
         floor = 0.0 if self.is_probability and self.lowest > 1e-30 else self.lowest - margin
         ceiling = 1.0 if self.is_probability and self.highest < 0.9999 else self.highest + margin
-        lower, upper = (end.tolist() for end in self.gaps(np.atleast_1d(cuts)))
+        lower, upper = (end.tolist() for end in self.gaps(np.atleast_1d(cuts), of_labelled))
         return [
             self._between(max(low, floor), min(high, ceiling))
             for low, high in zip(lower, upper, strict=True)
@@ -339,6 +444,8 @@ class Curve:
     @cached_property
     def _areas(self) -> tuple[float, float]:
         """ROC AUC and average precision. Only cuts that catch more add to either."""
+        if self.is_blind:
+            return 0.0, 0.0
         roc = precision = caught = 0.0
         negative = self.negative.scores
         for cuts in self.sweep(positives_only=True):
@@ -372,15 +479,17 @@ class Curve:
     @property
     def undefined(self) -> list[str]:
         needs = {"roc_auc": self.has_both_classes, "average_precision": len(self.positive) > 0}
-        return [name for name, defined in needs.items() if not defined]
+        return [name for name, defined in needs.items() if not defined or self.is_blind]
 
     def table(self, cuts: Cuts | None = None) -> dict[str, Array]:
         """Counts and metrics with each distinct score as the threshold, highest first."""
-        scores = (cuts or self.every_cut()).scores[1:]
+        scores = (cuts or self.as_scored.every_cut()).scores[1:]
         counts = self.counts(scores)
-        cells = dict(zip(CELLS, counts.cells, strict=True))
+        cells = dict(zip(CELLS, counts.matrix, strict=True))
         if all((cell == np.floor(cell)).all() for cell in cells.values()):
             cells = {name: cell.astype(np.int64) for name, cell in cells.items()}
+        if counts.census:
+            cells["flagged"] = counts.flagged
         values = {name: metric(counts) for name, metric in METRICS.items()}
         undefined = np.full(len(scores), "", object)
         for name, value in values.items():

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..messages import InputError
 from .counts import Amount, Array, Counts, divide
+from .spread import Spread
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,21 @@ class Metric:
     def __call__(self, counts: Counts) -> Array:
         """The metric's value, and NaN where it is undefined."""
         # Products of integer counts would overflow.
-        tn, fp, fn, tp = (np.asarray(cell, float) for cell in counts.cells)
+        tn, fp, fn, tp = (np.asarray(cell, float) for cell in self.evidence(counts).cells)
         return divide(*self.ratio(Counts(tn, fp, fn, tp, risk=counts.risk)))
+
+    def evidence(self, counts: Counts) -> Counts:
+        """The flagged rate needs no labels. Any other is unknown if one of its cells is."""
+        if (census := counts.census) is None:
+            return counts
+        if self.name == "flagged_rate":
+            draw = census.squares / census.total
+            return Counts(census.total - census.flagged, census.flagged, 0, 0, Spread((draw,) * 4))
+        blind = (census.blind_passed, census.blind_flagged) * 2
+        tn, fp, fn, tp = (
+            np.where(rows > 0, np.nan, cell) for rows, cell in zip(blind, counts.cells, strict=True)
+        )
+        return replace(counts, tn=tn, fp=fp, fn=fn, tp=tp, census=None)
 
 
 def _proportion(
@@ -175,4 +189,4 @@ def metric_named(name: str, beta: float = 1.0) -> Metric:
 
 def majority_accuracy(counts: Counts) -> float:
     """The accuracy of always answering the commoner class."""
-    return float(max(counts.positives, counts.negatives) / counts.total)
+    return float(divide(max(counts.positives, counts.negatives), counts.total))

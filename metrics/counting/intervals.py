@@ -166,6 +166,7 @@ def _propagated(metric: Metric, counts: Counts, level: float) -> Interval:
 
 def interval(metric: Metric, counts: Counts, level: float = 0.95) -> Interval:
     """The two-sided interval of a metric; NaN where the metric is undefined."""
+    counts = metric.evidence(counts)
     if not counts.fixed_prevalence:
         if metric.share:
             return _share_interval(counts, *metric.share, level)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from .census import Census
 from .counts import CELLS, Amount, Counts, plain_number
 from .definitions import METRICS, fbeta
 from .intervals import interval
@@ -38,19 +39,32 @@ class Point:
     spread: Spread = PLAIN
     fixed_prevalence: bool = False
     is_probability: bool = False
+    census: Census | None = None
+    # The cells of all the rows, where having a label depends on the score. Rates come from these.
+    estimated: Values | None = None
 
     @classmethod
     def of(cls, threshold: float, counts: Counts) -> Point:
-        tn, fp, fn, tp = map(plain_number, counts.cells)
+        tn, fp, fn, tp = map(plain_number, counts.matrix)
         # Running sums and a direct count differ in the last digits, and must give equal points.
         spread = counts.spread.each(float if counts.spread.overlap is None else _rounded)
         is_probability = not math.isnan(counts.risk)
-        return cls(threshold, tn, fp, fn, tp, spread, counts.fixed_prevalence, is_probability)
+        point = cls(threshold, tn, fp, fn, tp, spread, counts.fixed_prevalence, is_probability)
+        if not (census := counts.census):
+            return point
+        estimated = census.labelled and tuple(map(plain_number, counts.cells))
+        return replace(
+            point, census=census._replace(labelled=None).each(plain_number), estimated=estimated
+        )
 
     @property
     def counts(self) -> Counts:
         risk = self.threshold if self.is_probability else math.nan
-        return Counts(self.tn, self.fp, self.fn, self.tp, self.spread, self.fixed_prevalence, risk)
+        cells, census = (self.tn, self.fp, self.fn, self.tp), self.census
+        if census and self.estimated:
+            census = census._replace(labelled=cells)
+        tn, fp, fn, tp = self.estimated or cells
+        return Counts(tn, fp, fn, tp, self.spread, self.fixed_prevalence, risk, census)
 
     def __getattr__(self, name: str) -> float:
         if name not in METRICS:
@@ -69,7 +83,8 @@ class Point:
 
     @property
     def flagged(self) -> float:
-        return self.tp + self.fp
+        """Of every scored row, with a label or not."""
+        return self.census.flagged if self.census else self.tp + self.fp
 
     @property
     def undefined(self) -> list[str]:
@@ -90,7 +105,21 @@ def stack(points: Sequence[Point]) -> Counts:
     tn, fp, fn, tp = np.array([counts.cells for counts in each], float).T
     spread = Spread.stacked([point.spread for point in points])
     risk = np.array([counts.risk for counts in each])
-    return Counts(tn, fp, fn, tp, spread, each[0].fixed_prevalence, risk)
+    return Counts(tn, fp, fn, tp, spread, each[0].fixed_prevalence, risk, _censuses(each, np.array))
+
+
+def _censuses(each: Sequence[Counts], merge: Callable[[Any], Any]) -> Census | None:
+    """Counts without one are of rows that all have labels."""
+    if not (given := [counts.census for counts in each if counts.census]):
+        return None
+    has_estimates = any(census.labelled for census in given)
+    parts = [
+        (c.census or Census(c.flagged, c.total, np.trace(c.moments)))._replace(
+            labelled=c.matrix if has_estimates else None
+        )
+        for c in each
+    ]
+    return Census.merged(merge, parts)
 
 
 def _sum(parts: Counts) -> Counts:
@@ -106,7 +135,8 @@ def _sum(parts: Counts) -> Counts:
 
 def combine(points: Sequence[Point], threshold: float) -> Point:
     """The matrix of several disjoint sets of rows, each at its own threshold."""
-    return Point.of(threshold, _sum(stack(points)))
+    census = _censuses([point.counts for point in points], sum)
+    return Point.of(threshold, replace(_sum(stack(points)), census=census))
 
 
 def reviewed(lower: Point, upper: Point) -> Point:
@@ -114,8 +144,17 @@ def reviewed(lower: Point, upper: Point) -> Point:
 
     Where ids repeat, two points cannot give its spread, so that is the lower one's.
     """
-    fp, tp = plain_number(lower.fp - upper.fp), plain_number(lower.tp - upper.tp)
-    point = replace(lower, tn=lower.tn + upper.fp, fp=fp, fn=lower.fn + upper.tp, tp=tp)
+
+    def between(wide: Values, narrow: Values) -> Values:
+        return wide[0] + narrow[1], wide[1] - narrow[1], wide[2] + narrow[3], wide[3] - narrow[3]
+
+    wide, narrow = lower.counts, upper.counts
+    tn, fp, fn, tp = map(plain_number, between(wide.matrix, narrow.matrix))
+    point = replace(lower, tn=tn, fp=fp, fn=fn, tp=tp)
+    if lower.census and upper.census:
+        census = lower.census._replace(flagged=plain_number(lower.flagged - upper.flagged))
+        estimated = lower.estimated and between(wide.cells, narrow.cells)
+        point = replace(point, census=census, estimated=estimated)
     if lower.spread.unseen is None or lower.spread.overlap:
         return point
     _, alarms, _, catches = np.diag(upper.counts.moments)
@@ -136,7 +175,17 @@ def beside(counts: Counts, rest: Point) -> Counts:
     if not all(each.is_plain for each in spreads):
         spread = spread._replace(unseen=paired(*(s.unseen or s.row_weight for s in spreads)))
     tn, fp, fn, tp = paired(counts.cells, rest.counts.cells)
-    return _sum(Counts(tn, fp, fn, tp, spread))
+    census = _censuses([counts, rest.counts], sum)
+    return replace(_sum(Counts(tn, fp, fn, tp, spread)), census=census)
+
+
+def _estimate(point: Point) -> dict[str, Any]:
+    if not point.estimated:
+        return {}
+    cells = map(float, METRICS["recall"].evidence(point.counts).cells)
+    return {
+        "estimated": {n: None if math.isnan(c) else c for n, c in zip(CELLS, cells, strict=True)}
+    }
 
 
 def describe(points: Sequence[Point]) -> list[dict[str, Any]]:
@@ -146,6 +195,8 @@ def describe(points: Sequence[Point]) -> list[dict[str, Any]]:
         {
             "threshold": point.threshold,
             **{cell: getattr(point, cell) for cell in CELLS},
+            "flagged": point.flagged,
+            **_estimate(point),
             "metrics": {},
             "undefined": [],
             "intervals": {},

@@ -35,6 +35,7 @@ class Calibration:
 def calibration(curve: Curve) -> Calibration:
     if not curve.is_probability:
         raise InputError("not probabilities")
+    curve = curve.labelled_alone
     cuts = curve.locate([*np.arange(BINS) / BINS, np.inf])
     sums, rows, masses, weights, squared_error = np.zeros(BINS), np.zeros(BINS), [], [], 0.0
     sides = ((curve.positive, cuts.positive, 1.0), (curve.negative, cuts.negative, 0.0))

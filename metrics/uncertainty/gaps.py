@@ -62,6 +62,8 @@ def largest_gaps(
     gaps = []
     for metric in GAP_METRICS:
         values = metric(counts)
+        if np.isnan(values).any():  # for want of labels
+            continue
         order = np.argsort(values, kind="stable")[[0, -1]]
         low, high = (names[index] for index in order)
         shared = correlation(metric, low, high) if correlation else 0.0

@@ -64,4 +64,4 @@ def share_rows(a: Curve, b: Curve) -> bool:
     sides = ((small.positive, large.positive), (small.negative, large.negative))
     found = np.concatenate([_matches(ours.scores, theirs.scores) > 0 for ours, theirs in sides])
     repeats = np.concatenate([_matches(theirs.scores, theirs.scores) > 1 for _, theirs in sides])
-    return bool(len(found) >= 20 and found.mean() - repeats.mean() > 0.5)
+    return bool(min(len(found), len(repeats)) >= 20 and found.mean() - repeats.mean() > 0.5)

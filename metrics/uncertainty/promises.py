@@ -86,7 +86,13 @@ def _passing_runs(chances: Array, found: Trials, target: float, risk: float) -> 
     chosen = int(np.argmax(crossings.sum(axis=1) <= risk))
     starts = may_start[chosen] & (chances <= limits[chosen])
     ends = chances > risk - (crossings[chosen].sum() - crossings[chosen].cumsum())
-    last_start, last_end = (np.maximum.accumulate((places + 1) * x, -1) for x in (starts, ends))
+    return in_a_run(starts, ends)
+
+
+def in_a_run(starts: Array, ends: Array) -> Array:
+    """Along the last axis: whether a run has started since the last one ended."""
+    places = np.arange(1, starts.shape[-1] + 1)
+    last_start, last_end = (np.maximum.accumulate(places * x, -1) for x in (starts, ends))
     return np.asarray(last_start > last_end)
 
 
@@ -103,6 +109,12 @@ def passes(name: str, found: Trials, target: float, risk: float) -> Array:
     return np.logical_and.accumulate((chances <= risk)[..., way], axis=-1)[..., way]
 
 
+def switches_of(scores: Array, passed: Array) -> Array:
+    edges = np.diff(passed.astype(int), prepend=0, append=0)
+    ends = np.nextafter(scores[edges[1:] < 0], -np.inf)
+    return np.column_stack([scores[edges[:-1] > 0], ends]).ravel()
+
+
 def promised_switches(curve: Curve, name: str, target: float, risk: float) -> Array:
     """The descending scores at which the promise switches on and off."""
     if not len(curve.negative if name == "specificity" else curve.positive):
@@ -110,9 +122,7 @@ def promised_switches(curve: Curve, name: str, target: float, risk: float) -> Ar
     target = real_target(target, *curve.scale) if name == "precision" else target
     cuts = _cuts_to_test(curve, name, target)
     passed = passes(name, trials_at(curve, name, cuts), target, risk)
-    edges = np.diff(passed.astype(int), prepend=0, append=0)
-    ends = np.nextafter(cuts.scores[edges[1:] < 0], -np.inf)
-    switches = np.column_stack([cuts.scores[edges[:-1] > 0], ends]).ravel()
+    switches = switches_of(cuts.scores, passed)
     if name == "specificity":
         switches[:1] = np.inf
     return switches[:1] if name == "recall" else switches

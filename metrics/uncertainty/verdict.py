@@ -132,11 +132,11 @@ def judge_drop(
 
 def judge_silence(before: Point, new: Point, risk: float) -> Finding | None:
     """For rows of which none is flagged any more, though some are positive."""
-    if new.flagged or not new.fn or not before.tp:
+    if new.flagged or not new.fn or not before.recall:
         return None
     recall = METRICS["recall"]
     least, _ = interval(recall, before.counts, 1 - 2 * risk)
-    chance = (1 - least) ** (new.fn / new.spread.row_weight[2])
+    chance = (1 - least) ** (new.counts.fn / new.spread.row_weight[2])
     return _finding(recall, "was", before.recall, new, bool(chance <= risk))
 
 
@@ -180,7 +180,9 @@ class Shift:
 
 def flagged_shift(before: Point, flagged: float, total: float) -> Shift:
     alike = 1.0
-    if before.spread.overlap:  # the new rows come in units too, like those before
+    if before.census:
+        alike = before.census.squares / before.census.total
+    elif before.spread.overlap:  # the new rows come in units too, like those before
         share = Share.of(before.counts, ("tp", "fp"), ("tn", "fn"))
         noise = (
             standard_error(METRICS["flagged_rate"], before.counts) ** 2

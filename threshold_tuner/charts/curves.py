@@ -1,6 +1,6 @@
 """The charts of one model across thresholds. `counts` run from the highest threshold down."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -118,11 +118,19 @@ def overlaid(
 def distribution(curve: Curve, scale: Scale, names: Mapping[str, str]) -> Figure:
     """Each class as shares of itself, so that a rare class is not flattened."""
     edges = np.linspace(0, 1, BARS + 1)
-    counts = curve.tally(curve.locate([-np.inf, *scale.value(edges[1:-1]), np.inf]))
+    cuts = curve.locate([-np.inf, *scale.value(edges[1:-1]), np.inf])
+    counts = curve.tally(cuts)
     shares = {
         "negative": (divide(-np.diff(counts.fp), curve.negatives), COLOURS["tn"]),
         "positive": (divide(-np.diff(counts.tp), curve.positives), COLOURS["tp"]),
     }
+    if curve.is_blind:  # a class's shape is unknown, so this shows where the labels are
+        labelled = -np.diff(curve.flagged_rows(cuts))
+        shares = {"labelled": (divide(labelled, curve.rows), COLOURS["tp"])} if curve.rows else {}
+    if curve.scored:
+        every = divide(-np.diff(counts.flagged), curve.size)
+        shares = {"every": (every, COLOURS["tn"] if curve.is_blind else SERIES[2])} | shares
+    names = {**names, "every": "Every scored row", "labelled": "Rows with a label"}
     traces = [
         {
             "type": "bar",
@@ -135,13 +143,22 @@ def distribution(curve: Curve, scale: Scale, names: Mapping[str, str]) -> Figure
         for side, (share, colour) in shares.items()
     ]
     tallest = max(np.nan_to_num(share).max() for share, _ in shares.values())
-    y = axis("Share of the class", [0, 1.05 * tallest], tickformat=".0%")
+    y = axis(
+        "Share of the rows" if curve.is_blind else "Share of the class",
+        [0, 1.05 * tallest],
+        tickformat=".0%",
+    )
     return figure(traces, scale.axis("Score"), y, barmode="overlay", bargap=0.06)
 
 
-def against_threshold(counts: Counts, positions: Array, scale: Scale) -> Figure:
+def against_threshold(
+    counts: Counts,
+    positions: Array,
+    scale: Scale,
+    names: Sequence[str] = ("precision", "recall", "f1"),
+) -> Figure:
     traces = []
-    for name in ("precision", "recall", "f1"):
+    for name in names:
         metric, colour = METRICS[name], METRIC_COLOURS[name]
         traces += band(positions, *interval(metric, counts), colour)
         traces.append(line(positions, metric(counts), metric.title, colour))

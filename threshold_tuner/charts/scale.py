@@ -19,7 +19,8 @@ class Scale:
         if curve.is_probability:
             low, high = 0.0, max(high, 1.0)
         shares = np.linspace(0, 1, 101)
-        sides = [quantiles(side, shares) for side in (curve.positive, curve.negative) if len(side)]
+        ranked = (curve.positive, curve.negative, *([curve.scored.ranked] if curve.scored else ()))
+        sides = [quantiles(side, shares) for side in ranked if len(side)]
         self._values = np.unique(np.concatenate([[low, high], *sides]))
         self._positions = (self._values / 2 - low / 2) / ((high / 2 - low / 2) or 1.0)
         filled, _ = np.histogram(self.position(np.concatenate(sides)), 20, (0, 1))

@@ -12,7 +12,7 @@ from pyarrow import ArrowException
 from threshold_tuner.metrics import GoalNotMet, InputError
 from threshold_tuner.text.messages import paragraph, words
 
-from . import exports  # noqa: F401  (adds its commands)
+from . import exports, labelling  # noqa: F401  (they add their commands)
 from .commands import command_line
 from .terminal import complain, write_in_utf8
 

@@ -7,10 +7,10 @@ import click
 from click import argument, option
 
 from threshold_tuner.export.files import refuse_overwriting
-from threshold_tuner.jobs import checking
+from threshold_tuner.jobs import auditing
 from threshold_tuner.jobs.deciding import for_dataset
 from threshold_tuner.jobs.describing import look_at
-from threshold_tuner.jobs.results import Result, Source
+from threshold_tuner.jobs.results import Flagging, Result, Source
 from threshold_tuner.reading import divide, sample_of
 from threshold_tuner.reading.dates import PERIODS
 from threshold_tuner.reading.tables.numbers import typed_number
@@ -135,9 +135,13 @@ def compare(files: tuple[str, ...], threshold: float | None, as_json: bool, **va
 @json_option
 def check(decision_file: str, file: str, strict: bool, as_json: bool, **values: Any) -> int:
     """Say if FILE confirms a saved decision, breaks it (exit 1) or is too small to tell."""
-    given = Given(values)
-    result = checking.check(load_decision(decision_file), given.open(file), given.options)
+    (given, batch), decision = Given(values).apart_from_a_batch(), load_decision(decision_file)
+    result = auditing.check(decision, given.open(file), given.options, batch)
     show(result, as_json)
+    return exit_status(result, strict)
+
+
+def exit_status(result: Result | Flagging, strict: bool = False) -> int:
     if isinstance(result, Result) and not result.evaluation.passed:
         complain("Check failed", "the decision does not hold on this data.")
         return 1

@@ -1,5 +1,7 @@
 """The options that commands share, and the objects that they stand for."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -12,6 +14,7 @@ from threshold_tuner.jobs.planning import SETTINGS, make_plan, typed_price, type
 from threshold_tuner.metrics import SEARCHABLE, InputError
 from threshold_tuner.model import Plan
 from threshold_tuner.reading import Ambiguous, Options, Table, open_source
+from threshold_tuner.reading.batches import is_batch
 from threshold_tuner.reading.tables.numbers import typed_number
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -35,7 +38,7 @@ def _filter(text: str) -> tuple[str, str]:
 
 
 data_options = _all_of(
-    option("--label", metavar="COLUMN", help="The true labels."),
+    option("--label", metavar="COLUMN", help="The true labels, or none."),
     option("--score", "scores", metavar="COLUMN", multiple=True, help="The model's scores."),
     option("--positive", metavar="CLASS", help="The class to flag."),
     option("--weight", metavar="COLUMN", help="How much each row matters, or none."),
@@ -54,18 +57,11 @@ data_options = _all_of(
     option("--split", metavar="COLUMN", help="The train/validation/test column, or none."),
     option("--flip/--no-flip", default=None, help="Lower scores mean positive, or do not."),
     option("--raw-score", is_flag=True, help="Never convert a confidence column."),
+    option("--hand-picked", is_flag=True, help="The labels are no fair sample of each score."),
     option("--encoding", metavar="NAME", help="Such as cp1251, if it is not recognised."),
     option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if it is unclear."),
 )
-goal_options = _all_of(
-    option(
-        "--maximize",
-        type=click.Choice(SEARCHABLE, case_sensitive=False),
-        help="The metric to make best. [default: f1]",
-    ),
-    option(
-        "--beta", type=typed_number, help="For fbeta: how many times recall outweighs precision."
-    ),
+target_options = _all_of(
     option("--min-precision", type=typed_number, metavar="RATE", help="A target, such as 0.9."),
     option("--min-recall", type=typed_number, metavar="RATE", help="A target, such as 0.9."),
     option("--min-specificity", type=typed_number, metavar="RATE", help="A target, such as 0.9."),
@@ -80,6 +76,17 @@ goal_options = _all_of(
         metavar="RATE",
         help="That targets hold on new data. [default: 0.95]",
     ),
+)
+goal_options = _all_of(
+    option(
+        "--maximize",
+        type=click.Choice(SEARCHABLE, case_sensitive=False),
+        help="The metric to make best. [default: f1]",
+    ),
+    option(
+        "--beta", type=typed_number, help="For fbeta: how many times recall outweighs precision."
+    ),
+    target_options,
     option("--observed", is_flag=True, help="Meet the targets on this data only."),
     option("--steady", is_flag=True, help="Pick for new data, not for this sample's noise."),
 )
@@ -153,6 +160,13 @@ class Given:
 
     def open_another(self, file: str, labels: str | None = None, sheet: str | None = None) -> Table:
         return open_source(file, labels, sheet, self.values["encoding"], self.values["decimal"])
+
+    def apart_from_a_batch(self) -> tuple[Given, Table | None]:
+        """A filled batch is no file to join, as its rows go by their keys."""
+        name = self.values["labels_file"]
+        if name in (None, "-") or not is_batch(table := self.open_another(name)):
+            return self, None
+        return Given(self.values | {"labels_file": None}), table
 
     def open_test(self) -> Table:
         values = self.values

@@ -32,7 +32,12 @@ def load_decision(path: str) -> Decision:
 
 def divided(dataset: Dataset, given: Given, plan: Plan) -> Split:
     test = given.open_test() if given.values["test"] else None
-    return divide(dataset, test, plan.test_share, plan.seed)
+    split = divide(dataset, test, plan.test_share, plan.seed)
+    if test and split.test and not split.test.curve.rows:
+        raise InputError(
+            "test lacks labels", table=test.name, column=dataset.target.label_column or "label"
+        )
+    return split
 
 
 def tuned(file: str, given: Given, as_json: bool) -> tuple[Decision, Split, Result]:
@@ -43,9 +48,18 @@ def tuned(file: str, given: Given, as_json: bool) -> tuple[Decision, Split, Resu
     try:
         decision = replace(deciding.tune(split.validation, plan), note=given.values["note"])
     except GoalNotMet as error:
+        if not (dataset.curve.rows or plan.goal.rates):  # more likely the wrong file than a goal
+            told = [
+                *error.reasons,
+                dataset.roles.story,
+                Message("label next", how=Remedy("labelling")),
+            ]
+            raise InputError("sentences", parts=told) from error
         if dataset.cluster_column:
             undo = Remedy("cluster", "none")
             error.reasons.append(Message("ids used", column=dataset.cluster_column, undo=undo))
+        if split.validation.unlabelled_rows:
+            error.reasons.append(Message("label next", how=Remedy("labelling")))
         if error.observed:
             drop, threshold = Remedy("confidence", None), error.observed.threshold
             error.reasons.append(Message("observed answer", drop=drop, threshold=threshold))

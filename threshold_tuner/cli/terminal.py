@@ -28,6 +28,10 @@ def write_in_utf8() -> None:
             )
 
 
+def say(text: str) -> None:
+    print(_inert(text))
+
+
 def complain(kind: str, message: str) -> None:
     print(f"{kind}: {_inert(message)}", file=sys.stderr)
 

@@ -9,6 +9,7 @@ import streamlit as st
 
 from threshold_tuner.reading import Options
 from threshold_tuner.reading.grouping import group_columns
+from threshold_tuner.reading.labels import labels_in
 from threshold_tuner.reading.problems import MAX_CLASSES
 from threshold_tuner.reading.tables.days import typed_days
 
@@ -53,6 +54,19 @@ def _file_fields(view: View) -> None:
         lambda view, is_on: actions.set_role(view, flip=is_on),
         st.checkbox,
     )
+    if options.hand_picked or (
+        view.as_read.whole.unlabelled_rows and view.as_read.whole.curve.rows
+    ):
+        widgets.switch(
+            "The labels were picked by hand",
+            options.hand_picked,
+            lambda view, is_on: actions.reread(view, hand_picked=is_on),
+            st.checkbox,
+            help=(
+                "If more than the score decided which rows have one, they give wrong rates. They "
+                "then only spare you labelling those rows again."
+            ),
+        )
     if target.score.predicted_column or options.raw_score:
         widgets.switch(
             "Use the raw score",
@@ -94,9 +108,11 @@ def roles(view: View) -> None:
     with first[0]:
         widgets.pick(
             "Label",
-            table.names,
-            target.label_column,
-            lambda view, name: actions.set_role(view, label=name, positive=None),
+            [*table.names, NONE],
+            target.label_column or NONE,
+            lambda view, name: actions.set_role(
+                view, label="none" if name == NONE else name, positive=None
+            ),
         )
     with first[1]:
         widgets.pick(
@@ -106,8 +122,12 @@ def roles(view: View) -> None:
             lambda view, name: actions.set_role(view, scores=(name,)),
         )
     with first[2]:
-        names = list(classes) or table[target.label_column].classes.names
-        widgets.pick("Positive class", names, view.focus or target.positive_label, _set_positive)
+        if names := list(classes) or labels_in(table, target).names:
+            widgets.pick(
+                "Positive class", names, view.focus or target.positive_label, _set_positive
+            )
+        else:
+            widgets.text("Positive class", target.positive_label, _set_positive)
     with first[3]:
         _file_fields(view)
     options, names = dataset.options, table.names
@@ -134,7 +154,7 @@ def filters(view: View) -> None:
     table, where = dataset.table, dataset.options.where
     names = [
         name
-        for name in (*group_columns(dataset), dataset.target.label_column)
+        for name in filter(None, (*group_columns(dataset), dataset.target.label_column))
         if 2 * table.sample[name].distinct <= max(len(table.sample[name]), 8)
     ]
     filtered = [column for column, _ in where]

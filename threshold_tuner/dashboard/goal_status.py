@@ -18,6 +18,7 @@ from threshold_tuner.text.figures import threshold_text
 from . import actions, show, widgets
 from .view import View
 
+_LACKING_LABELS = ("goal needs recall", "goal needs labels", "not yet")
 _LIMITS = {"flagged": ("max_flagged", "flags"), "reviewed": ("max_review", "reviews")}
 
 
@@ -30,7 +31,8 @@ def _is_out_of_reach(reason: Message) -> bool:
 def ways_on(plan: Plan, error: GoalNotMet) -> Iterator[tuple[str, dict[str, Any]]]:
     """A label and the changes to the plan, the nearest to what was asked first."""
     is_out_of_reach = any(map(_is_out_of_reach, error.reasons))
-    if plan.goal.is_confident and not is_out_of_reach:
+    lacks_labels = any(reason.kind in _LACKING_LABELS for reason in error.reasons)
+    if plan.goal.is_confident and not (is_out_of_reach or lacks_labels):
         at = (
             f"Use {threshold_text(error.observed.threshold)}, with no promise"
             if error.observed
@@ -55,6 +57,7 @@ def ways_on(plan: Plan, error: GoalNotMet) -> Iterator[tuple[str, dict[str, Any]
 
 def _not_met(view: View, error: GoalNotMet) -> None:
     show.messages(error.reasons[:1], "warning")
+    show.way_to_label()
     for label, changes in ways_on(view.plan, error):
         widgets.button(label, partial(actions.set_plan, **changes))
     show.messages(error.reasons[1:], "quiet")

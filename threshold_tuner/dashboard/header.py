@@ -12,6 +12,7 @@ from threshold_tuner.metrics import InputError
 from threshold_tuner.model import Message, Rule
 from threshold_tuner.panel import asset
 from threshold_tuner.reading import Ambiguous, Table
+from threshold_tuner.reading.dataset import MISSING_LABELS
 from threshold_tuner.text import account, sentences
 from threshold_tuner.text.phrases import filter_text
 
@@ -39,6 +40,9 @@ div:has(> .st-key-tt-undo) { position: absolute; top: -0.1rem; right: 0; z-index
 [data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { position: relative; }
 """
 _ALL_ROWS = "Use all the rows"
+_NO_LABELS = "(none)"
+_OTHER_ANSWERS = {"where": [_ALL_ROWS], "label": [_NO_LABELS]}
+_SWITCHES = {"raw_score": "Use the raw score", "hand_picked": "The labels were picked by hand"}
 _LABELS = {"where": "Rows", "positive": "Positive class"}
 
 
@@ -48,6 +52,7 @@ def _answer(request: Request, option: str, view: View, value: Any) -> Step:
     column, _, wanted = value.partition("=")
     answers: dict[str, dict[str, Any]] = {
         "score": {"scores": (value,)},
+        "label": {"label": "none" if value == _NO_LABELS else value},
         "where": {"split": "none"}
         if value == _ALL_ROWS
         else {"where": (*request.options.where, (column, wanted))},
@@ -75,7 +80,7 @@ def _ask(visit: Visit, error: InputError, request: Request) -> None:
     if isinstance(error, Ambiguous):
         show.text(f"{request.source.name} needs one answer", "lead")
         show.messages([error.question], "warning")
-        fields[error.option] = error.candidates + [_ALL_ROWS] * (error.option == "where")
+        fields[error.option] = [*error.candidates, *_OTHER_ANSWERS.get(error.option, ())]
     else:
         show.messages([error.message, *[Message("data still here")] * visit.is_open], "error")
         if table and (not visit.is_open or request.source != visit.view.work.request.source):
@@ -95,9 +100,10 @@ def _ask(visit: Visit, error: InputError, request: Request) -> None:
             widgets.upload(
                 "Labels in a second file", partial(_answer, request, "labels_file"), width=320
             )
-        if "raw_score" in remedies:
-            raw = replace(request, options=replace(request.options, raw_score=True))
-            widgets.button("Use the raw score", lambda view: actions.open_request(view, raw))
+        for name in sorted(remedies & _SWITCHES.keys()):
+            switched: dict[str, Any] = {name: True}
+            other = replace(request, options=replace(request.options, **switched))
+            widgets.button(_SWITCHES[name], partial(actions.open_request, request=other))
         if visit.is_open:
             st.button("Dismiss", on_click=visit.dismiss)
     if table and is_asking(visit):
@@ -137,6 +143,15 @@ def off_the_answer(view: View) -> str:
         return ""
     best = view.of(replace(view.work, standing=None))
     return sentences.off_the_answer(view.evaluation, best.rule, best.evaluation, view.plan)
+
+
+def lacks_labels(view: View, what: str) -> bool:
+    """Says so, if a page cannot be shown while a range of the scores has no labels."""
+    if view.dataset.curve.is_blind:
+        show.text(f"{what} labels over the whole range of the scores.", "lead")
+        show.messages((w for w in view.dataset.warnings if w.kind in MISSING_LABELS), "info")
+        show.way_to_label()
+    return view.dataset.curve.is_blind
 
 
 def rule(view: View) -> None:

@@ -134,7 +134,9 @@ def _request_in(link: Link) -> Request:
             read: dict[str, Any] = {
                 "scores": tuple(texts),
                 "where": tuple(text.partition("=")[::2] for text in texts),
-                **dict.fromkeys(("flip", "raw_score"), texts[0].lower() in ("true", "1")),
+                **dict.fromkeys(
+                    ("flip", "raw_score", "hand_picked"), texts[0].lower() in ("true", "1")
+                ),
             }
             options[name] = read.get(name, texts[0])
     opening: dict[str, Any] = {name: link[name][0] for name in _OPENING if name in link}

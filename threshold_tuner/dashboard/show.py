@@ -33,6 +33,10 @@ def messages(found: Iterable[Message], tone: str = "plain") -> None:
         text(words, tone)
 
 
+def way_to_label(label: str = "Label the rows that matter") -> None:
+    st.page_link("pages/label.py", label=label, icon=":material/arrow_forward:")
+
+
 def blocks(items: Iterable[Block]) -> None:
     for item in items:
         if isinstance(item, str):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
-from threshold_tuner.jobs import deciding
+from threshold_tuner.jobs import auditing, deciding
 from threshold_tuner.jobs.choosing import choose, meets_goal, single_choice
 from threshold_tuner.jobs.describing import with_warnings
 from threshold_tuner.jobs.drifting import hints, present
@@ -33,6 +33,7 @@ from threshold_tuner.reading import Dataset, sample_for, sample_of
 from threshold_tuner.reading.detect.survey import Survey
 from threshold_tuner.reading.rows import TableRows
 
+from . import labels
 from .loading import CachedSplit, Loader
 from .work import Work
 
@@ -60,8 +61,13 @@ class View:
         return self.work.plan
 
     @Once
-    def data(self) -> CachedSplit:
+    def as_read(self) -> CachedSplit:
         return self.loader.data(self.work.request, self.plan)
+
+    @Once
+    def data(self) -> CachedSplit:
+        """With any labels that were given here."""
+        return labels.with_labels(self.as_read, self.plan)
 
     @property
     def dataset(self) -> Dataset:
@@ -70,7 +76,7 @@ class View:
 
     @property
     def survey(self) -> Survey:
-        return self.get("survey", lambda: Survey(self.dataset.table))
+        return self.as_read.lasting.get("survey", lambda: Survey(self.dataset.table))
 
     @Once
     def answer(self) -> Rule | GoalNotMet | None:
@@ -186,12 +192,17 @@ class View:
             split = self.data.split
             split = replace(split, reuses_rows=split.reuses_rows or self.saw_test_rows)
             try:
-                return deciding.report(self.decision, split, self.is_answer)
+                found = deciding.report(self.decision, split, self.is_answer)
+                if not (split.test and audited and audited.progress.answered):
+                    return found
+                audit = labels.audit(self.as_read, self.decision, audited)
+                return replace(found, test=auditing.verdict(self.decision, split.test, audit))
             except InputError as error:
                 found = deciding.report(self.decision, replace(split, test=None), self.is_answer)
                 return with_warnings(found, Message("test unusable", why=error.message))
 
-        return self.at(("result", self.saw_test_rows), build, "Checking the decision")
+        audited = labels.saved_for(self.data.split.test, "audit")
+        return self.at(("result", self.saw_test_rows, audited), build, "Checking the decision")
 
     @property
     def saw_test_rows(self) -> bool:

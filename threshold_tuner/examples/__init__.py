@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from threshold_tuner.reading import Options
+import numpy as np
+
+from threshold_tuner.metrics import Array
+from threshold_tuner.reading import Options, open_source
 
 FOLDER = Path(__file__).parent
 
@@ -14,6 +17,13 @@ class Example:
     about: str
     file: str
     options: Options
+    answers: str | None = None  # for one without labels: the file that has them, row by row
+
+    def truth(self) -> Array:
+        table = open_source(FOLDER / str(self.answers))
+        return np.asarray(
+            table["label"].classes.codes == table["label"].classes.find(self.options.positive)
+        )
 
     @property
     def path(self) -> Path:
@@ -39,5 +49,13 @@ EXAMPLES = {
         "Simulated measurements, where “all is well” is 99% accurate and catches nothing.",
         "defects.csv",
         Options(),
+    ),
+    "comments": Example(
+        "Spam, with no labels yet (simulated)",
+        "Simulated comments, put together from model-written phrases and scored by a small "
+        "classifier. The labels are yours to give, or the simulation's.",
+        "comments.csv.gz",
+        Options(positive="spam"),
+        "comments_answers.csv.gz",
     ),
 }

@@ -1,5 +1,7 @@
 """Writes the example files. Seeded, so they come out the same each time."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit
@@ -11,7 +13,8 @@ from sklearn.preprocessing import StandardScaler
 
 from threshold_tuner.metrics import Array
 
-from . import EXAMPLES
+from . import EXAMPLES, FOLDER
+from .comments import comments
 
 
 def breast_cancer() -> pd.DataFrame:
@@ -81,4 +84,10 @@ def fraud(size: int = 30_000) -> pd.DataFrame:
 if __name__ == "__main__":
     breast_cancer().to_csv(EXAMPLES["cancer"].path, index=False)
     defects().to_csv(EXAMPLES["defects"].path, index=False)
-    fraud().to_csv(EXAMPLES["fraud"].path, index=False, compression={"method": "gzip", "mtime": 0})
+    packed: Any = {"method": "gzip", "mtime": 0}
+    fraud().to_csv(EXAMPLES["fraud"].path, index=False, compression=packed)
+    spam, example = comments(), EXAMPLES["comments"]
+    spam.drop(columns="label").to_csv(example.path, index=False, compression=packed)
+    spam[["comment_id", "label"]].to_csv(
+        FOLDER / str(example.answers), index=False, compression=packed
+    )

@@ -5,11 +5,22 @@ A later feature adds a key with a default, so that a file without it still says 
 
 from __future__ import annotations
 
-from typing import Literal, Self
+from dataclasses import replace
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, model_validator
 
-from threshold_tuner.metrics import CELLS, Bill, Goal, Limit, Point, Scored, Spread, describe
+from threshold_tuner.metrics import (
+    CELLS,
+    Bill,
+    Census,
+    Goal,
+    Limit,
+    Point,
+    Scored,
+    Spread,
+    describe,
+)
 from threshold_tuner.model import (
     Filters,
     Grouping,
@@ -30,6 +41,24 @@ class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
 
+class AllRows(_Strict):
+    """Where some rows had no label: the flags among them all, and any estimate of their cells."""
+
+    flagged: Size
+    total: Size
+    squares: Size
+    blind_flagged: Size
+    blind_passed: Size
+    estimated: tuple[Size, Size, Size, Size] | None
+
+    @classmethod
+    def of(cls, point: Point) -> Self | None:
+        if not point.census:
+            return None
+        values: dict[str, Any] = point.census._asdict() | {"estimated": point.estimated}
+        return cls(**{name: values[name] for name in cls.model_fields})
+
+
 class Evidence(_Strict):
     """The counts at a threshold. The metrics and intervals beside them are for readers."""
 
@@ -42,6 +71,7 @@ class Evidence(_Strict):
     overlap: tuple[Size, Size, Size, Size, Size, Size] | None = None
     fixed_prevalence: bool
     is_probability: bool
+    all_rows: AllRows | None = None
     metrics: dict[str, float]
     undefined: list[str]
     intervals: dict[str, list[float]]
@@ -49,16 +79,18 @@ class Evidence(_Strict):
     @classmethod
     def of_each(cls, points: list[Point]) -> dict[Point, Self]:
         """Described in one pass, as a rule may have thousands."""
-        return {
-            point: cls(
-                **{n: (entry | vars(point) | point.spread._asdict())[n] for n in cls.model_fields}
-            )
-            for point, entry in zip(points, describe(points), strict=True)
-        }
+        found = {}
+        for point, entry in zip(points, describe(points), strict=True):
+            values = entry | vars(point) | point.spread._asdict()
+            values["all_rows"] = AllRows.of(point)
+            found[point] = cls(**{name: values[name] for name in cls.model_fields})
+        return found
 
     @model_validator(mode="after")
     def _has_rows(self) -> Self:
-        if not any(getattr(self, cell) for cell in CELLS):
+        if not (
+            any(getattr(self, cell) for cell in CELLS) or (self.all_rows and self.all_rows.total)
+        ):
             raise ValueError("all four counts are zero")
         return self
 
@@ -66,7 +98,11 @@ class Evidence(_Strict):
         unseen = self.unseen or (self.row_weight if self.overlap else None)
         spread = Spread(self.row_weight, unseen, self.overlap)
         cells = self.tn, self.fp, self.fn, self.tp
-        return Point(threshold, *cells, spread, self.fixed_prevalence, self.is_probability)
+        point = Point(threshold, *cells, spread, self.fixed_prevalence, self.is_probability)
+        if not (rows := self.all_rows):
+            return point
+        census = Census(**rows.model_dump(exclude={"estimated"}))
+        return replace(point, census=census, estimated=rows.estimated)
 
 
 class Part(_Strict):

@@ -76,15 +76,19 @@ def _is_of_kind(path: Path, kind: Kind) -> bool:
     return len(table.sheets) < 2 and bool(_OUR_HEADER.search(" ".join(table.header)))
 
 
+def refuse_inputs(output: Path, inputs: Iterable[str | Path | None]) -> None:
+    if any(_is_same_file(output, source) for source in inputs if source):
+        raise InputError(f"{os.fspath(output)!r} would overwrite an input. Choose another name.")
+
+
 def refuse_overwriting(
     output: Path | None, kind: Kind, inputs: Iterable[str | Path | None] = ()
 ) -> None:
     """An output may replace only an earlier output of its kind."""
     if output is None or str(output) == "-":
         return
+    refuse_inputs(output, inputs)
     shown = repr(os.fspath(output))
-    if any(_is_same_file(output, source) for source in inputs if source):
-        raise InputError(f"{shown} would overwrite an input. Choose another name.")
     if output.is_file() and output.stat().st_size and not _is_of_kind(output, kind):
         raise InputError(
             f"{shown} would overwrite a file of another kind. Choose another name, or delete it."

@@ -14,11 +14,13 @@ from threshold_tuner.jobs.results import (
     Finished,
     Flagging,
     Kept,
+    Labelled,
     Present,
     Ranking,
     Result,
     Round,
     Source,
+    Standing,
 )
 from threshold_tuner.metrics import CELLS, Bill, GoalNotMet, describe
 from threshold_tuner.model import ALL, Check, Message, Outcome, Plan, Rule, Target
@@ -32,7 +34,7 @@ _FINDING = ("metric", "kind", "reference", "value", "status", "verdict")
 
 def _columns(target: Target | None) -> Json:
     return {
-        "label_column": target and target.label_column,
+        "label_column": (target and target.label_column) or None,
         "score_column": target and target.score.column,
         "positive_label": target and target.positive_label,
     }
@@ -46,6 +48,7 @@ def _source(source: Source) -> Json:
         "cluster_column": source.cluster_column,
         "date_column": source.date_column,
         "dropped_rows": source.dropped_rows,
+        "unlabelled_rows": source.unlabelled_rows,
         "filters": [list(pair) for pair in source.filters],
         "lines": source.lines.to_dict(),
         "warnings": list(map(words, source.warnings)),
@@ -143,6 +146,8 @@ def _one_class(result: Result) -> Json:
             "volume": plan.volume,
             "sample": sample,
         }
+    if result.flags:
+        found["flags"] = [{"threshold": p.threshold, "flagged": p.flagged} for p in result.flags]
     if result.threshold_reason:
         found["threshold_reason"] = words(result.threshold_reason)
     return found | _costs(total, result.extremes) | (_groups(result) if result.segments else {})
@@ -314,9 +319,21 @@ def _comparison(comparison: Comparison) -> Json:
     return found
 
 
+def standing_json(standing: Standing) -> Json:
+    counted = ("budget", "answered", "skipped", "waiting", "given")
+    found = {name: getattr(standing, name) for name in counted}
+    found |= {
+        "finished": standing.is_finished,
+        "outlook": standing.outlook and words(standing.outlook),
+    }
+    return {"labelling": found | {"promised": standing.promised and standing.promised.threshold}}
+
+
 def as_json(found: Finished) -> Json:
     if isinstance(found, Result):
         return _result(found)
+    if isinstance(found, Labelled):
+        return as_json(found.result or found.source) | standing_json(found.standing)
     if isinstance(found, Flagging):
         return _flagging(found)
     if isinstance(found, Backtest):
@@ -328,6 +345,7 @@ def unmet_as_json(source: Source, error: GoalNotMet) -> Json:
     return _source(source) | {
         "closest": error.closest,
         "more_positives": error.more_positives,
+        "more_labels": error.more_labels,
         "goal_met": False,
         "reasons": list(map(words, error.reasons)),
         "observed": error.observed.to_dict() if error.observed else None,

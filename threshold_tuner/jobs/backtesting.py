@@ -22,7 +22,7 @@ USUAL_PERIODS, MOST_ROUNDS = 14, 24
 
 def _with_shares(plan: Plan, dataset: Dataset) -> Plan:
     """A limit in rows is for the whole file, so each period gets its share."""
-    total = dataset.curve.positives + dataset.curve.negatives
+    total = dataset.curve.size
     shares: dict[str, Any] = {
         name: f"{min(100 * rows_allowed(limit, total) / total, 100):.12g}%"
         for name in LIMITS

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from threshold_tuner.metrics import InputError, flagged_shift
-from threshold_tuner.model import ALL, Decision, Message
+from threshold_tuner.model import ALL, Decision, Message, Remedy
 from threshold_tuner.reading import Dataset, Options, Table, sample_for
 from threshold_tuner.reading.detect.amounts import plain_count
 from threshold_tuner.reading.filters import filter_mask
@@ -87,11 +87,15 @@ def _without_labels(decision: Decision, table: Table, options: Options, why: Mes
 def check(decision: Decision, table: Table, options: Options) -> Result | Flagging:
     """Check a saved decision on a new file, with or without labels."""
     decision = with_columns(decision, table, options)
-    label = label_column(decision, table, options)
+    label, audit = label_column(decision, table, options), Remedy("labelling")
     if label is None:
-        return _without_labels(decision, table, options, Message("unlabelled", table=table.name))
+        return _without_labels(
+            decision, table, options, Message("unlabelled", table=table.name, how=audit)
+        )
     if not table[label].classes.names:
-        return _without_labels(decision, table, options, Message("labels empty", column=label))
+        return _without_labels(
+            decision, table, options, Message("labels empty", column=label, how=audit)
+        )
     dataset = read_as_decided(decision, table, options, label)
     unscored = sum(len(rows) for why, rows in dataset.left_out.items() if why.kind == "no score")
     if unscored > max(len(dataset.curve.scores), 20):

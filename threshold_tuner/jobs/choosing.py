@@ -16,12 +16,14 @@ from threshold_tuner.metrics import (
     best_threshold,
     rows_allowed,
     search,
+    unknown,
 )
 from threshold_tuner.model import Evaluation, Message, Plan, Rule, Sample, Segment, Thresholds
 
 from .classes import choose_by_class
 from .groups import choose_by_group
 from .judging import limits_of
+from .outlook import decides, not_promised
 from .picking import ledger_to_choose_by, pick
 from .promising import promised_parts
 from .workload import daily_limits, present_flags
@@ -32,12 +34,20 @@ MOST_TIGHTENINGS = 5
 def _single_choice(sample: Sample, plan: Plan) -> Choice:
     whole = sample.whole(plan)
     curve, ledger = whole.curve, ledger_to_choose_by(whole, plan)
+    if (labelling := sample.labelling) and decides(labelling, plan):
+        if not labelling.choice:
+            raise not_promised(labelling)
+        return replace(labelling.choice, curve=curve, goal=plan.goal)
     return sample.memo.get(
         (curve, plan.goal, ledger), lambda: best_threshold(curve, plan.goal, ledger)
     )
 
 
 def _choose(sample: Sample, plan: Plan) -> Rule:
+    # One threshold's search knows that too, and may have a labelling to speak for it.
+    is_wider = plan.minimises_cost or (plan.goal.needs_recall and not plan.is_one_threshold)
+    if is_wider and sample.any_curve.is_blind:
+        raise unknown(sample.any_curve)
     if plan.per_class:
         return choose_by_class(sample, plan)
     if plan.by:
@@ -105,16 +115,16 @@ def _promises(sample: Sample, segment: Segment, thresholds: Thresholds, goal: Go
 
 def meets_goal(rule: Rule, sample: Sample, plan: Plan, evaluation: Evaluation) -> bool:
     """Whether these rows support every target at the rule's thresholds, as `choose` asks."""
+    if total := evaluation.total:
+        for rows, limit in limits_of(for_the_present(sample, plan)[0], rule.is_band):
+            point = total.counting(rows)
+            if point.flagged > rows_allowed(limit, point.counts.size) * (1 + ROUNDING):
+                return False
     if plan.is_one_threshold and plan.goal.targets:
         with suppress(GoalNotMet, InputError):
             choice = single_choice(sample, plan)
             return bool(choice.region.holds(choice.curve, rule.thresholds().flag))
         return False
-    if total := evaluation.total:
-        for rows, limit in limits_of(for_the_present(sample, plan)[0], rule.is_band):
-            point = total.counting(rows)
-            if point.flagged > rows_allowed(limit, point.counts.total) * (1 + ROUNDING):
-                return False
     if not plan.goal.rates:
         return True
     goal, found = promised_parts(rule, sample, plan)

@@ -26,7 +26,7 @@ def _within_limit(classes: dict[str, Segment], plan: Plan, limit: Limit) -> list
     So the number of flags that are shared out is raised for as long as their rows fit.
     """
     curves = [segment.curve for segment in classes.values()]
-    most = rows_allowed(limit, curves[0].positives + curves[0].negatives)
+    most = rows_allowed(limit, curves[0].size)
     sharing = Sharing([menu(segment, plan) for segment in classes.values()])
     flags, fitting, too_many = max(most, sharing.fewest), 0.0, len(curves) * most
     best: list[float] = []

@@ -50,6 +50,8 @@ def model_datasets(dataset: Dataset) -> dict[str, Dataset]:
         dataset = replace(dataset.subset(first, left_out=dataset.left_out), notes=notes)
     rivals = dataset.roles.rivals
     names = unique_names([score.column for score in (dataset.target.score, *rivals)])
+    # Each names all the others, so that they all allow for missing labels in the same way.
+    dataset = replace(dataset, roles=replace(dataset.roles, rivals=(dataset.target.score, *rivals)))
     others = (dataset.focused(replace(dataset.target, score=score)) for score in rivals)
     return dict(zip(names, (dataset, *others), strict=True))
 
@@ -112,6 +114,8 @@ def compare(samples: Mapping[str, Sample], plan: Plan, source: Source) -> Compar
         raise InputError("number of models", most=MAX_MODELS, each=Remedy("score"))
     wholes = {name: sample.whole(plan) for name, sample in samples.items()}
     curves = {name: whole.curve for name, whole in wholes.items()}
+    if (first := next(iter(curves.values()))).is_blind:
+        raise InputError("comparing needs recall" if first.rows else "goal needs labels")
     placed = {name: placements(curve) for name, curve in curves.items()}
     models = {}
     for name, whole in wholes.items():

@@ -92,7 +92,7 @@ def remarks(decision: Decision, classes: list[str]) -> Iterator[Message]:
     if total and not rule.is_per_class:
         if not total.held.flagged:
             yield Message("flags nothing")
-        if not total.point.tn + total.point.fn:
+        if total.point.flagged == total.point.counts.size:
             yield Message("flags everything")
     if rule.is_per_class and (absent := [name for name in classes if name not in rule.own]):
         yield Message("classes not tuned", names=absent)
@@ -117,7 +117,7 @@ def report(decision: Decision, split: Split, is_answer: bool = False) -> Result:
     evaluation = decision.evaluation if is_answer else evaluate(rule, sample, plan)
     result = describe(dataset, sample, plan, rule, evaluation)
     story, test = list(split.story), None
-    if split.test:
+    if split.test and split.test.curve.rows:
         test = confirm(decision, split.test, split.reuses_rows)
         is_rows = isinstance(plan.max_flagged, int | float) and plan.volume is None
         if is_rows and split.test.table is dataset.table:

@@ -24,6 +24,7 @@ from threshold_tuner.metrics import (
     expected_counts,
     largest_gaps,
     plain_number,
+    quantiles,
     top_class,
 )
 from threshold_tuner.model import (
@@ -63,7 +64,9 @@ def advice(choice: Choice) -> Advice:
     is_steady = goal.steady and choice.has_trade_off
     return Advice(
         observed=choice.observed if goal.is_confident else None,
-        expected=None if goal.is_confident else Point.of(threshold, expected_counts(choice)),
+        expected=None
+        if goal.is_confident or choice.curve.is_blind
+        else Point.of(threshold, expected_counts(choice)),
         exact=choice.exact if is_steady else None,
         about_as_good=choice.about_as_good if is_steady else (),
         cost_ratio=ratio,
@@ -115,6 +118,12 @@ def _correlations(
     )
 
 
+def _spread_of_flags(curve: Curve) -> list[Point]:
+    shares = 1 - np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1])
+    thresholds = curve.shorten(quantiles(curve.as_scored.positive, shares))
+    return list(map(curve.at, dict.fromkeys(thresholds)))
+
+
 def describe(
     dataset: Dataset, sample: Sample, plan: Plan, rule: Rule | None, evaluation: Evaluation | None
 ) -> Result:
@@ -151,6 +160,7 @@ def describe(
         gaps=gaps,
         extremes=extremes(whole.ledger),
         unscaled=real.point if real else None,
+        flags=() if whole.curve.rows else _spread_of_flags(whole.curve),
     )
 
 

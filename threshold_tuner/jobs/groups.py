@@ -82,7 +82,7 @@ def _limited(sample: Sample, plan: Plan, layout: _Layout, shared: Thresholds) ->
     elif layout.pool:
         settled = measure(layout.pool, shared)
         flagged, reviewed = settled.held.flagged, settled.reviewed.flagged
-    found = within_limits(segments, plan, whole.positives + whole.negatives, flagged, reviewed)
+    found = within_limits(segments, plan, whole.size, flagged, reviewed)
     own = layout.own | dict(zip(names, found, strict=False))
     return sample.rule(found[-1] if layout.shared else shared, own)
 

@@ -86,7 +86,7 @@ def _tests(rule: Rule, plan: Plan, before: Evaluation | None, new: Evaluation) -
             assert now
             earlier, point = was.counting(rows) if was else None, now.counting(rows)
             # A limit in rows is for a day, or else for as many as chose it.
-            size = plan.volume or (earlier or point).counts.total
+            size = plan.volume or (earlier or point).counts.size
             yield name, rows, partial(judge_limit, rows_allowed(limit, size) / size, earlier, point)
     if before:
         for name in rule.own:
@@ -121,7 +121,7 @@ def _in_units(check: Check, rule: Rule, plan: Plan, chosen_on: Evaluation) -> Ch
     if check.finding.kind != "at most" or isinstance(limit, str) or not outcome:
         return check
     return replace(
-        check, out_of=plan.volume or outcome.point.counts.total, is_daily=bool(plan.volume)
+        check, out_of=plan.volume or outcome.point.counts.size, is_daily=bool(plan.volume)
     )
 
 

@@ -74,7 +74,7 @@ def steady_as_it_is(rule: Rule, sample: Sample, plan: Plan) -> bool:
         return False
     total = count(rule, sample, plan).total
     assert total and plan.max_flagged is not None
-    return total.point.flagged <= rows_allowed(plan.max_flagged, total.point.counts.total)
+    return total.point.flagged <= rows_allowed(plan.max_flagged, total.point.counts.size)
 
 
 def steadied(segment: Segment, plan: Plan, thresholds: Thresholds) -> Thresholds:

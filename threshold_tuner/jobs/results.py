@@ -12,6 +12,7 @@ from threshold_tuner.metrics import (
     Curve,
     Difference,
     Gap,
+    Goal,
     Load,
     Point,
     Shift,
@@ -48,6 +49,7 @@ class Source:
     cluster_column: str | None = None
     date_column: str | None = None
     dropped_rows: int = 0
+    unlabelled_rows: int = 0  # which are among those, and still count as flags
     filters: Filters = ()
     lines: Lines
     story: Sequence[Message] = ()
@@ -65,6 +67,7 @@ class Source:
             cluster_column=dataset.cluster_column,
             date_column=dataset.date_column,
             dropped_rows=dataset.dropped_rows,
+            unlabelled_rows=dataset.unlabelled_rows,
             filters=dataset.options.where,
             lines=dataset.lines,
             story=dataset.story,
@@ -152,6 +155,7 @@ class Result:
     extremes: Extremes | None = None
     unscaled: Point | None = None  # the real rows behind production figures
     threshold_reason: Message | None = None
+    flags: Sequence[Point] = ()  # at thresholds from high to low, when no row has a label
     is_decision: bool = False  # the rule was chosen or saved, and is not just being looked at
     is_checked: bool = False  # these rows did not choose it, so its checks are a verdict
     reuses_rows: bool = False  # or so it was claimed
@@ -288,4 +292,27 @@ class Backtest(NamedTuple):
         return None
 
 
-Finished = Result | Flagging | Comparison | Backtest | Source
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    """Where a labelling stands."""
+
+    goal: Goal | None  # None for an audit of a decision
+    budget: int
+    answered: int
+    skipped: int  # which are among those
+    waiting: int
+    given: int  # labels that came with the rows, and count
+    is_finished: bool
+    promised: Point | None
+    outlook: Message | None
+
+
+class Labelled(NamedTuple):
+    """A labelling, with its decision or its verdict once it has one."""
+
+    source: Source
+    standing: Standing
+    result: Result | None = None
+
+
+Finished = Labelled | Result | Flagging | Comparison | Backtest | Source

@@ -32,7 +32,7 @@ def present_flags(
     rule: Rule, sample: Sample, plan: Plan, rows: Counted
 ) -> tuple[Curve, np.datetime64 | None]:
     """Which rows count against a limit. If their share has changed, only from the day given."""
-    flags = sample.as_flags(rule, plan, rows)
+    flags = sample.as_flags(rule, plan, rows).as_scored
     if (day := find_change(flags, "flagged_rate", 0.5, either_way=True)) is None:
         return flags, None
     latest = since(flags, day)
@@ -55,7 +55,7 @@ def rows_a_day(curve: Curve, plan: Plan) -> float | None:
         return None
     dated = curve.days[~np.isnat(curve.days)].view(np.int64)
     days = np.count_nonzero(np.bincount(dated - dated.min())) if len(dated) else 0
-    return curve.rows * len(dated) / len(curve.scores) / days if days else None
+    return curve.as_scored.rows * len(dated) / len(curve.scores) / days if days else None
 
 
 def at_real_volume(decision: Decision, curve: Curve) -> Plan:

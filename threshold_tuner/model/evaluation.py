@@ -66,6 +66,10 @@ class Check:
     since: str | None = None  # the first day, if it is of the latest rows alone
 
     @property
+    def subject(self) -> tuple[object, ...]:
+        return self.segment, self.rows, self.since, self.finding.metric, self.finding.kind
+
+    @property
     def is_claimed(self) -> bool:
         """A segment with no target of its own is only watched for a drop."""
         return self.segment == ALL or self.finding.kind != "was"

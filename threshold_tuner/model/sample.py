@@ -1,4 +1,4 @@
-"""Labelled scores, the same from a file or from arrays."""
+"""Scores and the labels that they have, the same from a file or from arrays."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from threshold_tuner.metrics import Array, Costs, Curve, Ledger, Scored, flag
+from threshold_tuner.metrics import Array, Costs, Curve, Ledger, Scored, Seeking, flag
 
 from .columns import Membership, Target
 from .evaluation import Counted
@@ -39,6 +39,7 @@ class Sample:
     # For the segments that lost labelled rows for want of a score. None if that is not known.
     scored: Mapping[str, Scored] | None = None
     cluster_column: str | None = None
+    labelling: Seeking | None = None  # which gave the labels, and so knows what they promise
 
     @property
     def any_curve(self) -> Curve:
@@ -78,7 +79,7 @@ class Sample:
         return Rule(questions=questions, shared=shared, own=own or {}, grouping=grouping)
 
     def _segment(self, curve: Curve, plan: Plan, rows: Array | None = None) -> Segment:
-        if not plan.prices or plan.amounts.keys() - self.amounts.keys():
+        if not plan.prices or plan.amounts.keys() - self.amounts.keys() or self.any_curve.is_blind:
             return Segment(curve, None)
         prices: dict[str, Any] = plan.prices | {cell: self.amounts[cell] for cell in plan.amounts}
         costs = Costs(**prices, review=plan.cost_review)
@@ -151,6 +152,7 @@ class Sample:
                 amounts={cell: np.asarray(each)[rows] for cell, each in self.amounts.items()},
                 groups=self.groups and replace(self.groups, codes=self.groups.codes[rows]),
                 scored=None,
+                labelling=None,
             )
 
         return self.copies.get(day, build)

@@ -192,7 +192,7 @@ class LivePanel {
   paintNumbers() {
     for (const element of this.shown) {
       const value = this.read(element.dataset.show);
-      setText(element, Number.isNaN(value) ? "undefined" : FORMATS[element.dataset.format](value));
+      setText(element, Number.isNaN(value) ? (element.dataset.without ?? "undefined") : FORMATS[element.dataset.format](value));
       element.dataset.value = value;
     }
     for (const element of this.conditions) {

@@ -32,7 +32,8 @@ NEIGHBOURS = 30
 
 def choose_stops(curve: Curve, scale: Scale) -> Array:
     """Ascending thresholds: one between each pair of cuts, and round numbers between those."""
-    cuts = spread_cuts(curve, EVERY_CUT, WHEN_THINNED).scores[:0:-1].tolist()
+    spread = (spread_cuts(each, EVERY_CUT, WHEN_THINNED) for each in {curve, curve.as_scored})
+    cuts = np.unique(np.concatenate([each.scores[1:] for each in spread])).tolist()
     between = [threshold_in_gap(low, high, curve.scores.dtype) for low, high in pairwise(cuts)]
     stops = [scale.low, *between, *curve.shorten(np.inf), *scale.round_numbers(ROUND_NUMBERS)]
     return np.unique([curve.on_grid(stop) for stop in stops])
@@ -40,6 +41,7 @@ def choose_stops(curve: Curve, scale: Scale) -> Array:
 
 def neighbours(curve: Curve, threshold: float) -> list[float]:
     """The cuts on both sides of a threshold, so that the arrow keys skip none."""
+    curve = curve.as_scored
     here, near = curve.locate(threshold), [np.array([np.inf])]
     for side, position in ((curve.positive, here.positive), (curve.negative, here.negative)):
         near.append(side.scores[max(position - NEIGHBOURS, 0) : position + NEIGHBOURS])
@@ -50,7 +52,9 @@ def neighbours(curve: Curve, threshold: float) -> list[float]:
 
 def columns_at(subject: Subject, scale: Scale, thresholds: Array) -> dict[str, Array]:
     curve, ledger, counts = subject.curve, subject.ledger, subject.counts(thresholds)
-    columns = dict(zip(CELLS, counts.cells, strict=True))
+    columns = dict(zip(CELLS, counts.matrix, strict=True))
+    estimates = zip(CELLS, METRICS["recall"].evidence(counts).cells, strict=True)
+    columns |= {f"all_{name}": np.round(cell) for name, cell in estimates}
     columns |= dict(zip(("below", "above"), curve.gaps(thresholds), strict=True))
     columns |= {"threshold": thresholds, "flagged": counts.flagged}
     columns |= {"position": scale.position(thresholds).astype(np.float32)}
@@ -58,7 +62,8 @@ def columns_at(subject: Subject, scale: Scale, thresholds: Array) -> dict[str, A
     lower = counts
     if subject.rest and subject.rest.lower:
         lower = beside(curve.counts(thresholds), subject.rest.lower)
-    columns |= {f"wide_{name}": getattr(lower, name) for name in (*CELLS, "flagged")}
+    wide = zip((*CELLS, "flagged"), (*lower.matrix, lower.flagged), strict=True)
+    columns |= {f"wide_{name}": values for name, values in wide}
     shown = {"false_positive_rate": FALSE_POSITIVE_RATE(counts), "lift": lift(counts)}
     lead = METRICS["accuracy"](counts) - majority_accuracy(subject.counts(np.inf))
     shown["lead_over_guessing"] = np.where(lead > 1e-12, lead, np.nan)
@@ -77,8 +82,8 @@ def columns_at(subject: Subject, scale: Scale, thresholds: Array) -> dict[str, A
             "cost": money.total,
             "lower_part": by_lower + rest.total,
             "upper_part": by_upper,
-            "cost_wide_reviews": ledger.review * lower.flagged,
-            "cost_reviews": ledger.review * counts.flagged,
+            "cost_wide_reviews": ledger.review * (lower.tp + lower.fp),
+            "cost_reviews": ledger.review * (counts.tp + counts.fp),
             "saved_on_nothing": nothing - money.total,
             "saved_on_everything": everything - money.total,
         }

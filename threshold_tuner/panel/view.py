@@ -70,7 +70,7 @@ class Panel:
         self.scale = Scale(curve)
         self.id = secrets.token_hex(8)
         self.best: float | None = None
-        if curve.has_both_classes and kind in ("tune", "costs"):
+        if curve.has_both_classes and not curve.is_blind and kind in ("tune", "costs"):
             self.best = best_threshold(curve, Goal(), None if kind == "tune" else ledger).threshold
         self.stops = np.union1d(
             choose_stops(curve, self.scale), [] if self.best is None else [self.best]
@@ -98,6 +98,10 @@ class Panel:
         scores = curves.distribution(self.curve, scale, self.names)
         if self.kind == "band":
             return {"main": _chart(scores, line, ("lower.position", None))}
+        if self.curve.is_blind:
+            known = ["precision"] * bool(self.curve.rows) + ["flagged_rate"]
+            rates = curves.against_threshold(counts, positions, scale, known)
+            return {"main": _chart(rates, line), "scores": _chart(scores, line)}
         if self.kind == "tune" or not self.ledger:
             return {
                 "main": _chart(curves.precision_recall(counts), ("recall", "precision")),
@@ -132,7 +136,9 @@ class Panel:
         counts = self.subject.counts(np.inf)
         return (
             templates()
-            .get_template(f"{self.kind}.html")
+            .get_template(
+                "blind.html" if self.curve.is_blind and self.kind == "tune" else f"{self.kind}.html"
+            )
             .render(
                 panel=self,
                 counts=counts,

@@ -10,6 +10,7 @@ from .detect.roles import Roles
 from .detect.survey import Survey
 from .detect.units import UnitColumn, find_copies, find_units, repeat_columns, unit_candidates
 from .filters import date_column
+from .labels import labelled_rows, labels_in
 from .options import Options
 from .rows import scores_in
 from .tables.arrow import take
@@ -22,10 +23,9 @@ def _unusable(table: Table, roles: Roles, options: Options) -> list[tuple[Messag
     """Each reason for leaving rows out, with the rows that it applies to."""
     targets = [roles.target, *roles.classes.values()]
     scores = [*(target.score for target in targets), *roles.rivals]
-    reasons = []
-    for name in dict.fromkeys(target.label_column for target in targets):
+    reasons, is_labelled = [], labelled_rows(table, roles)
+    for name in filter(None, dict.fromkeys(target.label_column for target in targets)):
         classes = table[name].classes
-        reasons.append((Message("no label", column=name), classes.codes < 0))
         if len(classes.names) > 2 and roles.kind != "multiclass":
             for stray, what in find_strays(classes.names, classes.sizes.tolist()).items():
                 why = Message("stray label", label=stray, what=what)
@@ -43,8 +43,13 @@ def _unusable(table: Table, roles: Roles, options: Options) -> list[tuple[Messag
             example = Message("such as", cell=odd[0]) if odd else None
             if name in numeric:
                 reasons.append((Message("no score", column=name, example=example), bad))
-            else:
-                reasons.append((Message("no weight", column=name, example=example), bad))
+            else:  # an audit gives weights only to the rows that it labels
+                needs_one = (
+                    is_labelled if name == options.weight and is_labelled is not None else True
+                )
+                reasons.append(
+                    (Message("no weight", column=name, example=example), bad & needs_one)
+                )
     for name in dict.fromkeys(score.column for score in scores if not score.softmax_columns):
         if (is_code := codes_among_probabilities(numbers := table[name].numbers)) is not None:
             codes = np.unique(numbers[is_code]).tolist()
@@ -52,13 +57,17 @@ def _unusable(table: Table, roles: Roles, options: Options) -> list[tuple[Messag
     return reasons
 
 
-def _check_classes(table: Table, roles: Roles, rows: Array | None) -> list[Message]:
+def _check_classes(
+    table: Table, roles: Roles, options: Options, rows: Array | None
+) -> list[Message]:
     """Refuses labels that the roles do not expect, and says when several count as negative."""
     target = roles.target
     place = {"column": target.label_column, "table": table.name}
-    classes = table[target.label_column].classes
-    if len(classes.names) == 1 and len(classes.codes) - classes.sizes[0] > max(classes.sizes[0], 9):
-        raise InputError("one label and blanks", **place, found=classes.names)
+    classes = labels_in(table, target)
+    is_lone = len(classes.names) == 1 and not options.hand_picked
+    if is_lone and len(classes.codes) - classes.sizes[0] > max(classes.sizes[0], 9):
+        picked = Remedy("hand_picked", True)
+        raise InputError("one label and blanks", **place, found=classes.names, picked=picked)
     present = classes.take(rows)
     known = [target.negative_label] if target.negative_label else list(roles.classes)
     known = list(dict.fromkeys([target.positive_label, *known]))
@@ -66,7 +75,8 @@ def _check_classes(table: Table, roles: Roles, rows: Array | None) -> list[Messa
     strange = [name for index, name in enumerate(present.names) if index not in expected]
     is_absent = classes.find(target.positive_label) is None and strange == present.names
     if strange and (len(known) > 1 or is_absent):
-        raise InputError("strange labels", **place, found=strange, known=known)
+        hint = Message("name the class", positive=Remedy("positive")) if is_absent else None
+        raise InputError("strange labels", **place, found=strange, known=known, hint=hint)
     if len(strange) < 2:
         return []
     return [
@@ -82,7 +92,7 @@ def _units(table: Table, roles: Roles, options: Options, rows: Array | None) -> 
     repeats = [name for name in repeat_columns(table) if name not in taken]
     if not (ids or repeats):
         return None
-    classes = table[roles.target.label_column].classes
+    classes = labels_in(table, roles.target)
     labels = classes.codes == classes.find(roles.target.positive_label)
     counts = table[options.count].numbers if options.count else None
     if (found := find_units(table, ids, labels, counts, rows)) or not repeats:
@@ -94,7 +104,7 @@ def _units(table: Table, roles: Roles, options: Options, rows: Array | None) -> 
 def assemble(
     table: Table, roles: Roles, options: Options, rows: Array | None, notes: list[Message]
 ) -> Dataset:
-    """Keep those of `rows` that have a label and a score."""
+    """Keep those of `rows` that have a score."""
     keep, left_out = None, {}
     if rows is not None:
         keep = np.zeros(len(table), bool)
@@ -106,6 +116,6 @@ def assemble(
     if keep is not None and not keep.any():
         raise InputError("no usable row", table=table.name, reasons=list(left_out))
     rows = None if keep is None else np.flatnonzero(keep)
-    notes = [*notes, *_check_classes(table, roles, rows)]
+    notes = [*notes, *_check_classes(table, roles, options, rows)]
     design = _units(table, roles, options, rows), date_column(Survey(table), options)
     return Dataset(table, roles, options, rows, left_out, (*table.notes, *notes), *design)

@@ -11,11 +11,14 @@ import numpy as np
 
 from threshold_tuner.metrics import (
     Array,
+    Coverage,
     Curve,
     Days,
     InputError,
+    Rounds,
     as_weights,
     effective_rows,
+    find_coverage,
     fingerprint,
 )
 from threshold_tuner.model import Memo, Message, Remedy, Score, Target
@@ -24,12 +27,14 @@ from threshold_tuner.model.scale import AROUND_PROBABILITIES
 
 from .detect.roles import Roles
 from .detect.units import UnitColumn
+from .labels import deciding_scores, labelled_rows, labels_in
 from .options import Options
 from .rows import scores_in
 from .tables.column import Categories
 from .tables.lines import Lines
 from .tables.table import Table
 
+MISSING_LABELS = ("no labels yet", "labels missing")  # the kinds of warning about that
 STEP_COLUMN = "score_step"  # written by the query of `threshold-tuner sql`
 
 
@@ -52,7 +57,7 @@ def _days(table: Table, name: str | None, rows: Array | None) -> Array | None:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Labelled, scored rows of a table."""
+    """The scored rows of a table, with the labels that they have."""
 
     table: Table
     roles: Roles
@@ -64,11 +69,18 @@ class Dataset:
     date_column: str | None = None
     split_counts: Array | None = None  # when counted rows were divided between two sets
     drawn_share: float = 1.0  # of the usable rows, though all that were left out are listed here
+    labels: Array | None = None  # 1, 0 or -1 for each table row, in place of the file's own
+    labelling: Rounds | None = None  # which gave them, for just these rows
 
     @cached_property
     def memo(self) -> Memo:
         """For the samples that are made of these rows."""
         return Memo(12)
+
+    @cached_property
+    def journals(self) -> Memo:
+        """For the labels that are kept on disk for these rows."""
+        return Memo(2)
 
     def take(self, values: Array) -> Array:
         """A whole-table array, for the rows in use."""
@@ -101,12 +113,12 @@ class Dataset:
 
     @cached_property
     def weights(self) -> Array | None:
-        name = self.options.weight
-        return (
-            None
-            if name is None
-            else as_weights(values := self.numbers(name), Message("column", name=name), len(values))
-        )
+        if (name := self.options.weight) is None:
+            return None
+        values = self.numbers(name)
+        if self.has_label is not None:  # a row without a label needs no weight
+            values = np.nan_to_num(values, posinf=0, neginf=0)
+        return as_weights(values, Message("column", name=name), len(values))
 
     @cached_property
     def counts(self) -> Array | None:
@@ -137,11 +149,63 @@ class Dataset:
             return error.message
         return Message("needs dates", date=Remedy("date"))
 
+    @Once
+    def has_label(self) -> Array | None:
+        """None if every row has one."""
+        if self.labels is not None:
+            found: Array | None = self.labels >= 0
+        elif self.options.hand_picked:
+            found = np.zeros(len(self.table), bool)
+        else:
+            found = labelled_rows(self.table, self.roles)
+        return None if found is None or (found := self.take(found)).all() else found
+
+    def own_labels(self, target: Target) -> Array:
+        """As the file has them: 1, 0, or -1 for none."""
+        classes = labels_in(self.table, target)
+        codes = self.take(classes.codes)
+        return np.where(codes < 0, np.int8(-1), codes == classes.find(target.positive_label))
+
     def is_positive(self, target: Target) -> Array:
-        classes = self.table[target.label_column].classes
+        if self.labels is not None:
+            return np.asarray(self.take(self.labels) == 1)
+        classes = labels_in(self.table, target)
         index = classes.find(target.positive_label)
         codes = self.take(classes.codes)
-        return np.zeros(len(codes), bool) if index is None else np.asarray(codes == index)
+        found = np.zeros(len(codes), bool) if index is None else np.asarray(codes == index)
+        return found if self.has_label is None else found & self.has_label
+
+    @Once
+    def _deciding_scores(self) -> dict[str, Array]:
+        is_by_own = self.labels is not None or self.has_label is None or not self.has_label.any()
+        tried = [self.target.score] if is_by_own else deciding_scores(self.table, self.roles)
+        found = zip(tried, self.scores(tried), strict=True)
+        return {score.title: values for score, values in found if np.isfinite(values).all()}
+
+    @Once
+    def coverage(self) -> Coverage | None:
+        if self.has_label is None:
+            return None
+        scores, is_positive = list(self._deciding_scores.values()), self.is_positive(self.target)
+        sampled_from = self.labelling.sampled_from if self.labelling else np.inf
+        return find_coverage(
+            self.has_label, is_positive, scores, self.weights, self.counts, sampled_from
+        )
+
+    @property
+    def labels_follow(self) -> str | None:
+        """The score on which having a label depends."""
+        coverage = self.coverage
+        return (
+            list(self._deciding_scores)[coverage.depends_on]
+            if coverage and coverage.steps
+            else None
+        )
+
+    @property
+    def unlabelled(self) -> Array:
+        """Their table rows."""
+        return self.table_rows(np.flatnonzero([] if self.has_label is None else ~self.has_label))
 
     def scores(self, scores: list[Score]) -> list[Array]:
         return [self.take(values) for values in scores_in(self.table, scores)]
@@ -164,6 +228,7 @@ class Dataset:
                 step=step,
                 clusters=self.take(self.units.codes) if self.units else None,
                 dates=Days(partial(_days, self.table, self.date_column, self.rows)),
+                coverage=self.coverage,
             )
             curve.pos_label, curve.neg_label = target.positive_label, target.negative_name
             curves.append(curve)
@@ -190,7 +255,11 @@ class Dataset:
         if counts is None and self.split_counts is not None:
             counts = self.split_counts[keep]
         return replace(
-            self, rows=self.table_rows(keep), split_counts=counts, left_out=left_out or {}
+            self,
+            rows=self.table_rows(keep),
+            split_counts=counts,
+            left_out=left_out or {},
+            labelling=None,
         )
 
     def without(self, unusable: Mapping[Message, Array]) -> Dataset:
@@ -226,13 +295,24 @@ class Dataset:
         return np.asarray(np.nan_to_num(counts, nan=1, posinf=1, neginf=1))
 
     @property
+    def unlabelled_rows(self) -> int:
+        if self.has_label is None:
+            return 0
+        return int(np.sum(~self.has_label * (1 if self.counts is None else self.counts)))
+
+    @property
+    def scored_rows(self) -> int:
+        return self.curve.rows + self.unlabelled_rows
+
+    @property
     def dropped_rows(self) -> int:
-        return sum(int(self.sizes(rows).sum()) for rows in self.left_out.values())
+        """All that are not in the matrix."""
+        return self.unlabelled_rows + sum(int(self.sizes(r).sum()) for r in self.left_out.values())
 
     @property
     def lines(self) -> Lines:
-        used = len(self.table if self.rows is None else self.rows)
-        return self.table.lines(used, sum(map(len, self.left_out.values())))
+        scored, blank = len(self.table if self.rows is None else self.rows), len(self.unlabelled)
+        return self.table.lines(scored - blank, blank + sum(map(len, self.left_out.values())))
 
     @property
     def story(self) -> list[Message]:
@@ -266,12 +346,39 @@ class Dataset:
             Message("left out", rows=self.sizes(rows).sum(), why=why)
             for why, rows in self.left_out.items()
         ]
-        return [*found, *self.notes, *(self._ranking_warnings() if self.roles.is_focused else [])]
+        ranking = self._ranking_warnings() if self.roles.is_focused else []
+        return [*self._missing_labels(), *found, *self.notes, *ranking]
+
+    @property
+    def why_unlabelled(self) -> Message:
+        column = self.target.label_column if self.labels is None else None
+        return Message("no label", column=column) if column else Message("no label so far")
+
+    def _missing_labels(self) -> list[Message]:
+        curve, rows, score = self.curve, self.unlabelled_rows, self.labels_follow
+        if not (rows and self.coverage):
+            return []
+        if not curve.rows:
+            return [Message("no labels yet", rows=rows, how=Remedy("labelling"))]
+        found = [Message("left out of the matrix", rows=rows, why=self.why_unlabelled)]
+        if steps := self.coverage.steps:
+            ends = {"low": steps.shares[0], "high": steps.shares[-1]}
+            found.append(
+                Message(
+                    "labels follow" if ends["low"] else "labels follow alone", score=score, **ends
+                )
+            )
+        if curve.scored and (blind := curve.scored.blind):
+            ends = {"low": float(blind.scores[0]), "high": float(blind.scores[-1])}
+            found.append(
+                Message("recall unknown", rows=blind.rows(0), **ends, how=Remedy("labelling"))
+            )
+        return [Message("labels missing", parts=found)]
 
     def _ranking_warnings(self) -> list[Message]:
         curve, score = self.curve, self.target.score
         if not curve.has_both_classes:
-            return [Message("only one class")]
+            return [] if curve.is_blind else [Message("only one class")]
         found = []
         low, high = curve.gaps([curve.highest])[0][0], curve.highest
         if curve.lowest == curve.highest:
@@ -280,8 +387,8 @@ class Dataset:
             found.append(Message("hard predictions", column=score.column, low=low, high=high))
         elif curve.lowest >= 0.5 and high <= 1 and curve.rows >= 20 and not score.predicted_column:
             found.append(Message("perhaps a confidence"))
-        if strays := _strays(curve):
+        if strays := _strays(curve.labelled_alone):
             found.append(Message("stray scores", column=score.column, rows=strays))
-        if curve.roc_auc < 0.5:
+        if curve.roc_auc < 0.5 and not curve.is_blind:
             found.append(Message("worse than chance", auc=curve.roc_auc, flip=Remedy("flip", True)))
         return found

@@ -65,23 +65,24 @@ def _resolved(table: Table, options: Options) -> Options:
         return None if name is None else table.resolve(name)
 
     label = options.label
+    has_no_labels = label == "none" and not table.has(label)
     if label and f"{label} (labels)" in table.from_labels_file:
         label = f"{label} (labels)"
+    label = label if has_no_labels else exact(label)
     scores = [name if name in table.vectors else table.resolve(name) for name in options.scores]
 
     def amount(given: str | None, plain: Callable[[Table], str | None]) -> str | None:
         if given is None:
             return (
                 found
-                if (found := plain(table))
-                not in (exact(label), *scores, options.weight, options.count)
+                if (found := plain(table)) not in (label, *scores, options.weight, options.count)
                 else None
             )
         return None if given == "none" else table.resolve(given)
 
     return replace(
         options,
-        label=exact(label),
+        label=label,
         scores=tuple(dict.fromkeys(scores)),
         weight=amount(options.weight, plain_weight),
         count=amount(options.count, plain_count),

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from threshold_tuner.metrics import Array, InputError, Scored
+from threshold_tuner.metrics import Array, InputError, Scored, Seeking
 from threshold_tuner.model import ALL, PER_ROW, Grouping, Membership, Plan, Rule, Sample, Target
 
 from .dataset import Dataset
@@ -25,7 +25,13 @@ def _scored(
     if not lost:
         return {}
     unscored = replace(dataset, rows=np.concatenate(lost), split_counts=None)
-    sizes = dataset.sizes(np.concatenate(lost)) * dataset.drawn_share, dataset.counts
+    counts = dataset.sizes(np.concatenate(lost)) * dataset.drawn_share, dataset.counts
+    sizes = tuple(
+        size if part.has_label is None else part.has_label * (1.0 if size is None else size)
+        for part, size in zip((unscored, dataset), counts, strict=True)
+    )
+    if not np.any(sizes[0]):
+        return {}
     found = {}
     for question, target in targets.items():
         names = groups.names if groups else [question]
@@ -75,6 +81,7 @@ def _sample(
             replace(groups, codes=dataset.take(groups.codes)) if groups else None,
             _scored(dataset, targets, groups),
             dataset.cluster_column,
+            dataset.labelling if isinstance(dataset.labelling, Seeking) else None,
         )
 
     return dataset.memo.get((per_class, grouping, tuple(names), *prices.items()), build)

@@ -21,11 +21,12 @@ from threshold_tuner.metrics import (
 from .dataset import Dataset
 from .detect.survey import Survey
 from .joining import positions_in
+from .labels import labels_in
 from .options import Options
 from .problems import Ambiguous
 from .reader import lacking_weights, read_dataset, with_amounts, with_design
 from .tables.arrow import take
-from .tables.names import split_kind
+from .tables.names import label_rank, split_kind
 from .tables.table import Table
 
 
@@ -75,6 +76,12 @@ def _by_column(dataset: Dataset) -> Split:
     if not name or len(present := dataset.categories(name).names) < 2:
         return Split(dataset)
     found = dataset.table[name].categories
+    if dataset.has_label is not None:  # as in a contest's file, whose test rows have no labels
+        labelled = found.take(dataset.table_rows(np.flatnonzero(dataset.has_label))).names
+        if len(labelled) == 1 and split_kind(labelled[0]) != "validation":
+            return Split(_part(dataset, found.codes == found.find(labelled[0])) or dataset)
+        if not labelled and "validation" not in map(split_kind, present):
+            return Split(dataset)
     kinds = np.array([*map(split_kind, found.names), None])
     validation, test = (
         _part(dataset, (kinds == kind)[found.codes]) for kind in ("validation", "test")
@@ -82,11 +89,11 @@ def _by_column(dataset: Dataset) -> Split:
     if validation is None:
         question = Message("no validation rows", column=name, use_all=Remedy("split", "none"))
         raise Ambiguous(question, "where", [f"{name}={value}" for value in present])
-    told = Message("its test rows", rows=test.curve.rows) if test else None
+    told = Message("its test rows", rows=test.scored_rows) if test else None
     return Split(
         validation,
         test,
-        [Message("validation rows", rows=validation.curve.rows, column=name, test=told)],
+        [Message("validation rows", rows=validation.scored_rows, column=name, test=told)],
     )
 
 
@@ -104,7 +111,8 @@ def _held_out(dataset: Dataset, share: float, seed: int) -> tuple[Array, Message
         held = sizes * (days >= day)
         undo = Remedy("date", "none")
         return held, Message("latest set aside", rows=held.sum(), day=day, undo=undo)
-    strata = dataset.take(dataset.table[dataset.target.label_column].classes.codes)
+    strata = dataset.take(labels_in(dataset.table, dataset.target).codes).astype(np.int32)
+    strata = np.where(strata < 0, strata.max() + 1, strata)
     if units:
         held = sizes * held_out_units(strata, units.codes, share, seed)
         return held, Message("units set aside", rows=held.sum(), share=share, seed=seed)
@@ -131,7 +139,7 @@ def _set_aside(split: Split, share: float, seed: int) -> Split:
     ):
         story.append(Message("units return", rows=seen))
     if split.test:
-        story.append(Message("own test rows too", rows=split.test.curve.rows))
+        story.append(Message("own test rows too", rows=split.test.scored_rows))
         test = _together(split.test, test)
     return Split(replace(validation, drawn_share=1 - share), test, story)
 
@@ -166,17 +174,21 @@ def read_like(dataset: Dataset, table: Table) -> Dataset:
     where = tuple((name, value) for name, value in given.where if name != given.split)
     options = with_amounts(Options(where=where, split="none"), table, given.weight, given.count)
     options = with_design(options, table, given.cluster or dataset.cluster_column, given.date)
-    if not table.has(label := dataset.target.label_column):
-        raise InputError("test lacks labels", table=table.name, column=label)
-    found = read_dataset(table, options, dataset.roles)
+    roles, label = dataset.roles, dataset.target.label_column
+    if not table.has(label):
+        likely = [name for name in Survey(table).labels if label_rank(name) >= 3]
+        if roles.classes or (likely and label) or likely[1:]:
+            raise InputError("test lacks labels", table=table.name, column=label or likely[0])
+        roles = replace(roles, target=replace(roles.target, label_column=next(iter(likely), "")))
+    found = read_dataset(table, options, roles)
     return replace(found, notes=(*found.notes, *lacking_weights(table, given.weight)))
 
 
 def _by_file(dataset: Dataset, split: Split, table: Table) -> Split:
     validation, test = split.validation, read_like(dataset, table)
-    story = [Message("test file", rows=validation.curve.rows, table=table.name)]
-    story += [Message("own test rows unused", rows=split.test.curve.rows)] if split.test else []
-    is_same = test.curve.rows in (validation.curve.rows, dataset.curve.rows) and (
+    story = [Message("test file", rows=validation.scored_rows, table=table.name)]
+    story += [Message("own test rows unused", rows=split.test.scored_rows)] if split.test else []
+    is_same = test.scored_rows in (validation.scored_rows, dataset.scored_rows) and (
         test.fingerprint in (validation.fingerprint, dataset.fingerprint)
     )
     reuses_rows = is_same or share_rows(validation.curve, test.curve)

@@ -4,13 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from threshold_tuner.jobs.results import Backtest, Comparison, Finished, Flagging, Result, Source
+from threshold_tuner.jobs.results import (
+    Backtest,
+    Comparison,
+    Finished,
+    Flagging,
+    Labelled,
+    Result,
+    Source,
+)
 from threshold_tuner.model import ALL, Evaluation, Plan
 from threshold_tuner.reading.tables.lines import Lines
 
 from . import grids, over_time, sentences, verdicts
 from .figures import count, percent, threshold_text
 from .grids import Grid
+from .labelling import progress_text, promise_text
 from .messages import paragraph
 from .phrases import filter_text
 
@@ -21,7 +30,7 @@ MOST_CLASSES_IN_A_MATRIX = 12
 def headline(evaluation: Evaluation, class_names: tuple[str, str], plan: Plan) -> Iterator[str]:
     """What the whole rule does."""
     if (total := evaluation.total) and plan.per_class:
-        flagged, size = count(total.point.flagged), count(total.point.counts.total)
+        flagged, size = count(total.point.flagged), count(total.point.counts.size)
         yield f"Flags {flagged} of {size} rows, for one class or more."
     elif total:
         yield sentences.outcome_text(total, class_names, plan)
@@ -40,7 +49,12 @@ def _point(result: Result) -> Iterator[Block]:
     if result.plan.is_production:
         yield sentences.production_text(result.plan)
     yield from headline(result.evaluation, result.source.class_names, result.plan)
+    if not result.source.rows:
+        yield grids.flags_by_threshold(result.flags)
+        return
     yield grids.matrix(total, result.source.class_names)
+    if total.point.estimated:
+        yield grids.estimated_matrix(total.point, result.source.class_names)
     yield grids.metrics(total, result.rankings[ALL])
     if total.bill and result.extremes:
         yield grids.costs(total.bill, result.extremes)
@@ -151,10 +165,20 @@ def _flagging(found: Flagging) -> Iterator[Block]:
         yield f"Flagged {found.flagged[ALL]:,} of {found.rows:,} rows."
 
 
+def _labelled(found: Labelled) -> Iterator[Block]:
+    yield from _result(found.result) if found.result else [paragraph(found.source.story)]
+    standing = found.standing
+    yield f"{progress_text(standing)} {promise_text(standing)}".strip()
+    if standing.outlook and not (found.result and found.result.verdict != "cannot tell"):
+        yield paragraph([standing.outlook])
+
+
 def account(found: Finished) -> Iterator[Block]:
     """Everything that a job found, in reading order."""
     if isinstance(found, Result):
         yield from _result(found)
+    elif isinstance(found, Labelled):
+        yield from _labelled(found)
     elif isinstance(found, Flagging):
         yield from _flagging(found)
     elif isinstance(found, Source):

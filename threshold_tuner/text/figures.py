@@ -4,7 +4,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from threshold_tuner.metrics import FALSE_POSITIVE_RATE, METRICS, SCORED, Amount, Array, Limit
+from threshold_tuner.metrics import (
+    FALSE_POSITIVE_RATE,
+    METRICS,
+    SCORED,
+    Amount,
+    Array,
+    Limit,
+    Point,
+)
 from threshold_tuner.reading.tables.labels import is_whole_number, polarity
 
 TITLES = {metric.name: metric.title for metric in (*METRICS.values(), FALSE_POSITIVE_RATE)} | {
@@ -44,6 +52,15 @@ def percent(share: float) -> str:
 
 def metric_text(name: str, value: float) -> str:
     return percent(value) if is_percentage(name) else _digits(float(rounded(value)), 3, 6)
+
+
+def unmeasured(point: Point) -> str:
+    """What to call a metric that has no value."""
+    return "unknown" if point.census and point.census.is_blind else "undefined"
+
+
+def known(point: Point, name: str) -> str:
+    return unmeasured(point) if name in point.undefined else metric_text(name, getattr(point, name))
 
 
 def range_text(name: str, ends: Iterable[float]) -> str:

@@ -19,7 +19,16 @@ from threshold_tuner.jobs.results import (
 from threshold_tuner.metrics import CELLS, METRICS, Bill, ClassReport, Point, interval, stack
 from threshold_tuner.model import ACTIONS, Evaluation, Outcome
 
-from .figures import TITLES, count, metric_text, money, percent, range_text, threshold_text
+from .figures import (
+    TITLES,
+    count,
+    metric_text,
+    money,
+    percent,
+    range_text,
+    threshold_text,
+    unmeasured,
+)
 from .sentences import OUTCOMES, nouns
 from .verdicts import amount_text, status_text, subject_text
 
@@ -42,10 +51,10 @@ def values_text(points: Sequence[Point], name: str, with_intervals: bool = False
     metric, counts = METRICS[name], stack(points)
     ends = interval(metric, counts) if with_intervals else ()
     return [
-        "undefined"
+        unmeasured(point)
         if np.isnan(value)
         else metric_text(name, value) + (f" ({range_text(name, span)})" if span else "")
-        for value, *span in zip(metric(counts), *ends, strict=True)
+        for point, value, *span in zip(points, metric(counts), *ends, strict=True)
     ]
 
 
@@ -62,7 +71,9 @@ def matrix(outcome: Outcome, class_names: tuple[str, str]) -> Grid:
     if lower is None:
         cells = [f"{count(getattr(point, cell))} {cell.upper()}" for cell in CELLS]
         rows = [[names["negative"], *cells[:2]], [names["positive"], *cells[2:]]]
-        return Grid("", ["Actually", "Not flagged", "Flagged"], rows)
+        return Grid(
+            "The labelled rows" * bool(point.census), ["Actually", "Not flagged", "Flagged"], rows
+        )
     between = outcome.reviewed
     title = f"{count(between.flagged)} to review"
     title += f", total cost {money(outcome.bill.total)}" if outcome.bill else ""
@@ -71,6 +82,20 @@ def matrix(outcome: Outcome, class_names: tuple[str, str]) -> Grid:
         [names["positive"], *map(count, (lower.fn, between.tp, point.tp))],
     ]
     return Grid(title, ["Actually", *map(str.capitalize, ACTIONS)], rows)
+
+
+def estimated_matrix(point: Point, class_names: tuple[str, str]) -> Grid:
+    names, known = nouns(*class_names), METRICS["recall"].evidence(point.counts).cells
+    cells = ["unknown" if np.isnan(cell) else f"about {cell:,.0f}" for cell in known]
+    rows = [[names["negative"], *cells[:2]], [names["positive"], *cells[2:]]]
+    return Grid("Estimated for all the rows", ["Actually", "Not flagged", "Flagged"], rows)
+
+
+def flags_by_threshold(points: Sequence[Point]) -> Grid:
+    rows = [
+        [threshold_text(p.threshold), count(p.flagged), percent(p.flagged_rate)] for p in points
+    ]
+    return Grid("", ["Threshold", "Flagged", "Share"], rows)
 
 
 def metrics(outcome: Outcome, ranking: Ranking) -> Grid:
@@ -83,6 +108,8 @@ def metrics(outcome: Outcome, ranking: Ranking) -> Grid:
         ["ROC AUC", _area(ranking, "roc_auc"), ""],
         ["Average precision", _area(ranking, "average_precision"), ""],
     ]
+    if point.census and point.census.is_blind:  # a column of unknowns would hide what is known
+        rows = [row for row in rows if row[2] or row[0] in ("Precision", "Recall")]
     return Grid("Of blocking" if outcome.lower else "", ["Metric", "Value", "95% interval"], rows)
 
 
@@ -238,5 +265,9 @@ def replacing(found: Replacement, new: str) -> Grid:
 
 
 def balance(sizes: Mapping[str, float]) -> Grid:
-    rows = [[name, count(size), percent(size / sizes[""])] for name, size in sizes.items() if name]
+    rows = [
+        [name, count(size), percent(size / (sizes[""] or 1))]
+        for name, size in sizes.items()
+        if name
+    ]
     return Grid("", ["Class", "Rows", "Share"], rows)

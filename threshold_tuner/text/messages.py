@@ -35,6 +35,7 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     "numbers": lambda values: ", ".join(f"{value:g}" for value in values),
     "rows": rows_text,
     "lines": lambda count: f"{count:,} line{'' if count == 1 else 's'}",
+    "labels": lambda count: f"{count:,} label{'' if count == 1 else 's'}",
     "percent": percent,
     "sure": lambda confidence: f"{100 * confidence:.4g}%",
     "threshold": threshold_text,
@@ -51,6 +52,8 @@ _ON_THE_PAGE = {
     Remedy("flip", True): "“Lower scores mean positive”",
     Remedy("flip", False): "clearing “Lower scores mean positive”",
     Remedy("raw_score", True): "“Use the raw score”",
+    Remedy("hand_picked", True): "“The labels were picked by hand”",
+    Remedy("label", "none"): "“(none)”",
     Remedy("split", "none"): "“Use all the rows”",
     Remedy("cluster", "none"): "“Repeating id” on the Data page",
     Remedy("date"): "“Date” on the Data page",
@@ -61,6 +64,11 @@ _ON_THE_PAGE = {
     Remedy("cost_fn"): "“A miss costs”",
     Remedy("max_review"): "“Most rows to review”",
 }
+_LABELLING = {
+    "command": "`threshold-tuner label`",
+    "python": "`Labelling`",
+    "page": "the Label page",
+}
 _FLAGS = {Remedy("flip", False): "--no-flip", Remedy("confidence", None): "--observed"}
 
 
@@ -70,6 +78,10 @@ def remedy_text(remedy: Remedy, voice: Voice) -> str:
     ['--weight none', "weight='none'", '“Weight” on the Data page']
     """
     name, value = remedy.setting, remedy.value
+    if name == "labelling":
+        return _LABELLING[voice]
+    if name == "budget" and voice != "command":
+        return f"a budget of {value:,}"
     if voice == "python":
         if name.startswith("cost_"):
             return f"costs=Costs({name.removeprefix('cost_')}=)"

@@ -7,19 +7,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from threshold_tuner.jobs.results import CostRatio, Pair
-from threshold_tuner.metrics import Calibration, Gap, Goal, Point, rows_allowed
+from threshold_tuner.metrics import Calibration, Counts, Gap, Goal, Point, rows_allowed
 from threshold_tuner.model import ALL, Decision, Evaluation, Outcome, Plan, Price, Rule
 from threshold_tuner.reading.tables.lines import Lines
 
-from .figures import TITLES, class_noun, count, metric_text, money, percent, threshold_text
+from .figures import TITLES, class_noun, count, known, metric_text, money, percent, threshold_text
 from .phrases import targets_text
 
 OUTCOMES = {"tn": "Rightly passed", "fp": "False alarms", "fn": "Missed", "tp": "Caught"}
 REVIEWED = {"reviewed-negative": "Cleared in review", "reviewed-positive": "Found in review"}
-OUTCOME = (
-    "Flags {flagged} of {total}{unit}. Catches {tp} of {positives} {positive}; {fp} are false "
-    "alarms."
-)
+CATCHES = " Catches {tp} of {positives} {positive}; {fp} are false alarms."
+FLAGS = "Flags {flagged} of {total}{unit}."
+OF_LABELLED = " Among the {labelled} with a label, it" + CATCHES.lower()
 WITHOUT_TEST = {
     True: (
         "There are no test rows. Tuning flatters a threshold a little, so that is taken out below."
@@ -35,20 +34,30 @@ def nouns(negative: object, positive: object) -> dict[str, str]:
     }
 
 
+def outcome_template(counts: Counts) -> str:
+    if not (
+        counts.census and (counts.census.labelled or not np.isclose(counts.total, counts.size))
+    ):
+        return FLAGS + CATCHES
+    return FLAGS + OF_LABELLED * bool(sum(counts.matrix))
+
+
 def outcome_text(outcome: Outcome, names: tuple[str, str], plan: Plan) -> str:
     point, positive, unit = outcome.point, nouns(*names)["positive"], " a day" * bool(plan.volume)
+    positives = count(point.tp + point.fn)
     if outcome.lower:
         return (
             f"Blocks {count(point.flagged)} and sends {count(outcome.reviewed.flagged)} to "
-            f"review{unit}. Misses {count(outcome.lower.fn)} of {count(point.counts.positives)} "
-            f"{positive}."
+            f"review{unit}. Misses {count(outcome.lower.fn)} of {positives} "
+            f"{'labelled ' * bool(point.census)}{positive}."
         )
-    return OUTCOME.format(
+    return outcome_template(point.counts).format(
         flagged=count(point.flagged),
-        total=count(point.counts.total),
+        total=count(point.counts.size),
+        labelled=count(sum(point.counts.matrix)),
         unit=unit,
         tp=count(point.tp),
-        positives=count(point.counts.positives),
+        positives=positives,
         positive=positive,
         fp=count(point.fp),
     )
@@ -88,7 +97,7 @@ def goal_text(plan: Plan) -> str:
 def goal_met(goal: Goal, point: Point) -> tuple[str, str]:
     """The words and their tone."""
     at = f"at {threshold_text(point.threshold)}"
-    if not point.tn + point.fn:
+    if point.flagged == point.counts.size:
         return f"Goal met {at}, but only by flagging every row.", "warning"
     if "recall" in goal.rates and "precision" in goal.rates:
         at += f": precision {percent(point.precision)}, recall {percent(point.recall)}"
@@ -105,14 +114,14 @@ def promised_text(point: Point | None) -> str:
         return "This data is not enough to promise it at any threshold."
     return (
         f"To be 95% sure, use {threshold_text(point.threshold)}, with precision "
-        f"{percent(point.precision)} and recall {percent(point.recall)}."
+        f"{percent(point.precision)} and recall {known(point, 'recall')}."
     )
 
 
 def unmet_text(decision: Decision) -> str:
     plan, total = decision.plan, decision.evaluation.total
     if total and plan.max_review is not None:
-        allowed = rows_allowed(plan.max_review, total.point.counts.total)
+        allowed = rows_allowed(plan.max_review, total.point.counts.size)
         if (excess := round(total.reviewed.flagged - allowed, 6)) > 0:
             return f"This band sends {count(excess)} more rows to review than its limit."
     each = " in every group" if plan.by else " in every class" if plan.per_class else ""

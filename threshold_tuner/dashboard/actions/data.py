@@ -120,7 +120,10 @@ def _roles_as_they_are(dataset: Dataset) -> dict[str, Any]:
     target, score = dataset.target, dataset.target.score
     if dataset.roles.has_label_per_class:
         return {}
-    kept: dict[str, Any] = {"label": target.label_column, "positive": target.positive_label}
+    kept: dict[str, Any] = {
+        "label": target.label_column or "none",
+        "positive": target.positive_label,
+    }
     if not dataset.roles.classes and not score.softmax_columns:
         kept |= {"scores": (score.column,), "flip": score.flip}
     return kept

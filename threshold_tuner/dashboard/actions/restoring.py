@@ -50,7 +50,9 @@ def _requests(view: View, decision: Decision) -> Iterator[Request]:
                 request, options=replace(options, label=label, flip=target.score.flip), target=None
             )
             continue
-        named = replace(options, label=target.label_column, positive=target.positive_label)
+        named = replace(
+            options, label=target.label_column or "none", positive=target.positive_label
+        )
         named = replace(named, scores=(target.score.column,), flip=target.score.flip)
         yield replace(request, options=named, target=None)
         yield replace(request, options=options, target=target)

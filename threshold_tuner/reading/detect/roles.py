@@ -23,6 +23,7 @@ from .positive import find_positive, named_class
 from .reading import Reading
 from .search import Search
 from .settling import settle
+from .unlabelled import empty_label_column, without_labels
 
 Kind = Literal["binary", "multiclass", "multilabel"]
 
@@ -40,7 +41,7 @@ class Roles:
     def columns(self) -> list[str]:
         """The label and score columns of the target and of every class."""
         targets = [self.target, *self.classes.values()]
-        return [name for t in targets for name in (t.label_column, *t.score.columns)]
+        return [name for t in targets for name in (t.label_column, *t.score.columns) if name]
 
     @property
     def has_label_per_class(self) -> bool:
@@ -142,10 +143,14 @@ def find_roles(search: Search, evidence: Evidence) -> Roles:
     survey, options = search.survey, search.options
     if options.label and options.label in options.scores:
         raise InputError("label is the score", column=options.label)
-    if not options.label and not options.scores and (pairs := find_multilabel(survey, evidence)):
+    empty = None if options.label == "none" else empty_label_column(search, evidence)
+    if empty or options.label == "none":
+        roles = Roles(*without_labels(search, empty))
+    elif not options.label and not options.scores and (pairs := find_multilabel(survey, evidence)):
         roles = _multilabel(survey.table, *pairs, options)
+    elif not (reading := settle(search, evidence)):
+        roles = Roles(*without_labels(search, None))
     else:
-        reading = settle(search, evidence)
         by_values = Message("scores follow it") if reading.fit else Message("only one fits")
         why = reason(reading.label_clues) or by_values
         if reading.classes and len(reading.classes.columns) > 2:

@@ -45,7 +45,7 @@ class Search:
     def labels(self) -> dict[str, list[Clue]]:
         """The candidates with their clues, the likeliest first."""
         if self.options.label:
-            return {self.options.label: [GIVEN]}
+            return {} if self.options.label == "none" else {self.options.label: [GIVEN]}
         candidates = [n for n in self.survey.label_candidates if n not in self.options.scores]
         found = {name: self._clues.for_label(name) for name in candidates}
         if positive := self.options.positive:

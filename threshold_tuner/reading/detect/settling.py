@@ -7,6 +7,7 @@ import numpy as np
 from threshold_tuner.metrics import InputError, Message, Remedy
 from threshold_tuner.reading.problems import MAX_CLASSES, Ambiguous
 from threshold_tuner.reading.tables import names
+from threshold_tuner.reading.tables.labels import is_ordinary, polarity
 
 from .clues import total
 from .evidence import Evidence
@@ -19,12 +20,7 @@ ENOUGH_FOR_A_SCORE = 4.0
 FEW_ROWS = 30  # too few for a fit to show
 
 
-def _no_labels(survey: Survey) -> InputError:
-    table, name, join = survey.table, Remedy("label"), Remedy("labels_file")
-    return InputError("no label column", table=table.name, found=table.names, name=name, join=join)
-
-
-def _no_scores(survey: Survey) -> InputError:
+def no_scores(survey: Survey) -> InputError:
     cause = (
         Message("holds answers", column=survey.predicted[0])
         if survey.predicted
@@ -40,7 +36,8 @@ def _have_same_rows(evidence: Evidence, label: str, other: str) -> bool:
     return len(pairs) == len(np.unique(ours)) == len(evidence.classes(other).names)
 
 
-def _check_label(search: Search, evidence: Evidence, firsts: list[Reading]) -> None:
+def _has_labels(search: Search, evidence: Evidence, firsts: list[Reading]) -> bool:
+    """Asks where that, or which they are, is not clear."""
     best = firsts[0]
     others = [each for each in firsts[1:] if not _have_same_rows(evidence, best.label, each.label)]
     is_enough = (
@@ -57,13 +54,23 @@ def _check_label(search: Search, evidence: Evidence, firsts: list[Reading]) -> N
     )
     is_clear = not is_close and (best.calibration > 1 or not overrules)
     if is_enough and is_clear and search.is_complete:
-        return
+        return True
     candidates = list(dict.fromkeys([*(each.label for each in firsts), *search.labels]))
     if is_enough:
         raise Ambiguous(Message("several labels"), "label", candidates)
-    if all(names.is_prediction(name) and not names.is_verdict(name) for name in candidates):
-        raise _no_labels(search.survey)
-    raise Ambiguous(Message("no clear label", join=Remedy("labels_file")), "label", candidates)
+    possible = [n for n in candidates if names.is_verdict(n) or not names.is_prediction(n)]
+    is_followed = any(each.fit > 1 for each in firsts if each.label in possible)
+    if not is_followed and not any(_is_yes_or_no(evidence, name) for name in possible):
+        return False
+    question = Message("no clear label", join=Remedy("labels_file"), skip=Remedy("label", "none"))
+    raise Ambiguous(question, "label", candidates)
+
+
+def _is_yes_or_no(evidence: Evidence, name: str) -> bool:
+    values = evidence.table.sample[name].classes.names
+    return len(values) == 2 and (
+        None not in map(polarity, values) or is_ordinary(*values) or is_ordinary(*values[::-1])
+    )
 
 
 def _is_close(other: Reading, best: Reading) -> bool:
@@ -105,14 +112,12 @@ def _settle_score(search: Search, readings: list[Reading]) -> Reading:
     raise Ambiguous(Message("no clear score"), "score", columns)
 
 
-def settle(search: Search, evidence: Evidence) -> Reading:
-    label = search.options.label
-    if label and not evidence.classes(label).names:
-        raise InputError("empty label column", column=label)
+def settle(search: Search, evidence: Evidence) -> Reading | None:
+    """None if there are no labels."""
     found = search.readings(evidence)
-    if not found:
-        filled = (evidence.table.sample[name].classes.names for name in search.labels)
-        raise (_no_scores if any(filled) else _no_labels)(search.survey)
-    if not label:
-        _check_label(search, evidence, [readings[0] for readings in found])
+    if not found and any(evidence.table.sample[name].classes.names for name in search.labels):
+        raise no_scores(search.survey)
+    firsts = [readings[0] for readings in found]
+    if not (found and (search.options.label or _has_labels(search, evidence, firsts))):
+        return None
     return _settle_score(search, found[0])

@@ -22,8 +22,6 @@ TEMPLATES = {
     ),
     "lacks column": "has no column {column:q}",
     "several yes or no": "has several yes-or-no columns",
-    "unlabelled": "{table:q} has no labels, so only the flagged rate is checked.",
-    "labels empty": "Column {column:q} is empty, so only the flagged rate is checked.",
     "no scores at all": "No row of {table:q} has a score.",
     "mostly unscored": "Most rows of {table:q} have no score, so it proves nothing.",
     "same data": "This is the data that the threshold was chosen on, so it proves nothing new.",
@@ -79,5 +77,13 @@ TEMPLATES = {
     ),
     "needs weights": (
         "{table:q} lacks the weights in {column:q}. If its rows were not sampled, use {undo}."
+    ),
+    "unlabelled": (
+        "{table:q} has no labels, so only the flagged rate is checked. For the rest, audit it with "
+        "{how}."
+    ),
+    "labels empty": (
+        "Column {column:q} is empty, so only the flagged rate is checked. For the rest, audit it "
+        "with {how}."
     ),
 }

@@ -44,10 +44,6 @@ TEMPLATES = {
         "Column {column:q} looks like the confidence in the class that {answer:q} names. {cure}, "
         "or keep it as it is with {keep}."
     ),
-    "no label column": (
-        "No column of {table:q} looks like true labels; it has {found:list}. Name one with {name}, "
-        "or give the labels with {join}."
-    ),
     "no score column": (
         "No column of {table:q} holds numeric scores; {cause}. Save the model's probabilities, "
         "such as predict_proba(X)[:, 1], beside the labels."
@@ -57,8 +53,6 @@ TEMPLATES = {
     "several labels": "Several columns could hold the true labels.",
     "several scores": "Several columns hold scores.",
     "no clear score": "No column clearly holds the scores.",
-    "no clear label": "No column clearly holds the true labels. If they are apart, use {join}.",
-    "empty label column": "Column {column:q} holds no labels: every cell is empty.",
     "no such label": "There is no label {name:q}, only {found:list}.",
     "label is the score": "Column {column:q} cannot be both the label and the score.",
     "read as labels": "{labels} labels ({names:list4}), matched to score columns {how}.",
@@ -78,4 +72,12 @@ TEMPLATES = {
     "other scores": "{story} For the scores in {columns:list3}, use {choose}.",
     "scores follow it": "the scores follow it best",
     "only one fits": "the only column that fits",
+    "no clear label": (
+        "No column clearly holds the true labels. If they are apart, use {join}; if there are none "
+        "yet, {skip}."
+    ),
+    "read without labels": (
+        "No column holds true labels (name one with {name}, or give them with {join}); {scores}."
+    ),
+    "labels still empty": "Column {column:q} holds no labels yet; {scores}.",
 }

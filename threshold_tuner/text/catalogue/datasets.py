@@ -20,13 +20,6 @@ TEMPLATES = {
     "no weight": "no finite number in {column:q}{example}",
     "such as": ", such as {cell:q}",
     "no usable row": "No row of {table:q} can be used: {reasons:join; }.",
-    "one label and blanks": (
-        "Column {column:q} of {table:q} holds only {found:list} and blanks. If a blank means the "
-        "other class, fill that in."
-    ),
-    "strange labels": (
-        "Column {column:q} of {table:q} holds {found:list}, where {known:list} were expected."
-    ),
     "several negatives": "All of {found:list} count as {name}. Leave rows out with {keep}.",
     "answer never given": "Column {column:q} holds {found:list}, and never {answer:q}.",
     "flipped steps": "Scores rounded to a {column} cannot be flipped. Flip them in the query.",
@@ -73,4 +66,29 @@ TEMPLATES = {
         "{rows:,} rows are {units:,} {noun:plural} ({column:q}), and count as about {worth:,} "
         "independent rows."
     ),
+    "one label and blanks": (
+        "Column {column:q} of {table:q} holds only {found:list} and blanks. If a blank means the "
+        "other class, fill that in. If it means that nobody has looked, use {picked}."
+    ),
+    "no labels yet": (
+        "None of the {rows:rows} has a label yet, so only the flags are known. Start with {how}."
+    ),
+    "no label so far": "no label so far",
+    "left out of the matrix": (
+        "{rows:rows} left out of the matrix, but not of the flag counts: {why}."
+    ),
+    "labels follow": (
+        "Having a label depends on {score:q}, from {low:.2%} of the lowest scores to {high:.2%} of "
+        "the highest, so the labelled rows are weighted to stand for all."
+    ),
+    "labels follow alone": "Having a label depends on {score:q}.",
+    "recall unknown": (
+        "Recall is unknown, because {rows:rows} with scores from {low:.4g} to {high:.4g} have next "
+        "to no labels. To find it, audit them with {how} and a recall target."
+    ),
+    "labels missing": "{parts:join }",
+    "strange labels": (
+        "Column {column:q} of {table:q} holds {found:list}, where {known:list} were expected.{hint}"
+    ),
+    "name the class": " Name the class to flag with {positive}.",
 }

@@ -26,7 +26,6 @@ TEMPLATES = {
         "them in, or leave those rows out."
     ),
     "no rows": "There are no rows.",
-    "missing labels": "y_true has missing values. Leave those rows out.",
     "positive unnamed": "y_true holds {found:reprs}. Name the positive class with pos_label.",
     "positive absent": "pos_label {label!r} is not in y_true, which holds {found:reprs}.",
     "all weights zero": "Every row has a weight or count of zero.",
@@ -80,4 +79,11 @@ TEMPLATES = {
     "number of models": "Give from 2 to {most} models to compare, each with {each} or as a file.",
     "compare one class": "Models are compared on one class against the rest.",
     "not dates": "{name} must hold dates, or text such as 2026-01-31.",
+    "prevalence of unknown rows": (
+        "A prevalence cannot be set while a range of the scores has no labels."
+    ),
+    "missing labels": (
+        "y_true has missing values. Leave those rows out, or pass a frame to `read`, which allows "
+        "for them."
+    ),
 }

@@ -1,0 +1,57 @@
+"""Where a labelling stands, and what more it would take."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from threshold_tuner.metrics import Auditing, Goal, GoalNotMet, Rounds, Seeking
+from threshold_tuner.model import Message, Plan, Remedy
+
+MISSES_FOR_RECALL = 12  # a recall promise takes about the labels in which its target allows so many
+
+
+def goal_to_label_for(plan: Plan) -> Goal:
+    """The plan's targets, with a daily limit as its share of the rows."""
+    goal = plan.goal.only(*plan.goal.targets)
+    if plan.volume is None or not isinstance(limit := plan.max_flagged, int | float):
+        return goal
+    return replace(goal, max_flagged=f"{min(100 * limit / plan.volume, 100):.12g}%")
+
+
+def decides(labelling: Seeking, plan: Plan) -> bool:
+    """Whether its own test answers the plan. Any other takes its labels as it would a file's."""
+    asks_more = plan.maximize or plan.minimises_cost or plan.prevalence is not None
+    return not asks_more and labelling.goal == goal_to_label_for(plan)
+
+
+def what_it_takes(rounds: Rounds) -> Message | None:
+    """None if there is nothing to warn of or to plan for."""
+    progress = rounds.progress
+    if isinstance(rounds, Seeking) and rounds.choice:
+        return None
+    if isinstance(rounds, Seeking) and not rounds.is_finished:
+        if set(rounds.goal.rates) == {"precision"} and progress.answered < progress.planned:
+            return None
+        if rounds.needs.is_guess:
+            labels = round(10 * MISSES_FOR_RECALL / (1 - rounds.goal.rates.get("recall", 1.0) or 1))
+            is_recall = "recall" in rounds.goal.rates
+            return Message("recall takes", labels=labels, rare=10 * labels) if is_recall else None
+    more = rounds.needs.labels
+    if more is None:
+        return Message(
+            "audit cannot confirm" if isinstance(rounds, Auditing) else "labels unlikely"
+        )
+    if (in_all := progress.answered + more) <= progress.budget:
+        return Message("budget is enough", labels=in_all) if more else None
+    return Message("more labels", more=more, budget=Remedy("budget", in_all))
+
+
+def not_promised(labelling: Seeking) -> GoalNotMet:
+    goal, progress = labelling.goal, labelling.progress
+    asked = {"labels": progress.answered, "targets": goal.rates, "confidence": goal.confidence}
+    reasons = [Message("not with these labels" if labelling.is_finished else "not yet", **asked)]
+    reasons += filter(None, [what_it_takes(labelling)])
+    reasons += [Message("skips count", rows=len(progress.skipped))] if progress.skipped else []
+    return GoalNotMet(
+        reasons, more_labels=labelling.needs.labels if labelling.is_finished else None
+    )

@@ -1,0 +1,40 @@
+"""Where a labelling stands, in words."""
+
+from __future__ import annotations
+
+from threshold_tuner.jobs.results import Standing
+
+from .figures import threshold_text
+from .phrases import rows_text, targets_text
+
+
+def progress_text(standing: Standing) -> str:
+    text = f"{standing.answered:,} of {standing.budget:,} labelled"
+    text += f", {standing.skipped:,} skipped." if standing.skipped else "."
+    if standing.is_finished and standing.answered < standing.budget:
+        text += " No other row would help."
+    return text + f" The file's own labels count too, on {rows_text(standing.given)}." * bool(
+        standing.given
+    )
+
+
+def promise_text(standing: Standing) -> str:
+    """Empty for an audit."""
+    goal, point = standing.goal, standing.promised
+    if not goal:
+        return ""
+    if not point:
+        return f"No threshold can be promised{'' if standing.is_finished else ' yet'}."
+    start = "Threshold" if standing.is_finished else "So far, threshold"
+    return (
+        f"{start} {threshold_text(point.threshold)} can be promised: it flags "
+        f"{rows_text(point.flagged)}, with {targets_text(goal.rates)} at "
+        f"{100 * (goal.confidence or 0):g}% confidence."
+    )
+
+
+def how_to_fill(heading: str, positive: str) -> str:
+    return (
+        f"Fill in the column {heading!r}: yes for {positive}, no for the rest, and skip where you "
+        "cannot tell. A row that is left blank comes again."
+    )
