@@ -104,7 +104,9 @@ def _why_not_promised(curve: Curve, goal: Goal, observed: Point) -> Iterator[Mes
 
 def unknown(curve: Curve) -> GoalNotMet:
     """The error for a goal that needs labels where the curve has none."""
-    return GoalNotMet([Message("goal needs recall" if curve.rows else "goal needs labels")])
+    return GoalNotMet(
+        [Message("goal needs recall") if curve.rows else Message("goal needs labels")]
+    )
 
 
 def explain_shortfall(curve: Curve, goal: Goal, ledger: Ledger | None) -> GoalNotMet:

@@ -70,7 +70,9 @@ class Walk:
         self.threshold = None
 
     def switch_page(self):
-        self.go_to(self.draw.choice(["Tune", "Data", "Check", "Costs", "Compare", "Export"]))
+        self.go_to(
+            self.draw.choice(["Tune", "Data", "Label", "Check", "Costs", "Compare", "Export"])
+        )
 
     def switch_the_band(self):
         self.go_to("Costs")

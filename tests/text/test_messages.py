@@ -129,7 +129,8 @@ def remedies():
 def test_a_remedy_is_a_real_option_and_a_flag_only_on_the_command_line(remedy):
     options = [option for each in command_line.commands.values() for option in each.params]
     flags = {flag for option in options for flag in (*option.opts, *option.secondary_opts)}
-    assert remedy_text(remedy, "command").split()[0] in flags
+    commands = {f"`threshold-tuner {name}`" for name in command_line.commands}
+    assert (said := remedy_text(remedy, "command")) in commands or said.split()[0] in flags
     assert "--" not in remedy_text(remedy, "page") + remedy_text(remedy, "python")
 
 

@@ -65,7 +65,8 @@ def _rows(dataset: Dataset, progress: Progress) -> list[dict[str, Any]]:
 
 def _is_prose(column: Column) -> bool:
     texts = [text or "" for text in column.spellings.names[:50]] if column.is_text else []
-    return sum(text.count(" ") for text in texts) > 2 * len(texts)
+    words = sum(text.count(" ") for text in texts) / max(len(texts), 1)
+    return words > (1.5 if 10 * column.distinct > len(column) else 10)
 
 
 def render(desk: Desk, view: View, progress: Progress) -> None:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from threshold_tuner.export.journal import Journal, Purpose, Saved
 from threshold_tuner.jobs.labelling import USUAL_BUDGET
 from threshold_tuner.jobs.outlook import goal_to_label_for
 from threshold_tuner.metrics import Answer, InputError, Progress, Rounds
-from threshold_tuner.model import Message
+from threshold_tuner.model import Message, Rule
 from threshold_tuner.reading import Dataset, Upload, batches, open_source
 
 from . import labels
+from .actions.goals import settled
 from .view import View
 from .work import Step
 
@@ -22,7 +23,7 @@ AHEAD = 3  # the next batch is drawn while so many rows still wait, so that nobo
 
 @dataclass(frozen=True)
 class Desk:
-    """Its actions write to the disk and leave the work alone, so Undo takes no label back."""
+    """Its actions write to the disk, and not to the work, so Undo takes no label back."""
 
     purpose: Purpose
 
@@ -54,7 +55,9 @@ class Desk:
         goal = goal_to_label_for(view.plan) if self.purpose == "choose" else None
         journal.save(progress := change(rounds.progress), goal)  # before anything else can fail
         journal.save(rounds.at(progress).refilled(AHEAD).progress, goal)
-        return Step(view.work)
+        if not (goal and view.work.standing and isinstance(view.of(view.work).answer, Rule)):
+            return Step(view.work)
+        return settled(view, replace(view.work, standing=None, is_entered=False), [])
 
     def answer(self, view: View, answers: Iterable[tuple[int, Answer | Literal["undo"]]]) -> Step:
         def answered(progress: Progress) -> Progress:
@@ -76,8 +79,10 @@ class Desk:
 
     def hand_in(self, view: View, file: Upload) -> Step:
         answers = batches.read_batch(open_source(file), self.dataset(view)).answers
-        self.answer(view, answers.items())
-        return Step(view.work, (Message("labels taken", labels=len(answers), name=file.name),))
+        step = self.answer(view, answers.items())
+        return Step(
+            step.work, (Message("labels taken", labels=len(answers), name=file.name), *step.told)
+        )
 
     def start_again(self, view: View) -> Step:
         if not (journal := self.journal(view)).path.exists():

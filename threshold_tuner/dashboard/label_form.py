@@ -49,9 +49,10 @@ def _findings(desk: Desk, view: View, rounds: Rounds) -> None:
 
 def _fill_in_the_example(desk: Desk, view: View) -> Step:
     truth, dataset = EXAMPLES[str(view.work.request.name)].truth(), desk.dataset(view)
+    step = Step(view.work)
     while waiting := desk.rounds(view).progress.pending:
-        desk.answer(view, zip(waiting, dataset.take(truth)[waiting].tolist(), strict=True))
-    return Step(view.work)
+        step = desk.answer(view, zip(waiting, dataset.take(truth)[waiting].tolist(), strict=True))
+    return step
 
 
 def _files(desk: Desk, view: View, rounds: Rounds) -> None:

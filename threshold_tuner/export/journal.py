@@ -123,10 +123,9 @@ class Journal:
         if heading.get("version") != VERSION:
             raise InputError("newer journal", name=name)
         if heading != self._heading:
-            is_same = heading | {"purpose": self.purpose} == self._heading
-            raise InputError(
-                "journal of another job" if is_same else "journal of other rows", name=name
-            )
+            if heading | {"purpose": self.purpose} == self._heading:
+                raise InputError("journal of another job", name=name)
+            raise InputError("journal of other rows", name=name)
 
     def _lines(self, content: list[bytes]) -> Iterator[_Line]:
         for number, text in enumerate(content, 2):

@@ -115,7 +115,9 @@ def compare(samples: Mapping[str, Sample], plan: Plan, source: Source) -> Compar
     wholes = {name: sample.whole(plan) for name, sample in samples.items()}
     curves = {name: whole.curve for name, whole in wholes.items()}
     if (first := next(iter(curves.values()))).is_blind:
-        raise InputError("comparing needs recall" if first.rows else "goal needs labels")
+        raise (
+            InputError("comparing needs recall") if first.rows else InputError("goal needs labels")
+        )
     placed = {name: placements(curve) for name, curve in curves.items()}
     models = {}
     for name, whole in wholes.items():

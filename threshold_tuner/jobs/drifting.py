@@ -78,6 +78,8 @@ def present(rule: Rule, sample: Sample, plan: Plan) -> Present | None:
 
 def hints(rule: Rule, dataset: Dataset, sample: Sample, plan: Plan) -> Iterator[Message]:
     """A goal with no promise is met on all the rows, so the user is told if they have changed."""
+    if not dataset.curve.rows:
+        return
     if dataset.days is None:
         if dataset.date_column and plan.goal.is_confident:
             yield Message("dates unused", why=dataset.why_undated)

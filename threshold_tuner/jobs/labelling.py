@@ -93,10 +93,7 @@ def labelled(
 def with_labels(dataset: Dataset, labelling: Seeking) -> Dataset:
     """Each skipped row is an error of the threshold that can be promised."""
     choice = labelling.choice
-    found = labelled(dataset, labelling, choice.curve.is_positive.take if choice else None)
-    if not (choice and (skipped := labelling.progress.skipped)):
-        return found
-    return replace(found, notes=(*found.notes, Message("skips count", rows=len(skipped))))
+    return labelled(dataset, labelling, choice.curve.is_positive.take if choice else None)
 
 
 def standing(rounds: Rounds) -> Standing:

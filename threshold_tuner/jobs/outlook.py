@@ -38,8 +38,10 @@ def what_it_takes(rounds: Rounds) -> Message | None:
             return Message("recall takes", labels=labels, rare=10 * labels) if is_recall else None
     more = rounds.needs.labels
     if more is None:
-        return Message(
-            "audit cannot confirm" if isinstance(rounds, Auditing) else "labels unlikely"
+        return (
+            Message("audit cannot confirm")
+            if isinstance(rounds, Auditing)
+            else Message("labels unlikely")
         )
     if (in_all := progress.answered + more) <= progress.budget:
         return Message("budget is enough", labels=in_all) if more else None
@@ -49,7 +51,11 @@ def what_it_takes(rounds: Rounds) -> Message | None:
 def not_promised(labelling: Seeking) -> GoalNotMet:
     goal, progress = labelling.goal, labelling.progress
     asked = {"labels": progress.answered, "targets": goal.rates, "confidence": goal.confidence}
-    reasons = [Message("not with these labels" if labelling.is_finished else "not yet", **asked)]
+    reasons = [
+        Message("not with these labels", **asked)
+        if labelling.is_finished
+        else Message("not yet", **asked)
+    ]
     reasons += filter(None, [what_it_takes(labelling)])
     reasons += [Message("skips count", rows=len(progress.skipped))] if progress.skipped else []
     return GoalNotMet(

@@ -16,6 +16,7 @@ from threshold_tuner.metrics import (
     Days,
     InputError,
     Rounds,
+    Seeking,
     as_weights,
     effective_rows,
     find_coverage,
@@ -328,6 +329,8 @@ class Dataset:
             since = options.since and Message("from day", day=options.since)
             until = options.until and Message("to day", day=options.until)
             found.append(Message("these days", column=self.date_column, since=since, until=until))
+        if isinstance(self.labelling, Seeking) and (skipped := self.labelling.progress.skipped):
+            found.append(Message("skips count", rows=len(skipped)))
         if self.units and (units := self.curve.units):
             sizes = {"rows": self.curve.rows, "units": units.count, "worth": self.effective_rows}
             column, undo = self.units.name, Remedy("cluster", "none")
@@ -361,17 +364,13 @@ class Dataset:
         if not curve.rows:
             return [Message("no labels yet", rows=rows, how=Remedy("labelling"))]
         found = [Message("left out of the matrix", rows=rows, why=self.why_unlabelled)]
-        if steps := self.coverage.steps:
-            ends = {"low": steps.shares[0], "high": steps.shares[-1]}
-            found.append(
-                Message(
-                    "labels follow" if ends["low"] else "labels follow alone", score=score, **ends
-                )
-            )
+        if (steps := self.coverage.steps) and not curve.is_blind:
+            low, high = steps.shares[[0, -1]]
+            found.append(Message("labels follow", score=score, low=low, high=high))
         if curve.scored and (blind := curve.scored.blind):
-            ends = {"low": float(blind.scores[0]), "high": float(blind.scores[-1])}
+            where = {"score": score, "low": blind.scores[0], "high": blind.scores[-1]}
             found.append(
-                Message("recall unknown", rows=blind.rows(0), **ends, how=Remedy("labelling"))
+                Message("recall unknown", rows=blind.rows(0), **where, how=Remedy("labelling"))
             )
         return [Message("labels missing", parts=found)]
 

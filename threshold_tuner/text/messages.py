@@ -81,7 +81,7 @@ def remedy_text(remedy: Remedy, voice: Voice) -> str:
     if name == "labelling":
         return _LABELLING[voice]
     if name == "budget" and voice != "command":
-        return f"a budget of {value:,}"
+        return "another budget" if value is ... else f"a budget of {value:,}"
     if voice == "python":
         if name.startswith("cost_"):
             return f"costs=Costs({name.removeprefix('cost_')}=)"

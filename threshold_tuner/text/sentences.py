@@ -18,7 +18,7 @@ OUTCOMES = {"tn": "Rightly passed", "fp": "False alarms", "fn": "Missed", "tp": 
 REVIEWED = {"reviewed-negative": "Cleared in review", "reviewed-positive": "Found in review"}
 CATCHES = " Catches {tp} of {positives} {positive}; {fp} are false alarms."
 FLAGS = "Flags {flagged} of {total}{unit}."
-OF_LABELLED = " Among the {labelled} with a label, it" + CATCHES.lower()
+OF_LABELLED = " Of those with a label, {tp} are {positive} and {fp} are false alarms."
 WITHOUT_TEST = {
     True: (
         "There are no test rows. Tuning flatters a threshold a little, so that is taken out below."
@@ -54,7 +54,6 @@ def outcome_text(outcome: Outcome, names: tuple[str, str], plan: Plan) -> str:
     return outcome_template(point.counts).format(
         flagged=count(point.flagged),
         total=count(point.counts.size),
-        labelled=count(sum(point.counts.matrix)),
         unit=unit,
         tp=count(point.tp),
         positives=positives,
@@ -191,6 +190,9 @@ def safety_cost(confident: Point, observed: Point) -> str:
         return "The confidence costs nothing here: the observed answer is the same."
     name = "recall" if observed.recall > confident.recall else "precision"
     theirs, ours = (percent(getattr(point, name)) for point in (observed, confident))
+    if "recall" in confident.undefined:
+        name, (theirs, ours) = "flags", (count(point.flagged) for point in (observed, confident))
+        theirs = f"on {theirs} rows"
     return (
         f"Taken as observed, the threshold would be {threshold_text(observed.threshold)}, with "
         f"{name} {theirs} in place of {ours}, but it could well miss the target on new data."

@@ -163,7 +163,6 @@ def test_conversion_can_be_switched_off():
         ({"label": RANDOM.choice(["a", "b", "c"], 300), "score": P}, "has 3 classes"),
         ({"label": WORDS, "predicted": WORDS}, "predicted classes, not scores"),
         ({"label": Y, "p": RANDOM.random(300), "rf": P}, "--score: 'rf', 'p'"),
-        ({"score": P}, "--labels-file"),
     ],
 )
 def test_asks_when_it_cannot_know(table, question, write, refusal):

@@ -205,8 +205,7 @@ def test_the_confidence_in_one_of_many_classes_is_no_score():
 
 def test_a_file_without_labels_is_not_read_by_a_feature():
     assert question({"male": RANDOM.integers(0, 2, 300), "score": P})[0] == "label"
-    with pytest.raises(tt.InputError, match="looks like true labels"):
-        tt.read({"prediction": ANSWER, "score": P})
+    assert tt.read({"prediction": ANSWER, "score": P}).curve.rows == 0
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,8 @@ def test_each_line_of_an_awkward_file_is_accounted_for(writer, data):
         dataset = read(text, label="label", score="score")
         kept = dataset.table.contents.to_arrow().to_pydict()
     assert kept == {name: table.column(name) for name in table.header}
-    assert list(zip(dataset.curve.is_positive, dataset.curve.scores, strict=True)) == table.usable
+    read_rows = zip(dataset.curve.labels, dataset.curve.scores, strict=True)
+    assert [(label, score) for label, score in read_rows if label >= 0] == table.usable
     expected = {
         "total": len(text.encode().splitlines()),
         "used": len(table.usable),
