@@ -16,7 +16,7 @@ from .jobs import auditing, deciding, labelling
 from .jobs.choosing import choose
 from .jobs.planning import make_plan
 from .metrics import Answer, Array, Auditing, InputError, Limit, Seeking, as_column, as_numbers
-from .model import ALL, Remedy, Sample
+from .model import ALL, Sample
 from .reading import Dataset, Options, batches, divide, open_source
 from .text.labelling import progress_text, promise_text
 from .text.messages import words
@@ -141,7 +141,7 @@ class Labelling:
         try:
             return batches.answer_in(label, self._dataset)
         except KeyError:
-            raise InputError("unclear label", cell=label, name=Remedy("pos_label")) from None
+            raise InputError("unclear label", cell=label) from None
 
     def record(self, rows: ArrayLike, labels: ArrayLike) -> None:
         """None or NaN skips a row, which then counts as an error. A row may be recorded again."""

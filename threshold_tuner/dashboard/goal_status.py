@@ -76,6 +76,8 @@ def _one_threshold(view: View, choice: Choice) -> None:
             f"The goal's answer is {threshold_text(answer.threshold)}.{where}",
             "info" if holds else "warning",
         )
+    if view.sample.labelling and choice.goal.is_confident:
+        return
     if choice.goal.is_confident and not view.present:
         show.text(sentences.safety_cost(answer, choice.observed), "quiet")
         if any(answer.intervals[name][0] < target for name, target in choice.goal.rates.items()):

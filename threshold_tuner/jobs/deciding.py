@@ -126,7 +126,7 @@ def report(decision: Decision, split: Split, is_answer: bool = False) -> Result:
         result = with_warnings(result, *remarks(decision, list(sample.curves)))
         result = with_warnings(result, *hints(rule, dataset, sample, plan))
         result = replace(result, present=present(rule, sample, plan))
-        if plan.is_one_threshold:
+        if plan.is_one_threshold and not sample.labelling:  # whose few labels fit no other cut
             choice = single_choice(sample, plan)
             result = replace(result, advice=advice(choice))
     result = with_warnings(result, *split.warnings)

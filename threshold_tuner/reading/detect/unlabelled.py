@@ -37,7 +37,7 @@ def _score(search: Search) -> tuple[str, Message]:
         raise Ambiguous(Message("several scores"), "score", rivals, ranked)
     if points[ranked[0]] <= 0 and len(ranked) > 1:
         raise Ambiguous(Message("no clear score"), "score", ranked)
-    return ranked[0], Message("by its name" if points[ranked[0]] > 2 else "only one fits")
+    return ranked[0], Message("by its name") if points[ranked[0]] > 2 else Message("only one fits")
 
 
 def without_labels(search: Search, label: str | None) -> tuple[Target, Message]:

@@ -87,11 +87,11 @@ TEMPLATES = {
         "that back, or choose another name."
     ),
     "targets beside an audit": "An audit is of the decision's own targets, so give no others.",
-    "unclear label": (
-        "The label {cell!r} is none of 1, 0, yes, no and the known classes. Name the class to flag "
-        "with {name}. None or NaN skips a row."
-    ),
     "labels for other data": "Those labels are for data that is no longer open.",
     "labels taken": "{labels:labels} taken from {name:q}.",
     "labels set aside": "Labelling starts again. The earlier labels are kept in {path}.",
+    "unclear label": (
+        "The label {cell!r} is none of 1, 0, yes, no and the known classes. Name the class to flag "
+        "with pos_label. None or NaN skips a row."
+    ),
 }
