@@ -16,6 +16,7 @@ ROOT = Path(__file__).parent.parent
 WORK = Path(os.environ.get("BENCHMARK_FOLDER", ROOT / "benchmarks" / ".work"))
 COMMAND = str(Path(sys.executable).with_name("threshold-tuner"))
 PEERS = {
+    "bargain": ["bargain==0.1.3"],
     "mapie": ["mapie"],
     "binclass-tools": ["binclass-tools"],
     "explainerdashboard": ["explainerdashboard", "setuptools<81"],

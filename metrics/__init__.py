@@ -26,7 +26,7 @@ from .counting.classes import (
 )
 from .counting.costs import Bill, Costs, Ledger
 from .counting.counts import CELLS, ROUNDING, Amount, Array, Counts, divide, plain_number
-from .counting.coverage import Coverage, find_coverage
+from .counting.coverage import NO_LABEL, SKIPPED, Coverage, find_coverage
 from .counting.curve import Curve, check_production
 from .counting.days import Days
 from .counting.definitions import (
@@ -49,8 +49,8 @@ from .counting.thresholds import checked_threshold, flag, shortest_between, thre
 from .counting.usefulness import lift, treat_all_benefit
 from .labelling.auditing import Auditing, auditing
 from .labelling.progress import Answer, Progress
-from .labelling.rounds import NO_LABEL, Needs, Rounds
-from .labelling.seeking import Seeking, seeking
+from .labelling.rounds import Needs, Rounds
+from .labelling.seeking import Seeking, SeekingByAudit, seeking
 from .messages import Explained, InputError, Message, Remedy
 from .uncertainty.blocks import Blocks
 from .uncertainty.calibration import Calibration, calibration
@@ -104,6 +104,7 @@ __all__ = [
     "ROUNDING",
     "SCORED",
     "SEARCHABLE",
+    "SKIPPED",
     "Amount",
     "Answer",
     "Array",
@@ -142,6 +143,7 @@ __all__ = [
     "Rounds",
     "Scored",
     "Seeking",
+    "SeekingByAudit",
     "Sharing",
     "Shift",
     "Spread",

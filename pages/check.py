@@ -77,7 +77,9 @@ elif curve.is_probability:
     found = view.get(("calibration", curve), lambda: calibration(curve))
     left, right = st.columns([2, 3])
     with left:
-        show.blocks([sentences.calibration_text(found), sentences.brier_text(found)])
+        show.text(sentences.calibration_text(found))
+        if not curve.is_blind:
+            show.text(sentences.brier_text(found))
     with right:
         show.chart(checks.reliability(found), "reliability")
 else:

@@ -10,6 +10,7 @@ from threshold_tuner.dashboard.view import View
 from threshold_tuner.dashboard.work import Request, Step
 from threshold_tuner.examples import EXAMPLES
 from threshold_tuner.reading import Upload
+from threshold_tuner.reading.dataset import MISSING_LABELS
 from threshold_tuner.text import grids, sentences
 from threshold_tuner.text.messages import words
 
@@ -24,9 +25,15 @@ show.text(f"{table.name}: {used}, {dataset.dropped_rows - blank:,} left out", "l
 if request.name in EXAMPLES:
     show.text(EXAMPLES[request.name].about, "quiet")
 show.messages([*dataset.story, *view.data.split.story])
-show.text(sentences.lines_text(dataset.lines), "quiet")
+show.text(sentences.lines_text(dataset.lines, blank), "quiet")
+if labelling := view.dataset.labelling:
+    show.text(
+        f"You have labelled {labelling.progress.answered:,} more. This page shows the file as it is.",
+        "info",
+    )
 for warning in dataset.warnings:
-    show.messages([warning], "warning")
+    if not (labelling and warning.kind in MISSING_LABELS):
+        show.messages([warning], "warning")
 
 st.subheader("Columns")
 columns_form.roles(view)

@@ -36,7 +36,7 @@ elif job:
         "sidebar."
     )
     starts = STARTS
-    if (saved := labels.saved_for(split.validation, "choose")) and saved.goal:
+    if (saved := labels.saved_for(view.as_read, "choose")) and saved.goal:
         done, targets = saved.progress.answered, targets_text(saved.goal.targets)
         earlier = f"Go on from your {done:,} labels: {targets}"
         starts = {earlier: vars(saved.goal), **STARTS}

@@ -29,7 +29,7 @@ with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             show.messages([warning], "warning")
             if warning.kind in MISSING_LABELS and dataset.curve.is_blind:
-                show.way_to_label("Label")
+                show.way_to_label("Start labelling" if not dataset.curve.rows else "Label more")
     if view.plan.is_band:
         whole = sentences.outcome_text(view.outcome, view.class_names, view.plan)
         show.text(

@@ -15,9 +15,11 @@ from .export.results_json import Json, as_json
 from .jobs import auditing, deciding, labelling
 from .jobs.choosing import choose
 from .jobs.planning import make_plan
+from .jobs.resuming import resume
 from .metrics import Answer, Array, Auditing, InputError, Limit, Seeking, as_column, as_numbers
 from .model import ALL, Sample
-from .reading import Dataset, Options, batches, divide, open_source
+from .reading import Dataset, Options, divide, open_source
+from .reading.answers import answer_in
 from .text.labelling import progress_text, promise_text
 from .text.messages import words
 
@@ -103,13 +105,8 @@ class Labelling:
 
             self._journal = Journal.of(self._dataset, Path(path), "audit" if audit else "choose")
             saved = self._journal.read()
-        progress = labelling.resumed(saved.progress if saved else None, budget, seed, {})
-        self._rounds: Seeking | Auditing
-        if self._audited:
-            is_open = saved is None and budget is None
-            self._keep(auditing.start(self._audited, self._dataset, progress, is_open))
-        else:
-            self._keep(labelling.start(self._dataset, self._plan, progress))
+        aim, progress = self._audited or self._plan, saved.progress if saved else None
+        self._keep(resume(self._dataset, aim, progress, budget, seed))
 
     def __repr__(self) -> str:
         standing = labelling.standing(self._rounds)
@@ -139,7 +136,7 @@ class Labelling:
         if label is None or str(label).lower() in ("nan", "<na>"):
             return None
         try:
-            return batches.answer_in(label, self._dataset)
+            return answer_in(label, self._dataset)
         except KeyError:
             raise InputError("unclear label", cell=label) from None
 
@@ -166,6 +163,14 @@ class Labelling:
         """The one that can be promised so far."""
         point = labelling.standing(self._rounds).promised
         return point.threshold if point else None
+
+    @property
+    def labels_needed(self) -> int | None:
+        """In all, to settle it four times in five. None if that is unlikely, or too soon to say."""
+        needs = self._rounds.needs
+        if needs.labels is None or needs.is_guess:
+            return None
+        return self._rounds.progress.answered + needs.labels
 
     def decision(self) -> Decision:
         """From the labels so far, so it may be called early. Raises `GoalNotMet`."""

@@ -33,7 +33,7 @@ class Choice:
     def threshold(self) -> float:
         cut, coverage = self._steady.cut if self.goal.steady else self.best_cut, self.curve.coverage
         # Labels that are missing at random do not move it, unless the rows without count.
-        is_free = coverage and not coverage.is_estimate and self.goal.max_flagged is None
+        is_free = coverage and coverage.chances is None and self.goal.max_flagged is None
         return self.curve.shorten(cut, of_labelled=bool(is_free) and cut < np.inf)[0]
 
     @cached_property

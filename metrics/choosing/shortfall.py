@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..counting.costs import Ledger
+from ..counting.coverage import SKIPPED
 from ..counting.curve import Curve
 from ..counting.point import Point
 from ..counting.thinning import rows_between, spread_cuts
@@ -98,6 +99,8 @@ def _why_not_promised(curve: Curve, goal: Goal, observed: Point) -> Iterator[Mes
             yield Message("not lately", **asked, rate=name, now=now, day=drift.latest)
             return
     yield Message("too little evidence", **asked)
+    if skipped := np.count_nonzero(curve.labels == SKIPPED):
+        yield Message("skips count", rows=skipped)
     if curve.units and (units := np.count_nonzero(curve.units.totals[:, 1])) < FEW_UNITS:
         yield Message("few units", rows=curve.positive.rows(0), units=units)
 

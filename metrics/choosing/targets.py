@@ -61,7 +61,7 @@ def _binomial_test(curve: Curve, name: str, target: float, risk: float) -> Test:
 
 def basis(curve: Curve, goal: Goal, name: str) -> tuple[Curve, float]:
     """The rows that a promise rests on, and the rate that they have to show."""
-    target = goal.rates[name]
+    curve, target = curve.at_worst(name), goal.rates[name]
     if not (drift := find_drift(curve, name, target, goal.risk)):
         return curve, target
     return since(curve, drift.since), target / (target + (1 - target) * math.exp(-drift.lag))

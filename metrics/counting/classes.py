@@ -62,7 +62,7 @@ def against_the_rest(matrix: Array) -> Counts:
 def averages(counts: Counts) -> dict[str, dict[str, float]]:
     """Macro, micro and support-weighted averages over classes; an undefined value counts as 0."""
     values = {name: np.nan_to_num(METRICS[name](counts)) for name in REPORTED}
-    tn, fp, fn, tp = map(np.sum, METRICS["recall"].evidence(counts).cells)
+    tn, fp, fn, tp = map(np.sum, counts.known)
     pooled = Counts(tn, fp, fn, tp)
     support = counts.positives if np.any(counts.positives) else None
     return {

@@ -55,6 +55,17 @@ class Counts:
         return self.total if self.census is None else self.census.total
 
     @property
+    def known(self) -> tuple[Amount, ...]:
+        """The cells of all the rows, with NaN for those that rows of a blind range would join."""
+        if not (census := self.census):
+            return self.cells
+        # With no recall to keep in step with, the flagged cells can add up to the flags.
+        to_flags = np.where(census.blind_passed > 0, divide(census.flagged, self.tp + self.fp), 1)
+        flagged = np.where(census.blind_flagged > 0, np.nan, np.nan_to_num(to_flags))
+        passed = np.where(census.blind_passed > 0, np.nan, 1)
+        return self.tn * passed, self.fp * flagged, self.fn * passed, self.tp * flagged
+
+    @property
     def matrix(self) -> tuple[Amount, ...]:
         """The cells to show: as counted, even where the rates rest on estimates."""
         return (self.census and self.census.labelled) or self.cells

@@ -3,103 +3,166 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from .counts import Array
 from .ranked import RankedClass
-from .steps import Steps, find_steps
+from .steps import CLEAR_STEP, MISSED_LABELS, Steps, find_steps
 
-HARMLESS_SHARE, HARMLESS_ROWS = (
-    0.03,
-    10,
-)  # of the positives: too few to move a rate, whatever they are
-
-CLEAR_LEAD = 20.0
+NO_LABEL, SKIPPED = -1, -2  # beside the labels 1 and 0. A skipped row was too hard to label.
+# So few rows, or such a share of the positives, cannot move a rate, whatever they are.
+HARMLESS_ROWS, HARMLESS_SHARE = 10, 0.03
 
 
 @dataclass(frozen=True, eq=False)
 class Coverage:
     """Each array has a value for every scored row."""
 
-    has_label: Array
-    weights: Array  # in the cells, and so 0 without a label
-    flag_weights: Array | None = None  # as a flag; None means 1
-    is_blind: Array | None = None  # without a label, in a range of scores that has next to none
-    steps: Steps | None = None  # if having a label depends on a score
-    depends_on: int = 0  # which of the scores that were tried
+    labels: Array
+    stands_for: Array  # the weight of a row that has a label, or was skipped
+    flag_weights: Array | None = None  # None means 1
+    # The chance of a label, where that is not the same for all: 0 in a range that has next to none.
+    chances: Array | None = None
+    follows: tuple[str, ...] = ()  # the score and the groups on which it depends
 
     @property
-    def is_estimate(self) -> bool:
-        """Whether the labelled rows, as they are, would give other rates than all the rows."""
-        return self.steps is not None or self.is_blind is not None
+    def has_label(self) -> Array:
+        return self.labels >= 0
+
+    @property
+    def weights(self) -> Array:
+        return np.asarray(self.stands_for * self.has_label)
+
+    @property
+    def is_weighted(self) -> bool:
+        return bool(self.follows)
+
+    @property
+    def is_blind(self) -> Array | None:
+        return None if self.chances is None else (self.chances == 0) & ~self.has_label
 
     def take(self, rows: Array) -> Coverage:
-        return replace(
-            self,
-            has_label=self.has_label[rows],
-            weights=self.weights[rows],
-            flag_weights=None if self.flag_weights is None else self.flag_weights[rows],
-            is_blind=None if self.is_blind is None else self.is_blind[rows],
+        arrays: dict[str, Any] = {
+            name: each[rows] for name, each in vars(self).items() if isinstance(each, np.ndarray)
+        }
+        return replace(self, **arrays)
+
+
+@dataclass(frozen=True)
+class _Rows:
+    was_asked: Array
+    counts: Array | None
+    harmless: float
+    sampled_from: float
+
+    def total(self, codes: Array, values: Array | float = 1.0) -> Array:
+        sizes = np.broadcast_to(values if self.counts is None else values * self.counts, len(codes))
+        return np.bincount(codes, sizes)
+
+    def take(self, rows: Array) -> _Rows:
+        counts = None if self.counts is None else self.counts[rows]
+        return replace(self, was_asked=self.was_asked[rows], counts=counts)
+
+    @property
+    def share(self) -> float:
+        return float(np.average(self.was_asked, weights=self.counts))
+
+    def steps(self, scores: Array) -> Steps | None:
+        is_counted = np.ones(len(scores), bool) if self.counts is None else self.counts > 0
+        rare_has_labels = bool(2 * np.count_nonzero(self.was_asked) < len(scores))
+        rare = RankedClass(
+            scores, (self.was_asked == rare_has_labels) & is_counted, None, self.counts
         )
+        if len(rare) < 3 and self.counts is None:  # too few to show anything, so the sort is saved
+            return None
+        every = RankedClass(scores, is_counted, None, self.counts)
+        return find_steps(every, rare, rare_has_labels, self.harmless, self.sampled_from)
+
+    def chances(self, scores: Array, steps: Steps | None) -> Array:
+        return steps.shares[steps.of(scores)] if steps else np.full(len(scores), self.share)
 
 
-def _are_sampling_weights(weights: Array, has_label: Array, rows: Array) -> bool:
-    """Whether the labelled rows' own weights already make up for the others."""
-    if not (mass := float(weights[has_label] @ rows[has_label])):
+def _lead_of_groups(rows: _Rows, chances: Array, codes: Array) -> float:
+    """By how much their labels differ from those that the chances give, beyond chance itself.
+
+    A group with next to no labels may well be a record of the labelling, such as "pending".
+    """
+    seen, expected = rows.total(codes, rows.was_asked), rows.total(codes, chances)
+    variance, is_large = (
+        rows.total(codes, chances * (1 - chances)),
+        rows.total(codes) > rows.harmless,
+    )
+    if (is_large & (seen < MISSED_LABELS)).any():
+        return 0.0
+    is_used = is_large & (variance > 0)
+    return float(np.sum((seen - expected)[is_used] ** 2 / variance[is_used] - 2) - CLEAR_STEP)
+
+
+def _chances_by_group(rows: _Rows, scores: Array, chances: Array, codes: Array) -> Array:
+    chances = chances.copy()
+    for code in np.flatnonzero(rows.total(codes, rows.was_asked) >= MISSED_LABELS):
+        own = rows.take(members := np.flatnonzero(codes == code))
+        chances[members] = own.chances(scores[members], own.steps(scores[members]))
+    return chances
+
+
+def _already_make_up(weights: Array, rows: _Rows, chances: Array) -> bool:
+    """Whether the labelled rows' own weights are sampling weights, whatever their scale."""
+    is_seen = rows.was_asked & (chances > 0) & (weights > 0)
+    if not is_seen.any():
         return False
-    excess = math.log(mass / rows[has_label].sum())
-    return abs(math.log(mass / rows.sum())) < min(excess / 3, 0.25)
-
-
-def _steps_over(
-    scores: Array, has_label: Array, is_counted: Array, counts: Array | None, *limits: float
-) -> Steps | None:
-    rare_has_labels = bool(2 * np.count_nonzero(has_label) < len(scores))
-    rare = RankedClass(scores, (has_label == rare_has_labels) & is_counted, None, counts)
-    if len(rare) < 3 and counts is None:  # too few to show anything, so the sort is saved
-        return None
-    return find_steps(RankedClass(scores, is_counted, None, counts), rare, rare_has_labels, *limits)
+    own, wanted = np.log(weights[is_seen]), -np.log(chances[is_seen])
+    if wanted.std() < 0.1:  # with one chance for all, only their size can tell
+        return bool(abs(np.mean(own - wanted)) < min(wanted.mean() / 3, 0.25) and own.std() < 0.1)
+    return bool(np.std(own - wanted) < 0.6 * wanted.std())
 
 
 def find_coverage(
-    has_label: Array,
-    is_positive: Array,
-    scores: Sequence[Array],
+    labels: Array,
+    scores: Mapping[str, Array],
+    groups: Mapping[str, Array] | None = None,
     weights: Array | None = None,
     counts: Array | None = None,
     sampled_from: float = math.inf,
 ) -> Coverage:
-    """Weighs by whichever of the `scores` says most about having a label.
+    """Weighs by whichever of the `scores`, and of the `groups`, says most about having a label.
 
-    From `sampled_from` up, every row is known to have had a chance of one.
+    A row without one may have NaN for its weight. From `sampled_from` up, every row is known to
+    have had a chance.
     """
-    rows = np.broadcast_to(1.0, len(has_label)) if counts is None else counts
-    is_sampled = weights is not None and _are_sampling_weights(weights, has_label, rows)
-    own = None if is_sampled else weights
-    plain = Coverage(has_label, has_label * (1.0 if weights is None else weights), own)
-    is_counted = rows > 0 if own is None else rows * own > 0
-    if not (has_label & is_counted).any():
-        return replace(plain, is_blind=is_counted)
-    harmless = max(HARMLESS_SHARE * rows[is_positive].sum(), HARMLESS_ROWS)
-    tried = [
-        _steps_over(each, has_label, is_counted, counts, harmless, sampled_from) for each in scores
-    ]
-    gains = [each.gain if each else -math.inf for each in tried]
-    # Scores that go together explain much the same, and then the first is the one that is meant.
-    best = next(index for index, gain in enumerate(gains) if gain >= max(gains) - CLEAR_LEAD)
-    if (steps := tried[best]) is None:
-        return plain
-    step = steps.of(scores[best])
-    factors = 1 / np.where(steps.shares > 0, steps.shares, 1)
-    return replace(
-        plain,
-        weights=plain.weights if is_sampled else plain.weights * factors[step],
-        is_blind=None
-        if steps.shares.all()
-        else (steps.shares == 0)[step] & is_counted & ~has_label,
-        steps=steps,
-        depends_on=best,
+    positives = np.count_nonzero(labels == 1) if counts is None else counts[labels == 1].sum()
+    rows = _Rows(
+        labels != NO_LABEL, counts, max(HARMLESS_SHARE * positives, HARMLESS_ROWS), sampled_from
     )
+    if weights is not None:
+        weights = np.nan_to_num(
+            weights, nan=np.nan_to_num(weights).sum() / max(np.isfinite(weights).sum(), 1)
+        )
+    plain = Coverage(
+        labels, np.broadcast_to(1.0, len(labels)) if weights is None else weights, weights
+    )
+    if not (labels >= 0).any() or not rows.share:
+        return replace(plain, chances=np.broadcast_to(0.0, len(labels)))
+    tried = {name: rows.steps(values) for name, values in scores.items()}
+    gains = {name: steps.gain if steps else -math.inf for name, steps in tried.items()}
+    # Scores that go together explain much the same, and then the first is the one that is meant.
+    score = next(name for name in gains if gains[name] >= max(gains.values()) - CLEAR_STEP)
+    follows = [score] if tried[score] else []
+    if not (follows or groups or weights is not None):
+        return plain
+    chances = rows.chances(scores[score], tried[score])
+    leads = {name: _lead_of_groups(rows, chances, codes) for name, codes in (groups or {}).items()}
+    if groups and leads[group := max(leads, key=leads.__getitem__)] > 0:
+        chances, follows = (
+            _chances_by_group(rows, scores[score], chances, groups[group]),
+            [*follows, group],
+        )
+    if weights is not None and _already_make_up(weights, rows, chances):
+        plain = replace(plain, flag_weights=None)
+    elif follows:
+        plain = replace(plain, stands_for=plain.stands_for / np.where(chances > 0, chances, 1))
+    return replace(plain, chances=chances, follows=tuple(follows)) if follows else plain

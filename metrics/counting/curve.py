@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from ..messages import InputError
 from .counts import CELLS, Amount, Array, Counts
-from .coverage import Coverage, find_coverage
+from .coverage import SKIPPED, Coverage, find_coverage
 from .cuts import Cuts, chunks_of_cuts
 from .days import Days
 from .definitions import METRICS
@@ -87,7 +87,13 @@ class Curve:
         for amounts in (self.weights, self.row_counts):
             if amounts is not None and not amounts.all():
                 members = [member & (amounts > 0) for member in members]
-        rank = partial(RankedClass, self.scores, weights=self.weights, counts=self.row_counts)
+        rank = partial(
+            RankedClass,
+            self.scores,
+            weights=self.weights,
+            counts=self.row_counts,
+            is_sampled=bool(coverage and coverage.is_weighted),
+        )
         self.positive, self.negative = for_both(rank, members, size)
         codes = None if clusters is None else as_units(clusters, size, self.row_counts)
         self.scored = (
@@ -114,7 +120,7 @@ class Curve:
         if not isinstance(dates, Days):
             dates = Days(None if dates is None else as_days(dates, size))
         self._days = dates
-        self._as_scored: dict[Days, Curve] = {}  # which its scaled copies share
+        self._views: dict[object, Curve] = {}  # which its scaled copies share
 
     def _repeats(self, codes: Array, rows: Array) -> bool:
         counts = None if self.row_counts is None else self.row_counts[rows]
@@ -218,9 +224,9 @@ class Curve:
 
     @property
     def labelled_alone(self) -> Self:
-        """With the same weights, but as if the other rows were not there."""
+        """With the same weights, but without counting the other rows."""
         alone = copy.copy(self)
-        alone.coverage = alone.scored = None
+        alone.scored = None
         return alone
 
     @property
@@ -228,7 +234,7 @@ class Curve:
         """Every scored row as a positive, for what needs no labels."""
         if not (self.coverage and self.scored):
             return self
-        every = self._as_scored.get(self._days) or Curve(
+        every = self._views.get(self._days) or Curve(
             np.ones(len(self.scores), bool),
             self.scores,
             sample_weight=self.coverage.flag_weights,
@@ -237,7 +243,7 @@ class Curve:
             clusters=self.scored.units,
             dates=self._days,
         )
-        self._as_scored[self._days] = every
+        self._views[self._days] = every
         return every._scaled((self._flag_scale,) * 2, self._flag_scale, None, self.volume)
 
     @property
@@ -285,25 +291,44 @@ class Curve:
 
     @property
     def labels(self) -> Array:
-        """1, 0, or -1 for none."""
-        has_label = self.coverage.has_label if self.coverage else True
-        return np.where(has_label, self.is_positive, np.int8(-1))
+        """1, 0, `NO_LABEL` or `SKIPPED`."""
+        return self.coverage.labels if self.coverage else self.is_positive.view(np.int8)
 
-    def relabelled(self, labels: Array, sampled_from: float = math.inf) -> Curve:
-        """The same rows with other `labels`. They must have no weights or counts of their own."""
-        has_label, is_positive = labels >= 0, labels == 1
+    def _relabelled(self, scores: Array, coverage: Coverage) -> Curve:
         curve = Curve(
-            is_positive,
-            self.scores,
+            coverage.labels == 1,
+            scores,
+            counts=self.row_counts,
             step=self.step,
             clusters=self.unit_codes,
             dates=self._days,
-            coverage=None
-            if has_label.all()
-            else find_coverage(has_label, is_positive, [self.scores], sampled_from=sampled_from),
+            coverage=coverage,
         )
         curve.pos_label, curve.neg_label = self.pos_label, self.neg_label
         return curve
+
+    def relabelled(self, labels: Array, name: str, sampled_from: float = math.inf) -> Curve:
+        """The same unweighted rows with other `labels`. `name` is that of their score."""
+        found = find_coverage(labels, {name: self.scores}, sampled_from=sampled_from)
+        return self._relabelled(self.scores, found)
+
+    def with_skipped_as(self, is_positive: Amount, score: float | None = None) -> Curve:
+        assert self.coverage
+        is_skipped = self.labels == SKIPPED
+        scores = self.scores if score is None else np.where(is_skipped, score, self.scores)
+        labels = np.where(is_skipped, is_positive, self.labels).astype(np.int8)
+        return self._relabelled(scores, replace(self.coverage, labels=labels))
+
+    def at_worst(self, rate: str) -> Curve:
+        """With each skipped row as an error of that rate, as it is hard rows that are skipped."""
+        if not (self.coverage and (self.labels == SKIPPED).any()):
+            return self
+        if rate not in self._views:
+            score = {"recall": self.lowest, "specificity": self.highest}.get(rate)
+            self._views[rate] = self.with_skipped_as(rate == "recall", score)
+        worst = self._views[rate]._in_units_of(self)
+        worst.whole, worst._days = self.whole, self._days
+        return worst
 
     def under_flags(self, flagged: Array, is_positive: Array | None = None) -> Point:
         """The point of a rule that no single threshold describes."""
@@ -373,7 +398,7 @@ class Curve:
         risk = cuts.scores if self.is_probability else np.nan
         tally = self.tally(cuts)
         census = tally.census
-        if census and self.coverage and self.coverage.is_estimate and self.volume is None:
+        if census and self.coverage and self.coverage.chances is not None and self.volume is None:
             tp, fp = self.positive.rows(cuts.positive), self.negative.rows(cuts.negative)
             labelled = self.negative.rows(0) - fp, fp, self.positive.rows(0) - tp, tp
             census = census._replace(labelled=labelled)

@@ -44,9 +44,9 @@ class Metric:
         if self.name == "flagged_rate":
             draw = census.squares / census.total
             return Counts(census.total - census.flagged, census.flagged, 0, 0, Spread((draw,) * 4))
-        blind = (census.blind_passed, census.blind_flagged) * 2
         tn, fp, fn, tp = (
-            np.where(rows > 0, np.nan, cell) for rows, cell in zip(blind, counts.cells, strict=True)
+            np.where(np.isnan(known), known, cell)
+            for cell, known in zip(counts.cells, counts.known, strict=True)
         )
         return replace(counts, tn=tn, fp=fp, fn=fn, tp=tp, census=None)
 

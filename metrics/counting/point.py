@@ -182,7 +182,7 @@ def beside(counts: Counts, rest: Point) -> Counts:
 def _estimate(point: Point) -> dict[str, Any]:
     if not point.estimated:
         return {}
-    cells = map(float, METRICS["recall"].evidence(point.counts).cells)
+    cells = map(float, point.counts.known)
     return {
         "estimated": {n: None if math.isnan(c) else c for n, c in zip(CELLS, cells, strict=True)}
     }

@@ -74,15 +74,21 @@ class RankedClass:
     """The rows of one class by ascending score. A position is the number of them left unflagged."""
 
     def __init__(
-        self, scores: Array, member: Array, weights: Array | None, counts: Array | None
+        self,
+        scores: Array,
+        member: Array,
+        weights: Array | None,
+        counts: Array | None,
+        is_sampled: bool = False,
     ) -> None:
+        """Sampled rows that happen to weigh the same say nothing of those that were not drawn."""
         self._all_scores, self._member = scores, member
         self.unit = 1.0  # the weight of a row, when all rows weigh the same
         self._weights: Array | None = None
         self._counts: Array | None = None
         if weights is not None and member.any():
             first = weights[member.argmax()]
-            if ((weights != first) & member).any():
+            if is_sampled or ((weights != first) & member).any():
                 self._weights = weights.take(self.order)
             else:
                 self.unit = float(first)

@@ -30,13 +30,13 @@ class ScoredRows:
     @cached_property
     def blind(self) -> RankedClass | None:
         is_blind = self._coverage.is_blind
+        if is_blind is not None and self._counts is not None:
+            is_blind &= self._counts > 0
         if is_blind is None or not is_blind.any():
             return None
-        return (
-            self.ranked
-            if is_blind.all()
-            else RankedClass(self._scores, is_blind, None, self._counts)
-        )
+        if is_blind.all() and self._coverage.flag_weights is None:
+            return self.ranked
+        return RankedClass(self._scores, is_blind, None, self._counts)
 
     @cached_property
     def size(self) -> float:

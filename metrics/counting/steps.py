@@ -15,6 +15,7 @@ from .ranked import RankedClass
 # Twice the log-likelihood that a step must gain, and the z of a trend. Labels that are missing at
 # random show either in about one file of 500.
 CLEAR_STEP, CLEAR_TREND = 20.0, 3.3
+FURTHER_STEP = 12.0  # once there is one, another that is needless does little harm
 TRIED = 1000  # places for a step, before those around the best are all tried
 LABELS_A_STEP, MOST_PIECES = 30, 40  # a slope is followed by cutting it into pieces
 MISSED_LABELS = 10  # a range with no labels is blind if its neighbour's share would give so many
@@ -80,9 +81,9 @@ class _Staircase:
             first, last = max(first, at - reach), min(last, at + reach)
         return best
 
-    def clear_steps(self, start: int, end: int) -> Iterator[int]:
+    def clear_steps(self, start: int, end: int, least: float = FURTHER_STEP) -> Iterator[int]:
         place, gain = self.best_step(start, end)
-        if gain > CLEAR_STEP:
+        if gain > least:
             yield from (*self.clear_steps(start, place), place, *self.clear_steps(place, end))
 
     def trend(self) -> float:
@@ -139,7 +140,8 @@ def _with_margins(scores: Array, places: Array, shares: Array) -> tuple[Array, A
             for i in (index - 1, index + 1)
         ]
         low, high = (int(min(MARGIN * (1 - s) / s, (end - start) / 3)) if s else 0 for s in beside)
-        starts += [start, start + low, end - high]
+        after_ties = int(scores.searchsorted(scores[end - high - 1], "right"))
+        starts += [start, start + low, after_ties]
         found += [beside[0], shares[index], beside[1]]
     edges = np.where(np.array(starts) < len(scores), scores.take(starts, mode="clip"), np.inf)
     is_kept = edges < np.append(edges[1:], np.inf)
@@ -160,7 +162,7 @@ def find_steps(
     score `sampled_from` up, where every row is known to have had a chance.
     """
     stairs, size = _Staircase(scored, rare, rare_has_labels), len(scored)
-    places = [0, *stairs.clear_steps(0, size), size]
+    places = [0, *stairs.clear_steps(0, size, CLEAR_STEP), size]
     if len(places) == 2 and stairs.trend() < CLEAR_TREND:
         return None
     sampled = int(scored.scores.searchsorted(sampled_from))

@@ -36,10 +36,6 @@ class Auditing(Rounds):
         labelled = self._in_bands(np.append(lottery.given, taken))
         return Audit(sizes, labelled, positive, flagged, self.targets, FALSE_ALARM_RISK)
 
-    @property
-    def sampled_from(self) -> float:
-        return float(self.lottery.curve.scores.min(where=self.is_flagged, initial=np.inf))
-
     def _wanted(self, taken: Array, left: int) -> Array:
         return self.lottery.draw(taken, self._audit(np.empty(0, int)).rates, left)
 
@@ -56,9 +52,10 @@ def auditing(
     before: Point,
     progress: Progress,
     hand_picked: Array | None = None,
+    score: str = "score",
 ) -> Auditing:
     # The limit puts a band's edge on the threshold.
     lottery = Lottery(curve, (progress.seed, _STREAM), int(is_flagged.sum()))
     return Auditing(
-        lottery, progress, hand_picked, is_flagged=is_flagged, targets=targets, before=before
+        lottery, progress, hand_picked, score, is_flagged=is_flagged, targets=targets, before=before
     )

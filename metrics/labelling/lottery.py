@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..counting.counts import Array
+from ..counting.coverage import NO_LABEL
 from ..counting.curve import Curve
 from ..counting.ranked import argsort, run_starts
 
@@ -67,15 +68,14 @@ class Lottery:
         """The ranks of the rows that came with a label. They get the lowest tickets of a score."""
         if not (coverage := self.curve.coverage):
             return np.arange(len(self.rows))
-        if not self.curve.rows:
+        was_asked = coverage.labels != NO_LABEL
+        if not was_asked.any():
             return np.empty(0, int)
-        has_label, steps = coverage.has_label[self.rows], coverage.steps
-        shares = np.array(has_label.mean(), "f4")
-        if steps:
-            shares = steps.shares.astype("f4")[steps.of(self.curve.scores[self.rows])]
-        low = self.tickets * np.where(shares > 0, shares, 1)  # a stray label waits for its turn
-        self.tickets = np.where(has_label, low, 1 - self.tickets * (1 - shares))
-        return np.flatnonzero(has_label)
+        chances = was_asked.mean() if coverage.chances is None else coverage.chances[self.rows]
+        was_asked, chances = was_asked[self.rows], np.asarray(chances, "f4")
+        low = self.tickets * np.where(chances > 0, chances, 1)  # a stray label waits for its turn
+        self.tickets = np.where(was_asked, low, 1 - self.tickets * (1 - chances))
+        return np.flatnonzero(was_asked)
 
     @cached_property
     def _ranks(self) -> Array:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice, takewhile
 from numbers import Integral
 
 from ..messages import InputError
@@ -33,9 +34,9 @@ class Progress:
     budget: int
     planned: int  # the budget at which the promise may take most of the risk
     seed: int = 0
-    batches: tuple[tuple[int, ...], ...] = ()  # the rows that were asked for, in the order drawn
+    batches: tuple[tuple[int, ...], ...] = ()  # the rows in the order drawn
     answers: Mapping[int, Answer] = field(default_factory=dict)
-    spared: tuple[int, ...] = ()  # rows that were drawn too, and had a label already
+    spared: tuple[int, ...] = ()  # those that had a label already, and so cost nothing
 
     @classmethod
     def start(cls, budget: int, seed: int = 0) -> Progress:
@@ -58,15 +59,29 @@ class Progress:
 
     @property
     def answered(self) -> int:
-        return len(self.asked) - len(self.pending)
+        """By a person, so these and the rows that wait are what the budget is spent on."""
+        return len(self.asked) - len(self.pending) - len(self.spared)
+
+    @property
+    def left(self) -> int:
+        return self.budget - self.answered - len(self.pending)
+
+    @cached_property
+    def given_in_turn(self) -> list[int]:
+        spared = set(self.spared)
+        return [row for row in self.settled if row not in spared]
 
     @property
     def skipped(self) -> list[int]:
         return [row for row in self.asked if self.answers.get(row, True) is None]
 
-    def with_batch(self, rows: list[int], spared: list[int]) -> Progress:
-        batches = (*self.batches, tuple(rows)) if rows else self.batches
-        return replace(self, batches=batches, spared=(*self.spared, *spared))
+    def with_batch(
+        self, rows: Sequence[int], known: Mapping[int, Answer] | None = None
+    ) -> Progress:
+        """`known` are the labels that some of the rows have already."""
+        spared = {row: known[row] for row in known or () if known and row not in self.answers}
+        drawn = replace(self, batches=(*self.batches, tuple(rows)), spared=(*self.spared, *spared))
+        return drawn.with_answers(spared)
 
     def with_answers(self, answers: Mapping[int, Answer]) -> Progress:
         return replace(self, answers={**self.answers, **answers})
@@ -77,13 +92,13 @@ class Progress:
 
     def with_budget(self, labels: object) -> Progress:
         """The plan moves with it only while too little is known to pick a lucky moment."""
-        budget = max(checked_budget(labels), self.answered)
-        room, batches = budget - self.answered, []
-        for batch in self.batches:  # rows that wait are let go, if there is no room for them
-            waiting = [row for row in batch if row not in self.answers]
-            dropped, room = set(waiting[room:]), max(room - len(waiting), 0)
-            batches.append(tuple(row for row in batch if row not in dropped))
-        is_early = 2 * len(self.answers) <= min(self.planned, budget)
+        budget, asked = checked_budget(labels), self.asked
+        # Only the last rows are let go. One that was passed over may be a hard one.
+        last = takewhile(lambda row: row not in self.answers, reversed(asked))
+        dropped = set(islice(last, max(self.budget - self.left - budget, 0)))
+        batches = (tuple(row for row in batch if row not in dropped) for batch in self.batches)
+        budget = max(budget, self.budget - self.left - len(dropped))
+        is_early = 2 * (len(self.answers) - len(self.spared)) <= min(self.planned, budget)
         planned = budget if is_early else self.planned
         return replace(self, budget=budget, planned=planned, batches=tuple(filter(None, batches)))
 

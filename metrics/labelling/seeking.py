@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -28,6 +29,7 @@ from .rounds import Needs, Rounds
 SCOUTING_BATCHES, MAIN_BATCHES = 3, 3
 LEAST_HOPE = 0.25  # the share of the likely curves that must reach the target
 AFTER_THE_FILE = 0.4  # of the risk
+ENOUGH_TO_DESPAIR = 100  # labels
 GROWTHS = np.geomspace(0.1, 30, 24)
 
 
@@ -37,7 +39,7 @@ class Seeking(Rounds):
 
     @cached_property
     def choice(self) -> Choice | None:
-        """What can be promised so far. Its curve has each skipped row as an error."""
+        """What can be promised so far."""
         return self._by_weights()
 
     def _by_weights(self) -> Choice | None:
@@ -45,21 +47,19 @@ class Seeking(Rounds):
         if not (self.progress.settled or len(self.lottery.given)):
             return None
         risk = self._risk(self._labels_now) * len(self.goal.rates)
-        goal, threshold = replace(self.goal, confidence=1 - risk), -math.inf
-        tried: set[float] = set()
-        while True:
-            # Each threshold is tried with the skipped rows as its own errors, until one holds so.
-            try:
-                choice = best_threshold(self._at_worst(threshold), goal, explain=False)
-            except (GoalNotMet, InputError):
-                return None
-            if not self.progress.skipped:
-                return choice
-            if math.isfinite(threshold) and choice.region.covers(np.array(threshold)):
-                return replace(choice, best_cut=threshold)
-            if choice.best_cut in tried:
-                return None
-            tried.add(threshold := choice.best_cut)
+        try:
+            return best_threshold(
+                self.curve, replace(self.goal, confidence=1 - risk), explain=False
+            )
+        except (GoalNotMet, InputError):
+            return None
+
+    @cached_property
+    def without_asking(self) -> Choice | None:
+        """What the labels that came with the rows promise on their own."""
+        with suppress(GoalNotMet, InputError):
+            return best_threshold(self.lottery.curve, self.goal, explain=False)
+        return None
 
     @cached_property
     def _false(self) -> Array:
@@ -79,7 +79,7 @@ class Seeking(Rounds):
         """Running out of useful rows is no choice of the user's, so it is the planned look."""
         progress = self.progress
         ran_out = progress.answered < min(progress.budget, progress.planned) and self.is_finished
-        return progress.planned if ran_out else len(progress.settled)
+        return progress.planned if ran_out else len(progress.given_in_turn)
 
     def _scouts(self, in_all: int, taken: Array, left: int, false_shares: Array) -> Array:
         """Rows from where the likely curves reach these false shares, each the next of its band."""
@@ -136,16 +136,15 @@ class SeekingPrecision(Seeking):
         progress = self.progress
         answered = [row for row in progress.asked if row in progress.answers]
         passing = self._passing(answered, self._labels_now)
-        if len(progress.settled) > progress.planned:
+        if len(progress.given_in_turn) > progress.planned:
             rows, errors = self.lottery.samples(self._answered[0], self._answered[1] != 1)
             is_upheld = errors <= rows * (1 - self.goal.rates["precision"])
-            passing |= (
-                self._passing(progress.settled[: progress.planned], progress.planned) & is_upheld
-            )
+            end = progress.settled.index(progress.given_in_turn[progress.planned])
+            passing |= self._passing(progress.settled[:end], progress.planned) & is_upheld
         return passing
 
     @property
-    def sampled_from(self) -> float:
+    def _sampled_from(self) -> float:
         deepest = self.lottery.cuts[self.passing].max(initial=0)
         return self.lottery.lowest_score(deepest) if deepest else math.inf
 
@@ -155,7 +154,7 @@ class SeekingPrecision(Seeking):
             return None
         lottery = self.lottery
         scores = np.array(list(map(lottery.lowest_score, lottery.cuts)))
-        curve = self._at_worst(cut := self.sampled_from)
+        curve, cut = self.curve, self._sampled_from
         if find_drift(curve, "precision", self.goal.rates["precision"], self.goal.risk):
             return self._by_weights()  # which promises for the present
         return Choice(curve, self.goal, None, cut, Region.of(scores, self.passing))
@@ -167,15 +166,24 @@ class SeekingPrecision(Seeking):
         forecast = self._forecast(
             self.lottery.ranks([r for r in progress.asked if r in progress.answers])
         )
-        if forecast.is_reachable(self._test(progress.budget), done).mean() < LEAST_HOPE:
+        hope = forecast.is_reachable(self._test(progress.budget), done).mean()
+        is_clear = len(self._answered[0]) >= ENOUGH_TO_DESPAIR
+        chances = {
+            more: forecast.chance_of_a_promise(
+                self._test(done + more if done else progress.planned),
+                done,
+                more,
+                self._bands_allowed,
+            )
+            for more in sorted({round_up(growth * max(done, 100)) for growth in GROWTHS})
+            if done + more <= MOST_LABELS
+        }
+        best = max(chances.values(), default=0)
+        if not best or (is_clear and min(hope, best) < LEAST_HOPE):
             return Needs(None)
-        for more in sorted({round_up(growth * max(done, 100)) for growth in GROWTHS}):
-            test = self._test(done + more if done else progress.planned)
-            if done + more <= MOST_LABELS and (
-                forecast.chance_of_a_promise(test, done, more, self._bands_allowed) >= SETTLED
-            ):
-                return Needs(more)
-        return Needs(None)
+        enough = SETTLED * (1 if best >= SETTLED else best)
+        more = next(more for more, chance in chances.items() if chance >= enough)
+        return Needs(more, is_guess=bool(best < SETTLED or hope < LEAST_HOPE))
 
 
 class SeekingByAudit(Seeking):
@@ -216,7 +224,11 @@ class SeekingByAudit(Seeking):
 
 
 def seeking(
-    curve: Curve, goal: Goal, progress: Progress, hand_picked: Array | None = None
+    curve: Curve,
+    goal: Goal,
+    progress: Progress,
+    hand_picked: Array | None = None,
+    score: str = "score",
 ) -> Seeking:
     if not goal.is_confident or goal.maximize:
         raise InputError("labelling needs a target")
@@ -225,5 +237,5 @@ def seeking(
     limit = goal.targets_among(curve.size).get("flagged", math.inf) * len(curve.scores) / curve.size
     kind = SeekingPrecision if set(goal.rates) == {"precision"} else SeekingByAudit
     return kind(
-        Lottery(curve, progress.seed, limit * (1 + 1e-12)), progress, hand_picked, goal=goal
+        Lottery(curve, progress.seed, limit * (1 + 1e-12)), progress, hand_picked, score, goal=goal
     )

@@ -8,6 +8,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from labelled import frame, reviewed, world
 from samples import CELLS, FRAUD, class_predictions, count, predictions
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
@@ -96,7 +97,7 @@ def in_the_panel(app, *names):
     return tuple(stops[name][list(stops["threshold"]).index(data["threshold"])] for name in names)
 
 
-@pytest.mark.parametrize("name", [*EXAMPLES, *FILES])
+@pytest.mark.parametrize("name", [*(n for n, e in EXAMPLES.items() if not e.answers), *FILES])
 def test_every_page_answers_its_question(name):
     app = opened(FILES[name]) if name in FILES else start(example=name, aim="f1")
     whole = tt.read(FILES[name]) if name in FILES else None
@@ -106,6 +107,7 @@ def test_every_page_answers_its_question(name):
     outcome = f"Flags {tp + fp:,.0f} of {curve.rows:,}. Catches {tp:,.0f} of {tp + fn:,.0f}"
 
     assert texts(on(app, "tune")) and in_the_panel(app, *CELLS) == (tn, fp, fn, tp)
+    assert "Every row here has a label" in texts(on(app, "label"))
     assert texts(on(app, "costs")) and in_the_panel(app, "cost") == (fp + 5 * fn,)
     assert f"{whole.curve.rows:,} rows used, {whole.dropped_rows} left out" in texts(
         on(app, "data")
@@ -225,3 +227,26 @@ def test_every_page_shows_a_wider_rule(link, serve):
         assert "Goal met by the whole rule" in texts(on(app, page))
     for page in ("check", "export"):
         assert re.search(f"(Flags|Blocks) {total.point.flagged} ", texts(on(app, page)))
+
+
+@pytest.mark.parametrize("shares", [(0.9, 0.06), (0.3, 0.3), (0.9, 0), (0, 0), None], ids=str)
+@pytest.mark.parametrize(
+    "plan", [{"max_flagged": 300.0}, {"min_precision": 0.8, "by": "region"}], ids=str
+)
+def test_every_page_copes_with_missing_labels(shares, plan):
+    y, scores = world(4000)
+    has_label = reviewed(scores, *shares or (0, 0))
+    days = np.datetime64("2026-01-01") + np.arange(4000) // 40 * np.timedelta64(1, "D")
+    table = frame(y, scores, has_label if shares else None, region=["a", "b"] * 2000, date=days)
+    app = opened(table.assign(score=1 / (1 + np.exp(1.5 - scores))))
+    assert texts(on(app, "tune")) and in_the_panel(app, "flagged") == (np.sum(scores >= 1.5),)
+    if has_label.any():
+        assert in_the_panel(app, *CELLS) == count(y[has_label], scores[has_label] >= 1.5)
+    visit(app).do(actions.set_plan, **plan)
+    assert f"{np.sum(~has_label):,} without" in texts(on(app, "data"))
+    for page in ("costs", "compare"):
+        assert ("labels over the whole range" in texts(on(app, page))) == (
+            not (shares and shares[1])
+        )
+    assert all("Flag" in texts(on(app, page)) for page in ("check", "export"))
+    assert "promise" in texts(on(app, "label"))

@@ -15,6 +15,7 @@ from threshold_tuner.export.files import refuse_inputs, refuse_overwriting, repl
 from threshold_tuner.export.results_json import standing_json, unmet_as_json
 from threshold_tuner.jobs import auditing, deciding, labelling
 from threshold_tuner.jobs.results import Labelled, Source
+from threshold_tuner.jobs.resuming import resume
 from threshold_tuner.metrics import (
     Auditing,
     Goal,
@@ -25,6 +26,8 @@ from threshold_tuner.metrics import (
 )
 from threshold_tuner.model import Decision, Message, Plan
 from threshold_tuner.reading import Dataset, Split, Table, batches, divide
+from threshold_tuner.reading.answers import label_heading, with_answers
+from threshold_tuner.reading.batches import Batch
 from threshold_tuner.reading.dataset import MISSING_LABELS
 from threshold_tuner.reading.formats.writing import as_csv, check_format, write_table
 from threshold_tuner.reading.tables.contents import Contents
@@ -60,7 +63,7 @@ def _earlier_batch(output: Path, given: Given) -> Table | None:
 def _plan(given: Given, saved: Saved | None) -> Plan:
     """The targets need not be given again."""
     plan = given.plan()
-    return plan if plan.goal.targets or not (saved and saved.goal) else Plan(**vars(saved.goal))
+    return plan if plan.goal.targets or not (saved and saved.goal) else Plan.of(saved.goal)
 
 
 def _write(contents: Contents, path: Path, table: Table, bom: bool) -> list[Message]:
@@ -68,17 +71,25 @@ def _write(contents: Contents, path: Path, table: Table, bom: bool) -> list[Mess
         return write_table(contents, stream, check_format(path.name), table.delimiter, bom)
 
 
-def _hand_out(rounds: Rounds, dataset: Dataset, output: Path, has_notes: bool) -> list[Message]:
-    """An audit's batch holds all of it, so that `check` needs nothing else."""
-    progress, told = rounds.progress, []
-    if has_notes:
+def _hand_out(
+    rounds: Rounds, dataset: Dataset, output: Path, earlier: Batch | None
+) -> list[Message]:
+    """The rows that wait, or else the last batch, so that none is left with an outdated label.
+
+    An audit's batch holds all of it, so that `check` needs nothing else.
+    """
+    progress, told, is_audit = rounds.progress, [], isinstance(rounds, Auditing)
+    rows = progress.asked if is_audit else progress.pending or (earlier.rows if earlier else [])
+    answers = {row: progress.answers[row] for row in rows if row in progress.answers}
+    if not rows or (earlier and (set(earlier.rows), earlier.answers) == (set(rows), answers)):
+        return []
+    if earlier and earlier.has_notes:
         kept = next(
             p for n in count(1) if not (p := output.with_stem(f"{output.stem}.{n}")).exists()
         )
         shutil.copyfile(output, kept)
         told.append(Message("notes kept", name=kept.name))
-    rows = progress.asked if isinstance(rounds, Auditing) else progress.pending
-    contents = batches.batch_contents(dataset, rows, progress.answers)
+    contents = batches.batch_contents(dataset, rows, rounds.all_answers(), is_audit)
     # Excel needs the mark to read UTF-8.
     return told + _write(contents, output, dataset.table, not as_csv(contents).isascii())
 
@@ -149,30 +160,27 @@ def label(
     given, handed_in = given.apart_from_a_batch()
     decision, dataset = _rows(file, given, load_decision(decision_file) if decision_file else None)
     tables = _earlier_batch(output, given), handed_in
-    filled = [table and batches.read_batch(table, dataset) for table in tables]
+    filled = [None if table is None else batches.read_batch(table, dataset) for table in tables]
     journal = Journal.of(
         dataset, output.with_suffix(".labels.jsonl"), "audit" if decision else "choose"
     )
     saved = journal.read()
     answers = {row: answer for batch in filled if batch for row, answer in batch.answers.items()}
     plan = _plan(given, saved)
-    progress = labelling.resumed(saved.progress if saved else None, budget, draw_seed, answers)
-    rounds: Seeking | Auditing
-    if decision:
-        rounds = auditing.start(decision, dataset, progress, sets_budget=not (saved or budget))
-    else:
-        rounds = labelling.start(dataset, plan, progress)
+    rounds = resume(
+        dataset, decision or plan, saved.progress if saved else None, budget, draw_seed, answers
+    )
     rounds = rounds if finish else rounds.refilled()
     journal.save(rounds.progress, None if decision else plan.goal)
     if export:
-        contents = batches.with_answers(dataset, rounds.all_answers())
+        contents = with_answers(dataset, rounds.all_answers())
         _write(contents, export, dataset.table, dataset.table.wants_bom)
     found = Labelled(Source.of(dataset), labelling.standing(rounds))
+    told = _hand_out(rounds, dataset, output, filled[0])
     if rounds.progress.pending and not finish:
-        told = _hand_out(rounds, dataset, output, bool(filled[0] and filled[0].has_notes))
         show(found._replace(source=_for_a_batch(found.source, told)), as_json, output)
         if not as_json:
-            how = how_to_fill(batches.label_heading(dataset), nouns(*dataset.names)["positive"])
+            how = how_to_fill(label_heading(dataset), nouns(*dataset.names)["positive"])
             say(f"It has {rows_text(found.standing.waiting)} to label. {how} Then run this again.")
         return 0
     if isinstance(rounds, Seeking):

@@ -9,9 +9,10 @@ function add(parent, tag, className, text = "") {
 
 class Card {
   constructor(parent, data) {
-    this.store = `threshold-tuner ${data.subject}`;
-    // Answers stay here until Python says that they are on its disk.
-    this.unsaved = JSON.parse(localStorage.getItem(this.store) ?? "[]");
+    // Answers stay here until Python says that they are on its disk. Other tabs keep theirs here too.
+    this.store = `threshold-tuner ${data.subject} `;
+    const kept = Object.keys(localStorage).filter((key) => key.startsWith(this.store));
+    this.unsaved = kept.map((key) => JSON.parse(localStorage.getItem(key))).sort((a, b) => a.serial - b.serial);
     this.root = add(parent, "section", "tt-card");
     this.root.ariaLabel = "The row to label";
     const top = add(this.root, "div", "tt-card-top");
@@ -61,23 +62,21 @@ class Card {
     const target = this.place[Number(answer === "undo")];
     if (!target) return;
     this.mine = answer === "undo" ? this.mine?.slice(0, -1) : [...(this.mine ?? []), target.row];
-    this.serial = Math.max(Date.now(), (this.serial ?? 0) + 1);
-    this.keep([...this.unsaved, { row: target.row, answer, serial: this.serial }]);
+    const serial = Math.max(Date.now(), this.data.saved + 1, (this.unsaved.at(-1)?.serial ?? 0) + 1);
+    this.unsaved = [...this.unsaved, { row: target.row, answer, serial }];
+    localStorage.setItem(this.store + serial, JSON.stringify(this.unsaved.at(-1)));
     this.paint();
     this.post();
   }
 
-  keep(unsaved) {
-    this.unsaved = unsaved;
-    if (unsaved.length) localStorage.setItem(this.store, JSON.stringify(unsaved));
-    else localStorage.removeItem(this.store);
-  }
-
   update(data, send) {
     const isNewSession = this.data?.session !== data.session;
+    // After the budget is typed, the keys are for the rows again.
+    if (this.data && this.data.budget !== data.budget) this.row.focus();
     this.data = data;
     this.post = () => send({ events: this.unsaved, subject: data.subject, session: data.session });
-    this.keep(this.unsaved.filter((event) => event.serial > data.saved));
+    for (const { serial } of this.unsaved) if (serial <= data.saved) localStorage.removeItem(this.store + serial);
+    this.unsaved = this.unsaved.filter((event) => event.serial > data.saved);
     if (isNewSession && this.unsaved.length) this.post();
     this.paint();
   }

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from threshold_tuner.export.journal import Journal, Purpose, Saved
-from threshold_tuner.jobs.labelling import USUAL_BUDGET
 from threshold_tuner.jobs.outlook import goal_to_label_for
 from threshold_tuner.metrics import Answer, InputError, Progress, Rounds
 from threshold_tuner.model import Message, Rule
@@ -28,8 +27,7 @@ class Desk:
     purpose: Purpose
 
     def dataset(self, view: View) -> Dataset:
-        split = view.as_read.split
-        if (found := split.validation if self.purpose == "choose" else split.test) is None:
+        if (found := labels.rows_for(view.as_read, self.purpose)) is None:
             raise InputError("labels for other data")
         return found
 
@@ -37,21 +35,23 @@ class Desk:
         return labels.journal_of(self.dataset(view), self.purpose)
 
     def _rounds(self, view: View, saved: Saved | None) -> Rounds:
-        if self.purpose == "audit":
-            return labels.audit(view.as_read, view.decision, saved)
-        return labels.seeking(
-            view.as_read, view.plan, saved.progress if saved else Progress.start(USUAL_BUDGET)
-        )
+        aim = view.decision if self.purpose == "audit" else view.plan
+        return labels.rounds_for(view.as_read, aim, saved)
 
     def rounds(self, view: View) -> Rounds:
         """With rows that wait. Nothing is saved until one of them is answered or handed out."""
-        return self._rounds(view, labels.saved_for(self.dataset(view), self.purpose)).refilled(
-            AHEAD
-        )
+        return self._rounds(view, labels.saved_for(view.as_read, self.purpose)).refilled(AHEAD)
 
     def change(self, view: View, change: Callable[[Progress], Progress]) -> Step:
         journal = self.journal(view)
-        rounds = self._rounds(view, journal.read()).refilled(AHEAD)
+        saved = journal.read()
+        try:
+            rounds = self._rounds(view, saved).refilled(AHEAD)
+        except InputError:  # the goal has just gone, and the answers must not go with it
+            if not saved:
+                raise
+            journal.save(change(saved.progress), saved.goal)
+            return Step(view.work)
         goal = goal_to_label_for(view.plan) if self.purpose == "choose" else None
         journal.save(progress := change(rounds.progress), goal)  # before anything else can fail
         journal.save(rounds.at(progress).refilled(AHEAD).progress, goal)

@@ -12,6 +12,7 @@ from threshold_tuner.jobs.planning import typed_rows
 from threshold_tuner.metrics import Auditing, Rounds
 from threshold_tuner.model import Message
 from threshold_tuner.reading import batches
+from threshold_tuner.reading.answers import label_heading, with_answers
 from threshold_tuner.reading.formats.writing import as_csv
 from threshold_tuner.text import verdicts
 from threshold_tuner.text.labelling import how_to_fill, promise_text
@@ -58,13 +59,14 @@ def _fill_in_the_example(desk: Desk, view: View) -> Step:
 def _files(desk: Desk, view: View, rounds: Rounds) -> None:
     dataset, progress = desk.dataset(view), rounds.progress
 
+    is_audit = isinstance(rounds, Auditing)
+    rows = progress.asked if is_audit else progress.pending
+
     def batch() -> bytes:
         desk.answer(view, ())  # so that the rows that go out are on record
-        return as_csv(batches.batch_contents(dataset, progress.pending, {}))
+        return as_csv(batches.batch_contents(dataset, rows, rounds.all_answers(), is_audit))
 
-    show.text(
-        how_to_fill(batches.label_heading(dataset), nouns(*dataset.names)["positive"]), "quiet"
-    )
+    show.text(how_to_fill(label_heading(dataset), nouns(*dataset.names)["positive"]), "quiet")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         waiting = rows_text(len(progress.pending))
         widgets.download(
@@ -96,7 +98,7 @@ def render(desk: Desk, view: View) -> None:
             "quiet",
         )
         with st.container(horizontal=True):
-            filled = partial(batches.with_answers, dataset)
+            filled = partial(with_answers, dataset)
             widgets.download(
                 "Download the file with its labels",
                 "labelled.csv",

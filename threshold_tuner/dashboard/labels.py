@@ -9,9 +9,10 @@ from pathlib import Path
 import click
 
 from threshold_tuner.export.journal import Journal, Purpose, Saved
-from threshold_tuner.jobs import auditing, labelling
-from threshold_tuner.jobs.outlook import goal_to_label_for
-from threshold_tuner.metrics import Auditing, InputError, Progress, Seeking
+from threshold_tuner.jobs import labelling
+from threshold_tuner.jobs.outlook import decides, goal_to_label_for
+from threshold_tuner.jobs.resuming import resume
+from threshold_tuner.metrics import Auditing, InputError, Seeking
 from threshold_tuner.model import Decision, Plan
 from threshold_tuner.reading import Dataset
 from threshold_tuner.reading.batches import identity
@@ -27,16 +28,20 @@ def journal_of(dataset: Dataset, purpose: Purpose) -> Journal:
     return Journal.of(dataset, Path(folder, name), purpose)
 
 
-def saved_for(dataset: Dataset | None, purpose: Purpose) -> Saved | None:
+def rows_for(data: CachedSplit, purpose: Purpose) -> Dataset | None:
+    return data.split.validation if purpose == "choose" else data.split.test
+
+
+def saved_for(data: CachedSplit, purpose: Purpose) -> Saved | None:
     """The same value for as long as the file is the same."""
-    if dataset is None or dataset.has_label is None:
+    if (dataset := rows_for(data, purpose)) is None or dataset.has_label is None:
         return None
     journal = journal_of(dataset, purpose)
     try:
         state = journal.path.stat()
     except OSError:
         return None
-    return dataset.journals.get(
+    return data.journals.get(
         (purpose, state.st_ino, state.st_mtime_ns, state.st_size), journal.read
     )
 
@@ -45,34 +50,38 @@ def can_label_for(plan: Plan) -> bool:
     return plan.goal.is_confident and 1 not in plan.goal.rates.values()
 
 
-def seeking(data: CachedSplit, plan: Plan, progress: Progress) -> Seeking:
-    goal, dataset = goal_to_label_for(plan), data.split.validation
-    first = data.lotteries.get(
-        (goal, progress.seed), lambda: labelling.start(dataset, plan, progress)
+def rounds_for(data: CachedSplit, aim: Plan | Decision, saved: Saved | None) -> Seeking | Auditing:
+    """The rows are ranked once, however many labels follow."""
+    is_plan, progress = isinstance(aim, Plan), saved.progress if saved else None
+    dataset = rows_for(data, "choose" if is_plan else "audit")
+    assert dataset
+    key = (
+        goal_to_label_for(aim)
+        if isinstance(aim, Plan)
+        else (aim.rule, aim.plan, aim.evaluation.total)
     )
-    return data.labellings.get((goal, progress), lambda: first.at(progress))
-
-
-def audit(data: CachedSplit, decision: Decision, saved: Saved | None) -> Auditing:
-    test = data.split.test
-    assert test
-    progress = saved.progress if saved else Progress.start(labelling.USUAL_BUDGET)
-    key = decision.rule, decision.plan, decision.evaluation.total, saved is None
-    first = data.lotteries.get(key, lambda: auditing.start(decision, test, progress, saved is None))
-    return first.at(progress) if saved else first
+    first = data.lotteries.get(
+        (key, progress and progress.seed), lambda: resume(dataset, aim, progress)
+    )
+    return data.labellings.get((key, progress), lambda: first.at(progress)) if progress else first
 
 
 def with_labels(data: CachedSplit, plan: Plan) -> CachedSplit:
     """With those that were given for the rows that choose."""
     dataset = data.split.validation
-    if plan.per_class or not (saved := saved_for(dataset, "choose")) or not saved.progress.answered:
+    if plan.per_class or not (saved := saved_for(data, "choose")):
         return data
-    if not can_label_for(plan):
-        assert saved.goal
-        plan = Plan(**vars(saved.goal))
+    aim = plan if can_label_for(plan) or not saved.goal else Plan.of(saved.goal)
     try:
-        rounds = seeking(data, plan, saved.progress)
+        rounds = rounds_for(data, aim, saved)
     except InputError:  # the rows have since been given weights, and the Label page says so
+        return data
+    assert isinstance(rounds, Seeking)
+    # Labels that follow another column say more than these, except on the labelling's own goal.
+    is_poorer = rounds.hand_picked is not None and dataset.curve.rows
+    if not saved.progress.answered or (
+        is_poorer and not (plan.is_one_threshold and decides(rounds, plan))
+    ):
         return data
 
     def build() -> CachedSplit:

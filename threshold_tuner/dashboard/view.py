@@ -195,13 +195,13 @@ class View:
                 found = deciding.report(self.decision, split, self.is_answer)
                 if not (split.test and audited and audited.progress.answered):
                     return found
-                audit = labels.audit(self.as_read, self.decision, audited)
+                audit = labels.rounds_for(self.as_read, self.decision, audited)
                 return replace(found, test=auditing.verdict(self.decision, split.test, audit))
             except InputError as error:
                 found = deciding.report(self.decision, replace(split, test=None), self.is_answer)
                 return with_warnings(found, Message("test unusable", why=error.message))
 
-        audited = labels.saved_for(self.data.split.test, "audit")
+        audited = labels.saved_for(self.as_read, "audit")
         return self.at(("result", self.saw_test_rows, audited), build, "Checking the decision")
 
     @property

@@ -65,8 +65,8 @@ def _replayed(lines: list[_Line]) -> Saved | None:
             )
         # Two programs may have drawn the same rows at once.
         batches.append([row for row in dict.fromkeys(line.asked) if row not in drawn])
-        spared += [row for row in line.spared if row not in drawn]
-        drawn.update(line.asked, line.spared)
+        spared += line.spared
+        drawn.update(line.asked)
         for row in line.undone:
             answers.pop(row, None)
         answers |= {row: answer for name, answer in _ANSWERS.items() for row in getattr(line, name)}
@@ -74,7 +74,15 @@ def _replayed(lines: list[_Line]) -> Saved | None:
     if len(settings) < 3:
         return None
     asked = tuple(map(tuple, filter(None, batches)))
-    return Saved(Progress(**settings, batches=asked, answers=answers, spared=tuple(spared)), goal)
+    return Saved(
+        Progress(
+            **settings,
+            batches=asked,
+            answers=answers,
+            spared=tuple(row for row in dict.fromkeys(spared) if row in drawn),
+        ),
+        goal,
+    )
 
 
 def _changes(old: Saved | None, new: Saved) -> Iterator[_Line]:
@@ -91,7 +99,7 @@ def _changes(old: Saved | None, new: Saved) -> Iterator[_Line]:
         undone=[row for row in before.answers if row not in now.answers],
         spared=list(now.spared[len(before.spared) :]),
     )
-    yield from (_Line(asked=[row for row in batch if row not in drawn]) for batch in now.batches)
+    yield from (_Line(asked=list(batch)) for batch in now.batches if not drawn.issuperset(batch))
 
 
 @dataclass
@@ -158,6 +166,8 @@ class Journal:
 
     def _add(self, lines: list[str]) -> None:
         if not (self.path.exists() and self.path.stat().st_size):
+            with suppress(OSError):  # writing will then say why
+                self.path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(self.path) as file:
                 file.write(json.dumps(self._heading).encode() + b"\n")
         try:

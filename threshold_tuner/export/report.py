@@ -79,13 +79,14 @@ def _shortened(block: Block) -> Block:
 
 def _about_the_data(decision: Decision, result: Result) -> list[str]:
     source = result.source
+    left_out = source.dropped_rows - source.unlabelled_rows
     # A warning about rows that were left out can quote one of their cells.
     warnings = [words(warning) for warning in source.warnings if warning.kind != "left out"]
     return [
         f"{source.name}: {source.rows:,} rows. {paragraph(source.story)}",
-        sentences.lines_text(source.lines),
+        sentences.lines_text(source.lines, source.unlabelled_rows),
         *filter(None, [paragraph(source.split or ())]),
-        *([f"{source.dropped_rows:,} rows were left out."] if source.dropped_rows else []),
+        *([f"{left_out:,} rows were left out."] if left_out else []),
         *warnings,
         f"Fingerprint: {decision.provenance.fingerprint}",
     ]

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from threshold_tuner.metrics import InputError, flagged_shift
-from threshold_tuner.model import ALL, Decision, Message, Remedy
+from threshold_tuner.model import ALL, Decision, Evaluation, Message, Remedy, Sample
 from threshold_tuner.reading import Dataset, Options, Table, sample_for
 from threshold_tuner.reading.detect.amounts import plain_count
 from threshold_tuner.reading.filters import filter_mask
@@ -27,6 +27,7 @@ from .matching import (
     with_saved_design,
 )
 from .results import Flagging, Result
+from .skipping import whatever_was_skipped
 from .workload import at_real_volume
 
 
@@ -41,7 +42,11 @@ def confirm(decision: Decision, dataset: Dataset, reuses_rows: bool = False) -> 
     dataset = on_scale(decision, dataset)
     rule, plan, before = decision.rule, at_real_volume(decision, dataset.curve), decision.evaluation
     sample = sample_for(dataset, rule, plan, before.segments)
-    found = with_latest(rule, sample, plan, before, evaluate(rule, sample, plan, before))
+
+    def judged(rows: Sample) -> Evaluation:
+        return with_latest(rule, rows, plan, before, evaluate(rule, rows, plan, before))
+
+    found = whatever_was_skipped(judged, rule, sample)
     if reuses_rows:
         open_ = (replace(c.finding, is_confirmed=False, growth=None) for c in found.checks)
         checks = [replace(c, finding=f) for c, f in zip(found.checks, open_, strict=True)]

@@ -114,7 +114,7 @@ def compare(samples: Mapping[str, Sample], plan: Plan, source: Source) -> Compar
         raise InputError("number of models", most=MAX_MODELS, each=Remedy("score"))
     wholes = {name: sample.whole(plan) for name, sample in samples.items()}
     curves = {name: whole.curve for name, whole in wholes.items()}
-    if (first := next(iter(curves.values()))).is_blind:
+    if next(iter(curves.values())).is_blind:
         raise (
             InputError("comparing needs recall") if first.rows else InputError("goal needs labels")
         )

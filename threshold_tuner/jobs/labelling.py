@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from threshold_tuner.metrics import (
     NO_LABEL,
-    Answer,
     Array,
     Curve,
     InputError,
@@ -20,11 +18,10 @@ from threshold_tuner.metrics import (
 )
 from threshold_tuner.model import Message, Plan, Remedy
 from threshold_tuner.reading import Ambiguous, Dataset, Options, Table, read_dataset
+from threshold_tuner.reading.labels import coded_labels
 
 from .outlook import goal_to_label_for, what_it_takes
 from .results import Standing
-
-USUAL_BUDGET = 300
 
 
 def read_to_label(table: Table, options: Options) -> Dataset:
@@ -46,54 +43,30 @@ def check_labellable(dataset: Dataset) -> None:
             raise InputError("labelling weighted rows", column=column, undo=Remedy(name, "none"))
 
 
-def _without_asked(curve: Curve, progress: Progress) -> Curve:
-    """Labels that this labelling gave, and that were copied into the file, must not count twice."""
-    labels = curve.labels
-    if (labels[progress.asked] < 0).all():
-        return curve
-    labels[progress.asked] = NO_LABEL
-    return curve.relabelled(labels)
-
-
 def starting_point(dataset: Dataset, progress: Progress) -> tuple[Curve, Array | None]:
     """The curve with the labels that are a fair sample of each score, and any others."""
     check_labellable(dataset)
-    curve, follow = dataset.curve, dataset.labels_follow
-    if dataset.options.hand_picked or follow not in (None, dataset.target.score.title):
-        blank = np.full(len(curve.scores), NO_LABEL, np.int8)
-        return curve.relabelled(blank), dataset.own_labels(dataset.target)
-    return _without_asked(curve, progress), None
-
-
-def resumed(
-    saved: Progress | None, budget: int | None, seed: int | None, answers: Mapping[int, Answer]
-) -> Progress:
-    """The answers come first, because they decide whether a new budget follows a look."""
-    if saved and seed not in (None, saved.seed):
-        raise InputError("seed is set", seed=saved.seed)
-    progress = saved or Progress.start(USUAL_BUDGET if budget is None else budget, seed or 0)
-    progress = progress.with_answers(answers)
-    return progress if budget in (None, progress.budget) else progress.with_budget(budget)
+    curve, score = dataset.curve, dataset.target.score.title
+    if dataset.options.hand_picked or set(dataset.labels_follow) - {score}:
+        own = dataset.take(coded_labels(dataset.table, dataset.target))
+        return curve.relabelled(np.full_like(own, NO_LABEL), score), own
+    if (curve.labels[progress.asked] == NO_LABEL).all():
+        return curve, None
+    labels = curve.labels.copy()  # this labelling's own were copied into the file
+    labels[progress.asked] = NO_LABEL
+    return curve.relabelled(labels, score), None
 
 
 def start(dataset: Dataset, plan: Plan, progress: Progress) -> Seeking:
     curve, hand_picked = starting_point(dataset, progress)
-    return seeking(curve, goal_to_label_for(plan), progress, hand_picked)
+    return seeking(
+        curve, goal_to_label_for(plan), progress, hand_picked, dataset.target.score.title
+    )
 
 
-def labelled(
-    dataset: Dataset, rounds: Rounds, skipped_as: Callable[[Array], Array] | None = None
-) -> Dataset:
+def with_labels(dataset: Dataset, rounds: Rounds) -> Dataset:
     """The dataset that `rounds` started from, with its labels."""
-    labels = np.full(len(dataset.table), NO_LABEL, np.int8)
-    labels[slice(None) if dataset.rows is None else dataset.rows] = rounds.labels(skipped_as)
-    return replace(dataset, labels=labels, labelling=rounds)
-
-
-def with_labels(dataset: Dataset, labelling: Seeking) -> Dataset:
-    """Each skipped row is an error of the threshold that can be promised."""
-    choice = labelling.choice
-    return labelled(dataset, labelling, choice.curve.is_positive.take if choice else None)
+    return replace(dataset, labels=dataset.for_the_table(rounds.curve.labels), labelling=rounds)
 
 
 def standing(rounds: Rounds) -> Standing:

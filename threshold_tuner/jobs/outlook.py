@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from threshold_tuner.metrics import Auditing, Goal, GoalNotMet, Rounds, Seeking
+from threshold_tuner.metrics import Auditing, Goal, GoalNotMet, Rounds, Seeking, SeekingByAudit
 from threshold_tuner.model import Message, Plan, Remedy
 
 MISSES_FOR_RECALL = 12  # a recall promise takes about the labels in which its target allows so many
@@ -24,19 +24,22 @@ def decides(labelling: Seeking, plan: Plan) -> bool:
     return not asks_more and labelling.goal == goal_to_label_for(plan)
 
 
-def what_it_takes(rounds: Rounds) -> Message | None:
-    """None if there is nothing to warn of or to plan for."""
-    progress = rounds.progress
-    if isinstance(rounds, Seeking) and rounds.choice:
-        return None
-    if isinstance(rounds, Seeking) and not rounds.is_finished:
-        if set(rounds.goal.rates) == {"precision"} and progress.answered < progress.planned:
+def _for_recall(labelling: Seeking) -> Message | None:
+    """Any budget gives some threshold or none, so the question is what a good one takes."""
+    progress, needs = labelling.progress, labelling.needs
+    if needs.is_guess:
+        if not (target := labelling.goal.rates.get("recall")):
             return None
-        if rounds.needs.is_guess:
-            labels = round(10 * MISSES_FOR_RECALL / (1 - rounds.goal.rates.get("recall", 1.0) or 1))
-            is_recall = "recall" in rounds.goal.rates
-            return Message("recall takes", labels=labels, rare=10 * labels) if is_recall else None
-    more = rounds.needs.labels
+        labels = round(10 * MISSES_FOR_RECALL / (1 - target))
+        return Message("recall takes", labels=labels, rare=10 * labels)
+    if needs.labels is None or progress.answered + needs.labels <= progress.budget:
+        return None if labelling.choice else _for_a_promise(labelling)
+    budget = Remedy("budget", progress.answered + needs.labels)
+    return Message("good threshold takes", more=needs.labels, budget=budget)
+
+
+def _for_a_promise(rounds: Rounds) -> Message | None:
+    progress, (more, is_guess) = rounds.progress, rounds.needs
     if more is None:
         return (
             Message("audit cannot confirm")
@@ -45,7 +48,22 @@ def what_it_takes(rounds: Rounds) -> Message | None:
         )
     if (in_all := progress.answered + more) <= progress.budget:
         return Message("budget is enough", labels=in_all) if more else None
+    if is_guess:
+        return Message("try more labels", more=more, budget=Remedy("budget", in_all))
     return Message("more labels", more=more, budget=Remedy("budget", in_all))
+
+
+def what_it_takes(rounds: Rounds) -> Message | None:
+    """None if there is nothing to warn of or to plan for."""
+    if not isinstance(rounds, Seeking):
+        return _for_a_promise(rounds)
+    progress = rounds.progress
+    if not progress.answered and rounds.without_asking:
+        return Message("promised already", threshold=rounds.without_asking.threshold)
+    if isinstance(rounds, SeekingByAudit):
+        return _for_recall(rounds)
+    is_under_way = not rounds.is_finished and progress.answered < progress.planned
+    return None if rounds.choice or is_under_way else _for_a_promise(rounds)
 
 
 def not_promised(labelling: Seeking) -> GoalNotMet:

@@ -87,6 +87,10 @@ class Plan:
             costs = {"fp": Remedy("cost_fp"), "fn": Remedy("cost_fn")}
             raise InputError("band needs costs", **costs, limit=Remedy("max_review"))
 
+    @classmethod
+    def of(cls, goal: Goal) -> Plan:
+        return cls(**vars(goal))
+
     def without_goal(self) -> Plan:
         return replace(self, by_hand=True, **vars(Goal()))
 

@@ -53,7 +53,7 @@ def neighbours(curve: Curve, threshold: float) -> list[float]:
 def columns_at(subject: Subject, scale: Scale, thresholds: Array) -> dict[str, Array]:
     curve, ledger, counts = subject.curve, subject.ledger, subject.counts(thresholds)
     columns = dict(zip(CELLS, counts.matrix, strict=True))
-    estimates = zip(CELLS, METRICS["recall"].evidence(counts).cells, strict=True)
+    estimates = zip(CELLS, counts.known, strict=True)
     columns |= {f"all_{name}": np.round(cell) for name, cell in estimates}
     columns |= dict(zip(("below", "above"), curve.gaps(thresholds), strict=True))
     columns |= {"threshold": thresholds, "flagged": counts.flagged}

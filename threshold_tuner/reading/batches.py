@@ -4,26 +4,23 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 
 from threshold_tuner.metrics import Answer, Array, InputError, Remedy, rows_fingerprint
 
+from .answers import answer_in, as_words, label_heading
 from .dataset import Dataset
 from .detect.survey import Survey
-from .labels import labels_in
-from .tables.arrow import Cells, from_numpy, from_strings, take
+from .tables.arrow import from_strings
 from .tables.contents import Contents
-from .tables.labels import is_ordinary, label_key, polarity
+from .tables.labels import label_key
 from .tables.names import label_rank, score_rank
 from .tables.table import Table, unique_names
 
 KEY = "batch_key"
-SKIP = "skip"
-_SKIPS = frozenset({SKIP, "s", "skipped", "?", "unsure", "unknown", "unclear", "n/a", "na"})
 _BLANKS = frozenset({"", "nan", "null", "<na>"})
 
 
@@ -33,6 +30,7 @@ class Batch(NamedTuple):
     rows: list[int]
     answers: dict[int, Answer]
     has_notes: bool  # in columns that were added to it
+    whole: int | None  # how many rows it went out with, if they were a whole sample
 
 
 def identity(dataset: Dataset) -> str:
@@ -42,10 +40,6 @@ def identity(dataset: Dataset) -> str:
 def _key(rows_are: str, row: int) -> str:
     """It starts with a letter, so that no spreadsheet takes it for a number or a date."""
     return f"k{row}-{hashlib.sha256(f'{rows_are} {row}'.encode()).hexdigest()[:8]}"
-
-
-def label_heading(dataset: Dataset) -> str:
-    return dataset.target.label_column.removesuffix(" (labels)") or "label"
 
 
 def shown_rows(dataset: Dataset, rows: Sequence[int]) -> Contents:
@@ -66,41 +60,18 @@ def shown_rows(dataset: Dataset, rows: Sequence[int]) -> Contents:
     return Contents([found.header[i] for i in kept], [found.columns[i] for i in kept])
 
 
-def _names(dataset: Dataset) -> Cells:
-    return from_strings([dataset.target.negative_name, dataset.target.positive_label, SKIP])
-
-
 def batch_contents(
-    dataset: Dataset, rows: Sequence[int], answers: Mapping[int, Answer]
+    dataset: Dataset, rows: Sequence[int], labels: Array, is_whole: bool = False
 ) -> Contents:
-    codes = np.array(
-        [{False: 0, True: 1, None: 2}[answers[r]] if r in answers else -1 for r in rows], int
-    )
-    keys = from_strings([_key(identity(dataset), row) for row in rows])
-    added = Contents([label_heading(dataset), KEY], [take(_names(dataset), codes), keys])
+    """`labels` has one for each row in use. The keys of a whole sample say how large it is."""
+    size = f"-of-{len(rows)}" * is_whole
+    keys = from_strings([_key(identity(dataset), row) + size for row in rows])
+    added = Contents([label_heading(dataset), KEY], [as_words(labels[list(rows)], dataset), keys])
     return shown_rows(dataset, rows).beside(added)
 
 
 def is_batch(table: Table) -> bool:
     return table.has(KEY)
-
-
-def answer_in(text: object, dataset: Dataset) -> Answer:
-    """Raises `KeyError` for a word that says neither."""
-    key, target = label_key(text), dataset.target
-    if key in map(
-        label_key,
-        [target.positive_label, target.negative_name, *labels_in(dataset.table, target).names],
-    ):
-        return key == label_key(target.positive_label)
-    if key in _SKIPS:
-        return None
-    # Where 0 is the class to flag, "yes" could mean either.
-    if (side := polarity(key)) is not None and polarity(target.positive_label) is not False:
-        return side
-    if polarity(target.positive_label) is None and is_ordinary(key, target.positive_label):
-        return False
-    raise KeyError(key)
 
 
 def _label_column(batch: Table, dataset: Dataset, added: list[str]) -> str:
@@ -113,9 +84,9 @@ def _label_column(batch: Table, dataset: Dataset, added: list[str]) -> str:
 
 
 def _row_of(key: str, batch: Table, dataset: Dataset) -> int:
-    if not (found := re.fullmatch(r"k(\d{1,12})-[0-9a-f]{8}", key.lower())):
+    if not (found := re.fullmatch(r"k(\d{1,12})-[0-9a-f]{8}(-of-\d{1,9})?", key.lower())):
         raise InputError("bad batch key", table=batch.name, key=key, column=KEY)
-    if key.lower() != _key(identity(dataset), int(found[1])):
+    if key.lower().partition("-of-")[0] != _key(identity(dataset), int(found[1])):
         raise InputError("batch of other rows", table=batch.name, data=dataset.table.name)
     return int(found[1])
 
@@ -129,7 +100,9 @@ def read_batch(batch: Table, dataset: Dataset) -> Batch:
         "row",
         "row.1",
     }
-    added = [name for name in batch.stored_names if label_key(name) not in ours]
+    added = [
+        n for n in batch.stored_names if label_key(n) not in ours and not n.startswith("Unnamed: ")
+    ]
     column = _label_column(batch, dataset, added)
     keys, cells = (batch.text(name).to_pylist() for name in (batch.resolve(KEY), column))
     rows, answers, meanings = [], dict[int, Answer](), dict[str, Answer]()
@@ -152,22 +125,7 @@ def read_batch(batch: Table, dataset: Dataset) -> Batch:
             raise InputError("answers differ", table=batch.name, key=key)
     if not rows:
         raise InputError("not a batch", table=batch.name, column=KEY)
-    return Batch(list(dict.fromkeys(rows)), answers, bool(set(added) - {column}))
-
-
-def with_answers(dataset: Dataset, answers: Array) -> Contents:
-    """The whole table, with these labels (1, 0 or -1 for each row in use) filled in."""
-    table, column = dataset.table, dataset.target.label_column
-    codes = np.full(len(table), -1)
-    codes[slice(None) if dataset.rows is None else dataset.rows] = answers
-    cells, contents = take(_names(dataset), codes), table.contents
-    names = unique_names(contents.header)
-    if column not in names:
-        heading = unique_names([*names, label_heading(dataset)])[-1]
-        return contents.beside(Contents([heading], [cells]))
-    own = table.text(column)
-    filled = pc.if_else(from_numpy(codes >= 0), cells.cast(own.type), own)
-    columns = [
-        filled if name == column else c for name, c in zip(names, contents.columns, strict=True)
-    ]
-    return Contents(contents.header, columns)
+    sizes = [int(size) for key in keys if (size := (key or "").lower().partition("-of-")[2])]
+    return Batch(
+        list(dict.fromkeys(rows)), answers, bool(set(added) - {column}), max(sizes, default=None)
+    )

@@ -10,13 +10,14 @@ from functools import cached_property, partial
 import numpy as np
 
 from threshold_tuner.metrics import (
+    NO_LABEL,
+    SKIPPED,
     Array,
     Coverage,
     Curve,
     Days,
     InputError,
     Rounds,
-    Seeking,
     as_weights,
     effective_rows,
     find_coverage,
@@ -28,7 +29,7 @@ from threshold_tuner.model.scale import AROUND_PROBABILITIES
 
 from .detect.roles import Roles
 from .detect.units import UnitColumn
-from .labels import deciding_scores, labelled_rows, labels_in
+from .labels import coded_labels, deciding_groups, deciding_scores, labelled_rows, labels_in
 from .options import Options
 from .rows import scores_in
 from .tables.column import Categories
@@ -36,6 +37,7 @@ from .tables.lines import Lines
 from .tables.table import Table
 
 MISSING_LABELS = ("no labels yet", "labels missing")  # the kinds of warning about that
+MISSING_TO_MATTER = 0.02
 STEP_COLUMN = "score_step"  # written by the query of `threshold-tuner sql`
 
 
@@ -70,18 +72,13 @@ class Dataset:
     date_column: str | None = None
     split_counts: Array | None = None  # when counted rows were divided between two sets
     drawn_share: float = 1.0  # of the usable rows, though all that were left out are listed here
-    labels: Array | None = None  # 1, 0 or -1 for each table row, in place of the file's own
+    labels: Array | None = None  # for each table row, in place of the file's own
     labelling: Rounds | None = None  # which gave them, for just these rows
 
     @cached_property
     def memo(self) -> Memo:
         """For the samples that are made of these rows."""
         return Memo(12)
-
-    @cached_property
-    def journals(self) -> Memo:
-        """For the labels that are kept on disk for these rows."""
-        return Memo(2)
 
     def take(self, values: Array) -> Array:
         """A whole-table array, for the rows in use."""
@@ -90,6 +87,12 @@ class Dataset:
         taken = values[self.rows]
         taken.flags.writeable = False
         return taken
+
+    def for_the_table(self, labels: Array) -> Array:
+        """The inverse of `take`, for labels."""
+        found = np.full(len(self.table), NO_LABEL, np.int8)
+        found[slice(None) if self.rows is None else self.rows] = labels
+        return found
 
     def table_rows(self, positions: Array) -> Array:
         return positions if self.rows is None else self.rows[positions]
@@ -117,9 +120,11 @@ class Dataset:
         if (name := self.options.weight) is None:
             return None
         values = self.numbers(name)
-        if self.has_label is not None:  # a row without a label needs no weight
-            values = np.nan_to_num(values, posinf=0, neginf=0)
-        return as_weights(values, Message("column", name=name), len(values))
+        is_given = np.isfinite(values)  # a row without a label needs none
+        checked = as_weights(
+            np.where(is_given, values, 0), Message("column", name=name), len(values)
+        )
+        return checked if is_given.all() else np.where(is_given, checked, np.nan)
 
     @cached_property
     def counts(self) -> Array | None:
@@ -161,12 +166,6 @@ class Dataset:
             found = labelled_rows(self.table, self.roles)
         return None if found is None or (found := self.take(found)).all() else found
 
-    def own_labels(self, target: Target) -> Array:
-        """As the file has them: 1, 0, or -1 for none."""
-        classes = labels_in(self.table, target)
-        codes = self.take(classes.codes)
-        return np.where(codes < 0, np.int8(-1), codes == classes.find(target.positive_label))
-
     def is_positive(self, target: Target) -> Array:
         if self.labels is not None:
             return np.asarray(self.take(self.labels) == 1)
@@ -176,32 +175,32 @@ class Dataset:
         found = np.zeros(len(codes), bool) if index is None else np.asarray(codes == index)
         return found if self.has_label is None else found & self.has_label
 
-    @Once
-    def _deciding_scores(self) -> dict[str, Array]:
-        is_by_own = self.labels is not None or self.has_label is None or not self.has_label.any()
-        tried = [self.target.score] if is_by_own else deciding_scores(self.table, self.roles)
-        found = zip(tried, self.scores(tried), strict=True)
-        return {score.title: values for score, values in found if np.isfinite(values).all()}
-
-    @Once
-    def coverage(self) -> Coverage | None:
+    def _coverage(self, target: Target) -> Coverage | None:
+        """The chances of a label are worked out once, so that all classes and models share them."""
         if self.has_label is None:
             return None
-        scores, is_positive = list(self._deciding_scores.values()), self.is_positive(self.target)
-        sampled_from = self.labelling.sampled_from if self.labelling else np.inf
-        return find_coverage(
-            self.has_label, is_positive, scores, self.weights, self.counts, sampled_from
+        if self.labelling:
+            return self.labelling.curve.coverage
+        labels = self.take(coded_labels(self.table, target) if self.labels is None else self.labels)
+        labels = np.where(self.has_label | (labels < 0), labels, np.int8(NO_LABEL))
+        return replace(
+            self.memo.get("coverage", lambda: self._find_coverage(labels)), labels=labels
         )
 
+    def _find_coverage(self, labels: Array) -> Coverage:
+        # Other columns are read only if enough labels are missing, and there, for them to matter.
+        is_worth_it = MISSING_TO_MATTER < np.mean(labels < 0) < 1 and self.labels is None
+        tried = deciding_scores(self.table, self.roles) if is_worth_it else [self.target.score]
+        found = zip(tried, self.scores(tried), strict=True)
+        scores = {score.title: values for score, values in found if np.isfinite(values).all()}
+        groups = deciding_groups(self.table, self.roles) if is_worth_it else {}
+        groups = {name: self.take(codes) for name, codes in groups.items()}
+        return find_coverage(labels, scores, groups, self.weights, self.counts)
+
     @property
-    def labels_follow(self) -> str | None:
-        """The score on which having a label depends."""
-        coverage = self.coverage
-        return (
-            list(self._deciding_scores)[coverage.depends_on]
-            if coverage and coverage.steps
-            else None
-        )
+    def labels_follow(self) -> tuple[str, ...]:
+        """The score and the groups on which having a label depends."""
+        return self.curve.coverage.follows if self.curve.coverage else ()
 
     @property
     def unlabelled(self) -> Array:
@@ -229,7 +228,7 @@ class Dataset:
                 step=step,
                 clusters=self.take(self.units.codes) if self.units else None,
                 dates=Days(partial(_days, self.table, self.date_column, self.rows)),
-                coverage=self.coverage,
+                coverage=self._coverage(target),
             )
             curve.pos_label, curve.neg_label = target.positive_label, target.negative_name
             curves.append(curve)
@@ -329,8 +328,6 @@ class Dataset:
             since = options.since and Message("from day", day=options.since)
             until = options.until and Message("to day", day=options.until)
             found.append(Message("these days", column=self.date_column, since=since, until=until))
-        if isinstance(self.labelling, Seeking) and (skipped := self.labelling.progress.skipped):
-            found.append(Message("skips count", rows=len(skipped)))
         if self.units and (units := self.curve.units):
             sizes = {"rows": self.curve.rows, "units": units.count, "worth": self.effective_rows}
             column, undo = self.units.name, Remedy("cluster", "none")
@@ -359,19 +356,21 @@ class Dataset:
 
     def _missing_labels(self) -> list[Message]:
         curve, rows, score = self.curve, self.unlabelled_rows, self.labels_follow
-        if not (rows and self.coverage):
+        if not (rows and curve.coverage):
             return []
         if not curve.rows:
             return [Message("no labels yet", rows=rows, how=Remedy("labelling"))]
         found = [Message("left out of the matrix", rows=rows, why=self.why_unlabelled)]
-        if (steps := self.coverage.steps) and not curve.is_blind:
-            low, high = steps.shares[[0, -1]]
+        if score and not curve.is_blind and (chances := curve.coverage.chances) is not None:
+            low, high = np.quantile(chances[:: len(chances) // 100_000 + 1], [0.02, 0.98])
             found.append(Message("labels follow", score=score, low=low, high=high))
         if curve.scored and (blind := curve.scored.blind):
             where = {"score": score, "low": blind.scores[0], "high": blind.scores[-1]}
             found.append(
                 Message("recall unknown", rows=blind.rows(0), **where, how=Remedy("labelling"))
             )
+        if skipped := np.count_nonzero(curve.labels == SKIPPED):
+            found.append(Message("some skipped", rows=skipped))
         return [Message("labels missing", parts=found)]
 
     def _ranking_warnings(self) -> list[Message]:

@@ -124,14 +124,14 @@ def comparison(found: Comparison) -> Iterator[Block]:
     yield from (sentences.pair_text(pair, len(found.pairs)) for pair in found.pairs)
 
 
-def _lines(lines: Lines) -> Iterator[str]:
+def _lines(lines: Lines, unlabelled: int = 0) -> Iterator[str]:
     if lines.total > lines.used + lines.header:
-        yield sentences.lines_text(lines)
+        yield sentences.lines_text(lines, unlabelled)
 
 
 def _source(source: Source) -> Iterator[str]:
     yield from filter(None, (paragraph(source.story), paragraph(source.split or ())))
-    yield from _lines(source.lines)
+    yield from _lines(source.lines, source.unlabelled_rows)
 
 
 def _result(result: Result) -> Iterator[Block]:

@@ -85,7 +85,7 @@ def matrix(outcome: Outcome, class_names: tuple[str, str]) -> Grid:
 
 
 def estimated_matrix(point: Point, class_names: tuple[str, str]) -> Grid:
-    names, known = nouns(*class_names), METRICS["recall"].evidence(point.counts).cells
+    names, known = nouns(*class_names), point.counts.known
     cells = ["unknown" if np.isnan(cell) else f"about {cell:,.0f}" for cell in known]
     rows = [[names["negative"], *cells[:2]], [names["positive"], *cells[2:]]]
     return Grid("Estimated for all the rows", ["Actually", "Not flagged", "Flagged"], rows)
@@ -164,7 +164,10 @@ def side_by_side(
         names = (*HEADLINE, "specificity", "flagged_rate")
         lines += [(TITLES[name], values_text(points, name, with_intervals)) for name in names]
     counted = (("tp", wider), ("fn", wider), ("fp", points))
-    lines += [(OUTCOMES[cell], [count(getattr(p, cell)) for p in of]) for cell, of in counted]
+    among = ", of the labelled" * any(point.census for point in points)
+    lines += [
+        (OUTCOMES[cell] + among, [count(getattr(p, cell)) for p in of]) for cell, of in counted
+    ]
     rows = [[title, *cells] for title, cells in (*lines, *_workload_and_cost(each))]
     return Grid("", ["", *outcomes], rows)
 

@@ -277,6 +277,7 @@ def brier_text(found: Calibration) -> str:
 
 _LINES = {
     "used": "used",
+    "unlabelled": "without a label",
     "left_out": "left out",
     "set_aside": "outside the filter or in another split",
     "continued": "continuing a cell",
@@ -287,8 +288,9 @@ _LINES = {
 }
 
 
-def lines_text(lines: Lines) -> str:
-    counts = (
-        f"{size:,} {words}" for kind, words in _LINES.items() if (size := getattr(lines, kind))
-    )
+def lines_text(lines: Lines, unlabelled: int = 0) -> str:
+    """The lines without a label are among those that are left out."""
+    sizes = lines.to_dict() | {"unlabelled": min(unlabelled, lines.left_out)}
+    sizes["left_out"] -= sizes["unlabelled"]
+    counts = (f"{sizes[kind]:,} {words}" for kind, words in _LINES.items() if sizes[kind])
     return f"The file has {lines.total:,} lines: {', '.join(counts)}."

@@ -73,7 +73,7 @@ def _readings(view: View, decision: Decision) -> Iterator[tuple[Request, Dataset
     errors, fits = [], False
     for request in _requests(view, decision):
         try:
-            dataset = view.loader.data(request, decision.plan).split.validation
+            dataset = view.of(Work(request, decision.plan)).dataset
             _check_columns(decision, dataset)
         except InputError as error:
             errors.append(error.message)

@@ -7,9 +7,11 @@ from difflib import SequenceMatcher
 
 from threshold_tuner.metrics import Message
 
+SKIPPED_TEXT = "(skipped)"  # as a labelling writes a row that was too hard
 MISSING = frozenset(
     {
         "",
+        SKIPPED_TEXT,
         "na",
         "n/a",
         "nan",

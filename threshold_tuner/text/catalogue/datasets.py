@@ -74,20 +74,23 @@ TEMPLATES = {
         "None of the {rows:rows} has a label yet, so only the flags are known. Start with {how}."
     ),
     "no label so far": "no label so far",
-    "labels follow": (
-        "Having a label depends on {score:q}, from {low:.2%} of the lowest scores to {high:.2%} of "
-        "the highest, so the labelled rows are weighted to stand for all."
-    ),
     "labels missing": "{parts:join }",
     "strange labels": (
         "Column {column:q} of {table:q} holds {found:list}, where {known:list} were expected.{hint}"
     ),
     "name the class": " Name the class to flag with {positive}.",
-    "recall unknown": (
-        "Recall is unknown, as having a label depends on {score:q}: {rows:rows} scored from "
-        "{low:.3g} to {high:.3g} have next to none. Audit them with {how} and a recall target."
-    ),
     "left out of the matrix": (
         "{rows:rows} left out of the matrix, but counted in the flags: {why}."
+    ),
+    "labels follow": (
+        "Having a label depends on {score:list}: the chance runs from {low:.1%} to {high:.1%}. So "
+        "the labelled rows are weighted to stand for all."
+    ),
+    "recall unknown": (
+        "Recall is unknown, as having a label depends on {score:list}: {rows:rows} scored from "
+        "{low:.3g} to {high:.3g} have next to none. Audit them with {how} and a recall target."
+    ),
+    "some skipped": (
+        "Promises and verdicts allow for the worst in {rows:rows} that someone skipped."
     ),
 }

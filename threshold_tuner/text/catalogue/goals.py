@@ -82,13 +82,13 @@ TEMPLATES = {
     ),
     "ids used": "The ids are those in {column:q}; {undo} counts the rows as independent.",
     "the top rows": "about the top 5%, as this scale has no usual cut",
-    "goal needs recall": (
-        "This goal turns on the rows that are not flagged, and a range of the scores has no "
-        "labels. A precision target or a limit on flags does not."
-    ),
-    "goal needs labels": "That takes labels, and no row has one yet. A limit on flags does not.",
     "label next": "{how} picks the rows that are worth labelling for this goal.",
     "comparing needs recall": (
         "Models cannot be compared while a range of the scores has no labels."
     ),
+    "goal needs recall": (
+        "A range of the scores has no labels, so recall is unknown, and so are F1, specificity and "
+        "costs. A precision target or a limit on flags can still be met."
+    ),
+    "goal needs labels": "No row has a label yet, so only a limit on flags can be met.",
 }

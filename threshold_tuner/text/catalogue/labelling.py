@@ -38,14 +38,6 @@ TEMPLATES = {
         "With the margin that the decision had, no audit of these rows is likely to confirm it. "
         "One can still show that it is broken."
     ),
-    "skips count": (
-        "Each skipped row ({rows:,}) counts as an error, so that skipping cannot flatter the "
-        "promise."
-    ),
-    "skips in an audit": (
-        "The verdict holds whatever the {rows:rows} without an answer would have been, and the "
-        "figures leave those out."
-    ),
     "not a batch": (
         "{table:q} is not a batch of rows to label: it has no keys in a column {column:q}."
     ),
@@ -93,5 +85,25 @@ TEMPLATES = {
     "unclear label": (
         "The label {cell!r} is none of 1, 0, yes, no and the known classes. Name the class to flag "
         "with pos_label. None or NaN skips a row."
+    ),
+    "not a whole audit": (
+        "{table:q} does not hold all the rows of an audit, and those that are missing could be the "
+        "hard ones. Hand it in to {how}, and check with the batch that that writes."
+    ),
+    "good threshold takes": (
+        "A threshold near the best takes about {more:,} more labels, so {budget}. With fewer it "
+        "has to flag more rows, or cannot be promised at all."
+    ),
+    "try more labels": (
+        "These labels are too few to say what it will take. About {more:,} more have a fair "
+        "chance: go on with {budget}."
+    ),
+    "promised already": (
+        "The file's own labels already promise this, at threshold {threshold:threshold}. A "
+        "labelling has to be more careful than that, so it gains only if it adds many."
+    ),
+    "skips count": (
+        "Each skipped row ({rows:,}) counts as an error in the promise, so that skipping cannot "
+        "flatter it. Answering them can only help."
     ),
 }
