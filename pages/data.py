@@ -28,7 +28,7 @@ show.messages([*dataset.story, *view.data.split.story])
 show.text(sentences.lines_text(dataset.lines, blank), "quiet")
 if labelling := view.dataset.labelling:
     show.text(
-        f"You have labelled {labelling.progress.answered:,} more. This page shows the file as it is.",
+        f"You have labelled {labelling.progress.answered:,} more. Here is the file as it is.",
         "info",
     )
 for warning in dataset.warnings:

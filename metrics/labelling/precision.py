@@ -14,7 +14,8 @@ from .lottery import Samples
 
 # As on the ladder, a run of cuts starts on strict evidence and goes on while a milder test passes.
 # These shares of the risk hold the hardest case to it, in simulation.
-STARTING, RUNNING = 0.27, 0.75
+STARTING, RUNNING = 0.33, 0.8
+STRICTER = 1.5  # a further look gives up more on the start, which more labels make up for soonest
 LEVELS = np.geomspace(1e-7, 1, 160)  # shares of a band's rows, for working out what a depth takes
 DEPTHS_TRIED = 45
 
@@ -22,11 +23,17 @@ DEPTHS_TRIED = 45
 class Test(NamedTuple):
     target: float
     risk: float
+    share: float  # of it, for this look
+
+    @property
+    def running(self) -> float:
+        return self.risk * self.share * RUNNING
 
     def starting(self, labels: float) -> float:
         """The more errors the target allows among the labels, the more cuts could be lucky."""
         errors = max(labels, 1) * (1 - self.target)
-        return self.risk * STARTING * float(np.clip((10 / errors) ** 0.6, 0.3, 1.3))
+        share = float(self.share**STRICTER) * STARTING
+        return self.risk * share * float(np.clip((10 / errors) ** 0.6, 0.3, 1.3))
 
     def fewest(self, labels: float) -> float:
         """Rows that it takes, if none is false."""
@@ -40,7 +47,7 @@ class Test(NamedTuple):
 
     def passes(self, samples: Samples, labels: float) -> Array:
         chances = self.chances(samples)
-        return in_a_run(chances <= self.starting(labels), chances > self.risk * RUNNING)
+        return in_a_run(chances <= self.starting(labels), chances > self.running)
 
 
 class Forecast:
@@ -79,9 +86,8 @@ class Forecast:
         """The one that would keep most of the reachable recall. None if no row could help."""
         if not len(depths := self._depths(bands)):
             return None
-        risk = math.sqrt(test.starting(labels + more) * test.risk * RUNNING)
         gains = np.diff(self._caught[:, : depths[-1] + 1], prepend=0)[:, None]
-        caught = (self._passing(test, labels, more, depths, risk) * gains).sum(axis=-1)
+        caught = (self._passing(test, labels, more, depths, test.running) * gains).sum(axis=-1)
         reach = np.where(self._fits, self._caught, 0).max(axis=1).clip(30)[:, None]
         return int(depths[(caught / reach).mean(axis=0).argmax()])
 

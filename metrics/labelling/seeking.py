@@ -30,6 +30,7 @@ SCOUTING_BATCHES, MAIN_BATCHES = 3, 3
 LEAST_HOPE = 0.25  # the share of the likely curves that must reach the target
 AFTER_THE_FILE = 0.4  # of the risk
 ENOUGH_TO_DESPAIR = 100  # labels
+SCOUTED = 2.5  # scouts go where the false share is so many times that allowed
 GROWTHS = np.geomspace(0.1, 30, 24)
 
 
@@ -102,7 +103,9 @@ class SeekingPrecision(Seeking):
     """Only flagged rows matter, so nearly every label is spent above the threshold."""
 
     def _test(self, labels: int) -> Test:
-        return Test(self.goal.rates["precision"], self._risk(labels))
+        return Test(
+            self.goal.rates["precision"], self.goal.risk, self._risk(labels) / self.goal.risk
+        )
 
     @property
     def _bands_allowed(self) -> int:
@@ -114,8 +117,9 @@ class SeekingPrecision(Seeking):
 
     def _wanted(self, taken: Array, left: int) -> Array:
         progress, allowed = self.progress, 1 - self.goal.rates["precision"]
-        scouting = SCOUTING_BATCHES * math.ceil(math.sqrt(progress.planned) / 2)
-        if len(scouts := self._scouts(scouting, taken, left, np.array([min(2.5 * allowed, 0.6)]))):
+        scouting = SCOUTING_BATCHES * math.ceil(0.4 * math.sqrt(progress.planned))
+        false_share = np.array([min(SCOUTED * allowed, 0.6)])
+        if len(scouts := self._scouts(scouting, taken, left, false_share)):
             return scouts
         test, bands = self._test(progress.budget), self.lottery.bands
         depth = self._forecast(taken).best_depth(test, len(taken), left, self._bands_allowed)

@@ -115,9 +115,7 @@ def compare(samples: Mapping[str, Sample], plan: Plan, source: Source) -> Compar
     wholes = {name: sample.whole(plan) for name, sample in samples.items()}
     curves = {name: whole.curve for name, whole in wholes.items()}
     if next(iter(curves.values())).is_blind:
-        raise (
-            InputError("comparing needs recall") if first.rows else InputError("goal needs labels")
-        )
+        raise InputError("comparing needs recall")
     placed = {name: placements(curve) for name, curve in curves.items()}
     models = {}
     for name, whole in wholes.items():
