@@ -119,8 +119,8 @@ def main(task: str = "", *words: str) -> None:
     tasks = {each.__name__.replace("_", "-"): each for each in known}
     if task not in tasks:
         sys.exit(__doc__)
-    if sys.version_info < (3, 11):  # noqa: UP036  (this file is run by whichever Python is at hand)
-        sys.exit("Python 3.11 or newer is needed.")
+    if sys.version_info < (3, 15):  # noqa: UP036  (this file is run by whichever Python is at hand)
+        sys.exit("Python 3.15 or newer is needed.")
     install("installed", ["requirements.txt", "pyproject.toml"], "--editable", ".")
     if task != "run":
         install("dev-installed", ["tests/requirements.txt"], "-r", "tests/requirements.txt")

@@ -48,7 +48,7 @@ class Population:
     curve: Curve
 
     @classmethod
-    def of(cls, maker: Maker) -> "Population":
+    def of(cls, maker: Maker) -> Population:
         random = np.random.default_rng(0)
         positives, negatives = maker(random, True), maker(random, False)
         return cls(

@@ -113,7 +113,7 @@ def _bargain(budget: int, cuts: int, family: str, prevalence: float) -> list[flo
         )
         sets = np.load(returned)
     caught = (labels & sets).sum(axis=1)
-    kept = caught / np.array(list(map(reachable, labels, scores)))
+    kept = caught / np.array(list(map(reachable, labels, scores, strict=True)))
     return [*np.minimum(kept, 1), *(caught < 0.9 * sets.sum(axis=1))]
 
 

@@ -1,7 +1,5 @@
 """Findings and refusals as data. The words for each kind are kept by whoever shows them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar

@@ -1,7 +1,5 @@
 """The functions that Python users call."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from dataclasses import replace
@@ -24,6 +22,7 @@ from .reading import Dataset, Options, divide, open_source, read_dataset
 from .reading.batches import is_batch
 from .reading.dates import PERIODS
 from .reading.tables.lines import Lines
+lazy from .export.report import notebook_html
 
 
 class Curve(metrics.Curve):
@@ -31,8 +30,6 @@ class Curve(metrics.Curve):
 
     def _repr_html_(self) -> str:
         """In a notebook, a curve is the live panel."""
-        from .export.report import notebook_html
-
         return notebook_html(self)
 
 

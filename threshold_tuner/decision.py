@@ -1,7 +1,5 @@
 """The decision as Python users hold it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,6 +13,8 @@ from .jobs.applying import undecided
 from .metrics import Array, Goal, InputError, Message, Point, as_numbers
 from .reading import open_source
 from .reading.rows import TableRows
+lazy from .export.decision_file import dump, load, save
+lazy from .export.languages import snippet
 
 
 @dataclass(frozen=True)
@@ -117,23 +117,15 @@ class Decision(model.Decision):
 
         Raises `InputError`, with the reason, where the code could not flag the same rows.
         """
-        from .export.languages import snippet
-
         return snippet(self, language, dialect)
 
     def to_json(self) -> str:
-        from .export.decision_file import dump
-
         return dump(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the decision file. It replaces only another one, and only once it is complete."""
-        from .export.decision_file import save
-
         save(self, Path(path))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Decision:
-        from .export.decision_file import load
-
         return cls(**vars(load(path)))

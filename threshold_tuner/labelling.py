@@ -1,7 +1,5 @@
 """Labelling as Python users do it."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import Any
@@ -22,6 +20,7 @@ from .reading import Dataset, Options, divide, open_source
 from .reading.answers import answer_in
 from .text.labelling import progress_text, promise_text
 from .text.messages import words
+lazy from .export.journal import Journal
 
 
 def _as_dataset(
@@ -101,8 +100,6 @@ class Labelling:
             )
         self._journal, saved = None, None
         if path is not None:
-            from .export.journal import Journal
-
             self._journal = Journal.of(self._dataset, Path(path), "audit" if audit else "choose")
             saved = self._journal.read()
         aim, progress = self._audited or self._plan, saved.progress if saved else None

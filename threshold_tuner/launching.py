@@ -11,6 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+lazy import pyarrow.parquet as pq
+
 from .metrics import InputError
 from .reading import open_source
 
@@ -59,8 +61,6 @@ def launch(
 
     A script waits until Ctrl+C; a notebook or a prompt goes on. `block` overrides that.
     """
-    import pyarrow.parquet as pq
-
     port = free_port("127.0.0.1", port)
     rows = None if isinstance(frame, str | Path) else open_source(frame).contents.to_arrow()
     folder = tempfile.mkdtemp(prefix="threshold-tuner-")

@@ -1,11 +1,10 @@
 """A scorer for scikit-learn's model selection that tunes the threshold for each candidate."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
+lazy from sklearn.metrics import make_scorer
 
 from .api import plan_of, sample_of_arrays
 from .jobs.evaluating import measure
@@ -83,8 +82,6 @@ def scorer(
     rows left unflagged. A model that cannot meet the goal gets the lowest score. Targets are
     taken as observed by default, because folds are small and only the ranking matters.
     """
-    from sklearn.metrics import make_scorer
-
     plan = plan_of(costs, confidence=confidence, **goal)
     if plan.amounts or plan.by:
         raise InputError("A scorer sees only labels and scores, so give each cost as one number.")

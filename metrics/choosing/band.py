@@ -1,7 +1,5 @@
 """Two thresholds: pass below the lower, review between them, block from the upper."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """From a goal to a threshold."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 

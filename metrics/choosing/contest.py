@@ -4,8 +4,6 @@ Much of such a difference is where each threshold happened to fall. So the rows 
 every model is tuned again on every replicate.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

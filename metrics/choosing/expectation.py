@@ -1,7 +1,5 @@
 """What a tuned threshold will score on new data, with the optimism of tuning taken out."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What the user wants from a threshold."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from numbers import Real
 

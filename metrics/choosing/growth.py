@@ -4,8 +4,6 @@ New rows will not copy these. So populations that fit these rows are drawn, more
 each, and the promise is tested on all the rows together.
 """
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 

@@ -1,7 +1,5 @@
 """Every choice that one set of rows allows, with what it costs and how many rows it takes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

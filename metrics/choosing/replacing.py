@@ -1,7 +1,5 @@
 """Where to set a retrained model."""
 
-from __future__ import annotations
-
 from ..counting.curve import Curve
 from ..counting.definitions import METRICS
 from ..counting.point import Point

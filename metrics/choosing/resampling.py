@@ -1,7 +1,5 @@
 """A curve as bins of neighbouring rows, whose counts can be redrawn at any data size."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..counting.costs import Ledger

@@ -1,7 +1,5 @@
 """The exact best cut for a goal."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np
@@ -39,11 +37,11 @@ def search(curve: Curve, goal: Goal, ledger: Ledger | None = None) -> tuple[floa
         for test in tests:
             met &= test(cuts, counts)
         switches.append(cuts.scores[met != np.concatenate([[was_met], met[:-1]])])
-        was_met = met[-1]
+        was_met = bool(met[-1])
         if not met.any():
             continue
         values = np.where(met, objective(goal, ledger, counts, cuts), np.nan)
-        top = np.fmax.reduce(values)
+        top = float(np.fmax.reduce(values))
         slack = ROUNDING * abs(top)
         if not top >= best_value - slack:
             continue

@@ -4,8 +4,6 @@ A price on each row is raised until what every menu picks for itself fits. That 
 from its own best any better pick can be, and those few are then tried together.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Why a goal cannot be met, and what would meet it."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """The pick that does best on new data. The exact best of a sample chases its noise."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
@@ -83,7 +81,7 @@ def steady_pick(
     # With a handful of positives, even catching none of them is within the noise.
     is_useless = (running(bins.positives) == 0) & (ledger is None)
     apart = np.flatnonzero((disagreement > GUARD) | ~allowed | is_useless)
-    first = apart[apart < best].max(initial=-1) + 1
-    last = apart[apart > best].min(initial=len(allowed)) - 1
+    first = int(apart[apart < best].max(initial=-1)) + 1
+    last = int(apart[apart > best].min(initial=len(allowed))) - 1
     lowest, highest = cuts.scores[max(last, pick)], cuts.scores[min(first, pick)]
     return Steady(float(cuts.scores[pick]), float(lowest), float(highest))

@@ -1,7 +1,5 @@
 """Which cuts meet a goal's targets, as observed or with a confidence."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What the four cells leave out when some scored rows have no label."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """More than two classes: the full matrix, the classification report, and abstaining."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 

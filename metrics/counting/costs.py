@@ -1,13 +1,12 @@
 """The money in each cell at any threshold."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from scipy.optimize import isotonic_regression
 
 from ..messages import InputError, Message
 from .counts import CELLS, Amount, Array, Counts
@@ -147,8 +146,6 @@ class Ledger:
     @cached_property
     def _hull(self) -> tuple[Array, Array, Array] | None:
         """The cuts that are cheapest at some ratio: saved, spent, and the ratios between them."""
-        from scipy.optimize import isotonic_regression
-
         saved, spent = self._stakes(self.curve.every_cut(positives_only=True))
         if not self.miss_to_alarm or (np.diff(saved) < 0).any() or (np.diff(spent) < 0).any():
             return None

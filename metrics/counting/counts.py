@@ -1,7 +1,5 @@
 """The four cells of the confusion matrix, at one threshold or at many."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,7 +81,7 @@ class Counts:
 def divide(top: Amount, bottom: Amount) -> Array:
     """`top / bottom`, and NaN where `bottom` is zero."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.where(bottom != 0, np.true_divide(top, bottom), np.nan)
+        return np.asarray(np.where(bottom != 0, np.true_divide(top, bottom), np.nan))
 
 
 def plain_number(value: Amount) -> float:

@@ -1,7 +1,5 @@
 """Which scored rows have a label, and what the labelled ones stand for."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

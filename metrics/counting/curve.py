@@ -1,17 +1,16 @@
 """Exact counts at any threshold."""
 
-from __future__ import annotations
-
 import copy
 import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy import pandas as pd
 
 from ..messages import InputError
 from .counts import CELLS, Amount, Array, Counts
@@ -27,9 +26,6 @@ from .scored import ScoredRows
 from .spread import Spread
 from .thresholds import checked_threshold, in_precision_of, threshold_in_gap
 from .units import Units
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def check_production(prevalence: float | None, volume: float | None) -> None:
@@ -340,7 +336,7 @@ class Curve:
     ) -> dict[int, tuple[Array, Curve]]:
         """The rows and the curve of each code below `size` that has any, from a single sort."""
         order = np.argsort(codes.astype(np.min_scalar_type(size)), kind="stable")
-        sizes = np.bincount(codes, minlength=size)
+        sizes: Array = np.bincount(codes, minlength=size)
         members = np.split(order, sizes.cumsum()[:-1])
         if self.weights is not None or self.row_counts is not None:
             sizes = np.bincount(codes, self.scored.mass if self.scored else self.row_mass(), size)
@@ -524,6 +520,4 @@ class Curve:
 
     def to_frame(self) -> pd.DataFrame:
         """`table()` as a pandas frame."""
-        import pandas as pd
-
         return pd.DataFrame(self.table())

@@ -1,7 +1,5 @@
 """The places at which sorted scores can be split."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Each row's date. A file's dates are parsed only if something asks for them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any

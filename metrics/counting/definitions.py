@@ -1,7 +1,5 @@
 """Every metric, defined once. The search, the intervals and each interface read this table."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 

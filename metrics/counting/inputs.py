@@ -1,11 +1,10 @@
 """Checks on the arrays that callers pass in."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy import pandas as pd
 
 from ..messages import InputError, Message
 from .counts import Array
@@ -64,8 +63,6 @@ def as_units(ids: Any, length: int, counts: Array | None = None) -> Array | None
     elif is_whole and length < FEW_IDS:
         codes = np.unique(codes, return_inverse=True)[1]
     else:
-        import pandas as pd
-
         codes = pd.factorize(codes)[0]
         codes[codes < 0] = codes.max(initial=-1) + 1 + np.arange(np.count_nonzero(codes < 0))
     codes = as_column(codes, "clusters", length)
@@ -79,8 +76,6 @@ def as_days(dates: ArrayLike, length: int) -> Array:
         return column.astype("datetime64[D]")
     if column.dtype.kind not in "OU":
         raise InputError("not dates", name="dates")
-    import pandas as pd
-
     try:
         moments = pd.to_datetime(column, utc=True, format="ISO8601")
     except (TypeError, ValueError) as error:

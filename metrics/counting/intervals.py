@@ -1,7 +1,5 @@
 """Confidence intervals for any metric, from the counts and the real sample sizes behind them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce

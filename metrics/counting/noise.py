@@ -1,7 +1,5 @@
 """The spread of a curve's cells at any cuts."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from .cuts import Cuts

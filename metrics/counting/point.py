@@ -1,7 +1,5 @@
 """One operating point: a threshold, its four counts and every metric."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -1,11 +1,9 @@
 """One class's scores in order, with running totals. Every count is a look-up in two of these."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +11,6 @@ from .counts import Amount, Array, divide
 
 # Rows per step: small enough to stay in the processor's cache and to bound the memory.
 CHUNK = 1 << 15
-Result = TypeVar("Result")
 
 
 def _from_the_top(values: Array) -> Array:
@@ -33,7 +30,7 @@ def _members(values: Array, member: Array) -> Array:
     return chosen
 
 
-def for_both(work: Callable[[Any], Result], both: Iterable[Any], rows: int) -> list[Result]:
+def for_both[Result](work: Callable[[Any], Result], both: Iterable[Any], rows: int) -> list[Result]:
     """For each class, side by side if there are many rows. NumPy lets go of the interpreter."""
     if rows <= 8 * CHUNK:
         return list(map(work, both))

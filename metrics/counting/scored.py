@@ -1,7 +1,5 @@
 """Every scored row of a partly labelled curve, ready to be counted."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np

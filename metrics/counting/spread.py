@@ -3,8 +3,6 @@
 A draw is a row or, where ids repeat, all the rows of one unit.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -59,7 +57,9 @@ class Spread(NamedTuple):
 
     def moments(self, cells: Values) -> Any:
         """The inverse of `of`: an array whose first two axes are the cells."""
-        roots = np.sqrt(np.broadcast_arrays(*map(np.multiply, cells, self.row_weight))).clip(0)
+        roots = np.sqrt(
+            np.broadcast_arrays(*map(np.multiply, cells, self.row_weight, strict=True))
+        ).clip(0)
         found = np.zeros((4, *roots.shape))
         found[range(4), range(4)] = roots**2
         for (i, j), cosine in zip(PAIRS, self.overlap or (), strict=False):
@@ -68,7 +68,9 @@ class Spread(NamedTuple):
 
     def scaled(self, positive: float, negative: float) -> Spread:
         def times(values: Values) -> Values:
-            return tuple(map(np.multiply, values, (negative, negative, positive, positive)))
+            return tuple(
+                map(np.multiply, values, (negative, negative, positive, positive), strict=True)
+            )
 
         if positive == negative == 1:
             return self

@@ -1,7 +1,5 @@
 """The chance that a row has a label, as a staircase over the scores."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """A few thousand cuts that stand in for all of them, for drawing and for resampling."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from .counts import Array

@@ -1,7 +1,5 @@
 """The one comparison, and the choice of a threshold that survives being copied."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 
@@ -30,7 +28,7 @@ def flag(scores: Array, thresholds: ArrayLike) -> Array:
 def checked_threshold(threshold: Any) -> float:
     try:
         number = float(threshold)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         number = math.nan
     if not math.isfinite(number):
         raise InputError("bad threshold", value=threshold)

@@ -1,7 +1,5 @@
 """Rows that share an id, such as a patient's. A unit, not a row, is then the independent draw."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np

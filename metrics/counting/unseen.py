@@ -4,8 +4,6 @@ In an audit, low scores are sampled thinly and weigh a lot. No miss may have bee
 so the negatives there have to say how heavy one would be.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

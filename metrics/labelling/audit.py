@@ -1,7 +1,5 @@
 """A stratified audit of one threshold: how thickly to label each band, and what that will take."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property

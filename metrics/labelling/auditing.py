@@ -1,7 +1,5 @@
 """Labelling new rows to check a rule that has shipped."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 

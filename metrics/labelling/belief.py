@@ -1,11 +1,10 @@
 """A guess at how the share of positives falls with the rank. It steers, and is never evidence."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from itertools import product
 
 import numpy as np
+lazy from scipy.special import expit, ndtri
 
 from ..counting.counts import Array
 
@@ -18,8 +17,6 @@ FLOORS = {0.002: 0.56, 0.015: 0.18, 0.04: 0.12, 0.08: 0.07, 0.16: 0.04, 0.35: 0.
 @lru_cache(2)
 def _curves(bands: tuple[int, ...]) -> tuple[Array, Array, Array, Array]:
     """Logistic in the normal quantile of the rank: the false shares, two logarithms, the prior."""
-    from scipy.special import expit, ndtri
-
     ends, size = np.array(bands), bands[-1]
     place = ndtri((ends - np.diff(ends, prepend=0) / 2) / size)
     centres = np.linspace(ndtri(min(10 / size, 0.1)), 1.3, CENTRES)

@@ -4,8 +4,6 @@ So the rows above any cut, up to the lowest ticket there that still waits, are a
 sample of that cut, whatever led to their being asked for.
 """
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence

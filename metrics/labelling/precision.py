@@ -1,11 +1,10 @@
 """Labels for a precision promise: the test, and how far down to aim."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.special import ndtr, ndtri
 
 from ..counting.counts import Array
 from ..uncertainty.binomial import p_value
@@ -66,8 +65,6 @@ class Forecast:
 
     def _passing(self, test: Test, labels: int, more: int, depths: Array, risk: float) -> Array:
         """By curve, depth and cut: the chance of a promise at that cut or below it."""
-        from scipy.special import ndtr, ndtri
-
         end, allowed = depths[-1] + 1, 1 - test.target
         levels = [np.interp(more, self._costs[:, depth], LEVELS) for depth in depths]
         rows, rates = np.outer(levels, self._bands[:end]), self._rates[:, None, :end]

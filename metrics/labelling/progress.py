@@ -1,7 +1,5 @@
 """How far a labelling has come. It is all that has to be kept, and holds nothing but numbers."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """What every labelling does: hand out batches, and keep count of the answers."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

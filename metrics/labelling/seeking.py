@@ -1,7 +1,5 @@
 """Labelling until a threshold can be promised."""
 
-from __future__ import annotations
-
 import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -52,7 +50,7 @@ class Seeking(Rounds):
             return best_threshold(
                 self.curve, replace(self.goal, confidence=1 - risk), explain=False
             )
-        except (GoalNotMet, InputError):
+        except GoalNotMet, InputError:
             return None
 
     @cached_property

@@ -1,18 +1,15 @@
 """The exact binomial test that every confident target rests on."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 
 import numpy as np
+lazy from scipy.special import betainc, gammaln
 
 from ..counting.counts import Amount, Array
 
 
 def p_value(misses: Amount, trials: Amount, target: float) -> Amount:
     """The chance of so few misses if the true rate were only `target`."""
-    from scipy.special import betainc
-
     return betainc(trials - misses, misses + 1, target)
 
 
@@ -27,8 +24,6 @@ def misses_allowed(trials: int, target: float, risk: float) -> int:
 
 def miss_chances(trials: Array, target: float, most: int) -> Array:
     """A row for each number of trials: the chances of exactly 0, 1, ... `most` misses."""
-    from scipy.special import gammaln
-
     misses = np.arange(most + 1)
     hits = trials[:, None] - misses
     log_factorial = gammaln(np.arange(max(trials.max(), most) + 1) + 1)

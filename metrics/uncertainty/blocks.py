@@ -1,7 +1,5 @@
 """The rows in independent blocks, so that whole units can be redrawn at any data size."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..counting.counts import Array

@@ -1,7 +1,5 @@
 """Whether a score of 0.8 means 80%."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

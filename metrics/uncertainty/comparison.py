@@ -1,7 +1,5 @@
 """Whether two models really differ on the same rows."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -3,8 +3,6 @@
 Even the latest rows lag the last day under a creep, so the fitted lag is added to the target.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Weighted rows and repeated ids, as the number of plain rows that would say as much."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """How far apart groups are, and whether that is more than chance."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Setting rows aside for a test, and telling whether test rows are really other rows."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..counting.counts import Array
@@ -52,7 +50,7 @@ def _matches(ascending: Array, among: Array) -> Array:
     """For an even choice of the values, how many of `among` equal each at float32 precision."""
     with np.errstate(over="ignore"):
         probes, among = ascending[:: len(ascending) // PROBES + 1].astype("f4"), among.astype("f4")
-    return among.searchsorted(probes, "right") - among.searchsorted(probes, "left")
+    return np.asarray(among.searchsorted(probes, "right") - among.searchsorted(probes, "left"))
 
 
 def share_rows(a: Curve, b: Curve) -> bool:

@@ -6,8 +6,6 @@ a milder test. The limits bound the risk in the hardest case: true precision equ
 some cut on, and the run either passes that cut or starts at any rung after it.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from functools import lru_cache

@@ -1,11 +1,10 @@
 """How many rows a rule sends on a single day. The average day says little of that."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.special import betainc
 
 from ..counting.counts import Array
 from ..counting.curve import Curve
@@ -47,8 +46,6 @@ def daily_swing(curve: Curve, is_sent: Array) -> float | None:
 
 def daily_load(point: Point, limit: float, swing: float | None) -> Load:
     """For a point in rows a day. A day's count is taken to be negative binomial."""
-    from scipy.special import betainc
-
     if not (mean := point.flagged):
         return Load(0.0, 0, 0, limit, 0.0, swing is not None)
     unsure = standard_error(METRICS["flagged_rate"], point.counts) / point.flagged_rate

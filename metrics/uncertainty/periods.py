@@ -1,7 +1,5 @@
 """A curve's errors period by period, and whether they have changed at one threshold."""
 
-from __future__ import annotations
-
 from statistics import NormalDist
 
 import numpy as np

@@ -1,10 +1,9 @@
 """The cuts at which a rate can be promised, when rows are weighted or share units."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 
 import numpy as np
+lazy from scipy.special import ndtri
 
 from ..counting.counts import Array, Counts
 from ..counting.curve import Curve
@@ -68,8 +67,6 @@ def _passing_runs(chances: Array, found: Trials, target: float, risk: float) -> 
     In the hardest case the test statistic wanders like a normal process in the logarithm of the
     flagged mass. The chance that it starts a run further down is taken off each cut's own risk.
     """
-    from scipy.special import ndtri
-
     places, mass = np.arange(len(found.draws)), np.log(np.maximum(found.mass, 1e-300))
     draws = np.maximum.accumulate(found.draws)
     is_early = (places <= found.draws.argmax()) & (target**draws <= risk)
@@ -106,7 +103,7 @@ def passes(name: str, found: Trials, target: float, risk: float) -> Array:
     if name == "precision":
         return _passing_runs(chances, found, target, risk)
     way = slice(None, None, -1 if name == "recall" else 1)
-    return np.logical_and.accumulate((chances <= risk)[..., way], axis=-1)[..., way]
+    return np.asarray(np.logical_and.accumulate((chances <= risk)[..., way], axis=-1)[..., way])
 
 
 def switches_of(scores: Array, passed: Array) -> Array:

@@ -1,7 +1,5 @@
 """How many more rows it would take to settle a question."""
 
-from __future__ import annotations
-
 import math
 from statistics import NormalDist
 

@@ -1,8 +1,8 @@
 """A smooth estimate of the chance of being positive at each score."""
 
-from __future__ import annotations
-
 import numpy as np
+lazy from scipy.interpolate import BSpline
+lazy from scipy.special import expit, logit, ndtri
 
 from ..counting.counts import Array
 
@@ -13,8 +13,6 @@ _ROUGHNESS = _DIFFERENCES.T @ _DIFFERENCES
 
 
 def _basis(places: Array) -> Array:
-    from scipy.interpolate import BSpline
-
     knots = np.arange(-3, SPLINES + 1) / (SPLINES - 3)
     return np.asarray(BSpline.design_matrix(places, knots, 3).toarray())
 
@@ -47,8 +45,6 @@ def smoothed_chances(scores: Array, positives: Array, negatives: Array) -> Array
 
     Splines are fitted on two axes and with several penalties, and the best supported fit is kept.
     """
-    from scipy.special import expit, logit, ndtri
-
     rows = positives + negatives
     total_positives, total_negatives = positives.sum(), negatives.sum()
     # Soft labels keep a clean separation from sending the fit to infinity.

@@ -1,7 +1,5 @@
 """A rate of errors over time, fitted with every step and ramp that could start in a period."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple

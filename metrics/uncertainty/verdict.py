@@ -4,8 +4,6 @@ Something is broken only when chance, at the one-sided `risk`, does not explain 
 confirmed when chance does not explain its being met.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Literal
 

@@ -35,7 +35,7 @@ def _run(arguments: list[str]) -> int:
         complain("Error", "The data does not fit in memory. See `threshold-tuner sql --help`.")
     except ArrowException as error:
         complain("Error", f"A column is of a type that cannot be used here: {error}")
-    except (click.Abort, KeyboardInterrupt):
+    except click.Abort, KeyboardInterrupt:
         return 130
     return 2
 

@@ -14,6 +14,10 @@ from threshold_tuner.jobs.results import Flagging, Result, Source
 from threshold_tuner.reading import divide, sample_of
 from threshold_tuner.reading.dates import PERIODS
 from threshold_tuner.reading.tables.numbers import typed_number
+lazy from threshold_tuner.dashboard.server import run_server
+lazy from threshold_tuner.export.decision_file import save
+lazy from threshold_tuner.jobs import backtesting, comparing
+lazy from threshold_tuner.reading.models import join_models, read_models
 
 from .options import (
     OUTPUT,
@@ -54,8 +58,6 @@ def serve(
     **values: Any,
 ) -> None:
     """Open the dashboard, on FILE or on an example."""
-    from threshold_tuner.dashboard.server import run_server
-
     run_server(file, values, Given(values).options, port, host, allow_host, not no_browser)
 
 
@@ -92,8 +94,6 @@ def tune(file: str, output: Path | None, as_json: bool, **values: Any) -> int:
     refuse_overwriting(output, "decision", [file, *given.other_files])
     decision, _, result = tuned(file, given, as_json)
     if output:
-        from threshold_tuner.export.decision_file import save
-
         save(decision, output)
     show(result, as_json, output)
     if result.test and result.test.breaks_a_target:
@@ -111,9 +111,6 @@ def tune(file: str, output: Path | None, as_json: bool, **values: Any) -> int:
 @json_option
 def compare(files: tuple[str, ...], threshold: float | None, as_json: bool, **values: Any) -> None:
     """Compare models: several --score columns, or several files over the same rows."""
-    from threshold_tuner.jobs import comparing
-    from threshold_tuner.reading.models import join_models, read_models
-
     given = Given(values)
     dataset = read_models(given.open(files[0]), given.options)
     if files[1:]:
@@ -161,8 +158,6 @@ def exit_status(result: Result | Flagging, strict: bool = False) -> int:
 @json_option
 def backtest(file: str, period: str | None, as_json: bool, **values: Any) -> None:
     """Choose on the past, count on the next period, and roll forward."""
-    from threshold_tuner.jobs import backtesting
-
     given = Given(values)
     dataset = read_file(file, given)
     plan = for_dataset(given.plan(), dataset)

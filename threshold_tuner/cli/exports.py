@@ -21,6 +21,9 @@ from threshold_tuner.reading import Ambiguous, Dataset, Split, divide, sample_fo
 from threshold_tuner.reading.formats.writing import check_format, write_table
 from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.numbers import typed_number
+lazy from threshold_tuner.export.report import report_html
+lazy from threshold_tuner.export.sql.counting import counting_query
+lazy from threshold_tuner.export.tables import threshold_table
 
 from .commands import command_line
 from .options import (
@@ -112,8 +115,6 @@ def report(
     **values: Any,
 ) -> None:
     """Write one HTML file with the live slider, for colleagues."""
-    from threshold_tuner.export.report import report_html
-
     given = Given(values)
     refuse_overwriting(output, "report", [file, decision_file, *given.other_files])
     if output.suffix.lower() not in (".html", ".htm", ""):
@@ -174,8 +175,6 @@ def _save_table(
 @json_option
 def thresholds(file: str, output: Path, as_json: bool, **values: Any) -> None:
     """Write the counts and metrics at every threshold."""
-    from threshold_tuner.export.tables import threshold_table
-
     _save_table(
         file,
         Given(values),
@@ -222,6 +221,4 @@ def sql(
     output: Path,
 ) -> None:
     """Print a query that shrinks a huge table to counts, which every command can read."""
-    from threshold_tuner.export.sql.counting import counting_query
-
     _save_code(counting_query(table, label, score, digits, by, dialect or "standard"), output)

@@ -1,12 +1,10 @@
 """The command that hands out rows to label, and takes them back."""
 
-from __future__ import annotations
-
 import shutil
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click import argument, option
@@ -34,14 +32,13 @@ from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.text.labelling import how_to_fill
 from threshold_tuner.text.phrases import rows_text
 from threshold_tuner.text.sentences import nouns
+lazy from threshold_tuner.export import decision_file
+lazy from threshold_tuner.export.journal import Journal, Saved
 
 from .commands import command_line, exit_status
 from .options import Given, data_options, json_option, target_options
 from .steps import load_decision
 from .terminal import print_json, say, show
-
-if TYPE_CHECKING:
-    from threshold_tuner.export.journal import Saved
 
 FILE = click.Path(path_type=Path, dir_okay=False)
 
@@ -102,8 +99,6 @@ def _for_a_batch(source: Source, told: list[Message]) -> Source:
 
 
 def _decide(found: Labelled, dataset: Dataset, plan: Plan, save: Path, as_json: bool) -> None:
-    from threshold_tuner.export import decision_file
-
     try:
         decision = deciding.tune(dataset, plan)
     except GoalNotMet as error:
@@ -146,8 +141,6 @@ def label(
     **values: Any,
 ) -> int:
     """Write a batch of rows to label. Run it again when that is filled, until it decides."""
-    from threshold_tuner.export.journal import Journal
-
     given, save = Given(values), save or output.with_suffix(".decision.json")
     check_format(output.name)
     inputs = [file, decision_file]

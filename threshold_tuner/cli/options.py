@@ -1,11 +1,9 @@
 """The options that commands share, and the objects that they stand for."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 from click import option
@@ -17,11 +15,10 @@ from threshold_tuner.reading import Ambiguous, Options, Table, open_source
 from threshold_tuner.reading.batches import is_batch
 from threshold_tuner.reading.tables.numbers import typed_number
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 OUTPUT = click.Path(path_type=Path, dir_okay=False, allow_dash=True)
 
 
-def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def _all_of[Command](*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)

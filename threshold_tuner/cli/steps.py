@@ -1,7 +1,5 @@
 """The steps that several commands take."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from threshold_tuner.export.results_json import unmet_as_json
@@ -12,6 +10,7 @@ from threshold_tuner.jobs.results import Result, Source
 from threshold_tuner.metrics import GoalNotMet, InputError
 from threshold_tuner.model import Decision, Message, Plan, Remedy
 from threshold_tuner.reading import Dataset, Split, divide, read_dataset
+lazy from threshold_tuner.export.decision_file import load
 
 from .options import Given
 from .terminal import print_json
@@ -24,9 +23,6 @@ def read_file(file: str, given: Given) -> Dataset:
 
 
 def load_decision(path: str) -> Decision:
-    # Imported here, as pydantic would slow the start of every other command.
-    from threshold_tuner.export.decision_file import load
-
     return load(path)
 
 

@@ -7,10 +7,15 @@ import sys
 from pathlib import Path
 
 import click
+lazy from rich import box
+lazy from rich.console import Console
+lazy from rich.table import Column, Table
+lazy from rich.text import Text
 
 from threshold_tuner.export.results_json import Json, as_json
 from threshold_tuner.jobs.results import Finished, Flagging, Result, Source
 from threshold_tuner.text.messages import words
+lazy from threshold_tuner.text.account import account
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -37,13 +42,6 @@ def complain(kind: str, message: str) -> None:
 
 
 def _print_readably(found: Finished, output: Path | None) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    from threshold_tuner.text.account import account
-
     # Rich would exit with status 1 on a closed pipe, so it prints to a string.
     is_terminal, printed = sys.stdout.isatty(), io.StringIO()
     console = Console(file=printed, force_terminal=is_terminal, width=None if is_terminal else 200)

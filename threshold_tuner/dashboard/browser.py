@@ -1,7 +1,5 @@
 """What the server hands to a browser directly: its cookie, and downloads."""
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field

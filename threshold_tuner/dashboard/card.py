@@ -1,7 +1,5 @@
 """The card that shows one row at a time, as a Streamlit component."""
 
-from __future__ import annotations
-
 import secrets
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The rows behind a cell of the matrix."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import streamlit as st

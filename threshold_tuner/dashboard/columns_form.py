@@ -1,7 +1,5 @@
 """The Data page's fields: the role of each column, and filters."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The Compare page: classes and labels."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import streamlit as st

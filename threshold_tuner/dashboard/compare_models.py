@@ -1,7 +1,5 @@
 """The Compare page: models."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from functools import partial
 

@@ -1,7 +1,5 @@
 """The Costs page's fields."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import streamlit as st

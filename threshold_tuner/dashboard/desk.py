@@ -1,7 +1,5 @@
 """One labelling as the Label page works on it: for a threshold, or for an audit of one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal

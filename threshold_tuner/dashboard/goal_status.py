@@ -1,7 +1,5 @@
 """Whether the goal is met and, if it is not, the ways on."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What stands above every page: questions about new data, notices and production figures."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from typing import Any

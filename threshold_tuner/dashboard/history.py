@@ -1,7 +1,5 @@
 """The work now, the steps that led to it, and the work on other data."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from threshold_tuner.reading import Upload

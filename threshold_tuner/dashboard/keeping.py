@@ -1,7 +1,5 @@
 """The work of visitors who may come back, within a bound on time and on memory."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections import OrderedDict

@@ -1,7 +1,5 @@
 """The Label page around its card: what the labels promise, the budget, and batches as files."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import streamlit as st

@@ -1,7 +1,5 @@
 """The labels that visitors give. They are kept on disk by the rows that they are for."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The work as the parameters of an address, so that a link or a reload shows the same."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
@@ -197,7 +195,7 @@ def _planned(view: View, given: Mapping[str, str], ignored: list[str]) -> View:
         try:
             view = _with_plan(view, accepted | {name: text})
             accepted[name] = text
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             ignored.append(name)
     return view
 

@@ -1,7 +1,5 @@
 """The live panel as a Streamlit component."""
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

@@ -1,14 +1,11 @@
 """Opening data for a visitor. Examples and the served file are opened once, for everybody."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 
 from threshold_tuner.examples import EXAMPLES
 from threshold_tuner.model import Memo, Message, Plan
-from threshold_tuner.model.memo import Value
 from threshold_tuner.reading import Dataset, Split, Table, Upload, divide, open_source, read_dataset
 from threshold_tuner.reading.detect.roles import Roles
 
@@ -56,7 +53,9 @@ class Loader:
     ) -> None:
         self._progress, self._tables, self.private = progress, Memo(2), Memo(2)
 
-    def get(self, memo: Memo, key: Hashable, compute: Callable[[], Value], doing: str) -> Value:
+    def get[Value](
+        self, memo: Memo, key: Hashable, compute: Callable[[], Value], doing: str
+    ) -> Value:
         with nullcontext() if memo.has(key) else self._progress(doing):
             return memo.get(key, compute)
 

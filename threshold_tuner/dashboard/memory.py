@@ -3,8 +3,6 @@
 It takes Streamlit's internals, which is why requirements.txt caps its version.
 """
 
-from __future__ import annotations
-
 import asyncio
 import ctypes
 import gc

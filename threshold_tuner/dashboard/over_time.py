@@ -1,7 +1,5 @@
 """The Check page: the rule in each period, and the backtest."""
 
-from __future__ import annotations
-
 import streamlit as st
 
 from threshold_tuner.charts import checks

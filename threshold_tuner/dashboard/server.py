@@ -1,7 +1,5 @@
 """Starting the server, and keeping it private."""
 
-from __future__ import annotations
-
 import asyncio
 import runpy
 import socket

@@ -1,7 +1,5 @@
 """A visit as a Streamlit session."""
 
-from __future__ import annotations
-
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 

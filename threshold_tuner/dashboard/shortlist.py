@@ -1,7 +1,5 @@
 """Named candidates side by side, and the rows that flip between two of them."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The data and the goal, which every page shares."""
 
-from __future__ import annotations
-
 from collections import Counter
 from pathlib import Path
 

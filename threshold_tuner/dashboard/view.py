@@ -1,9 +1,8 @@
 """All that follows from a visitor's work. Every page and every download reads it from here."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from threshold_tuner.jobs import auditing, deciding
 from threshold_tuner.jobs.choosing import choose, meets_goal, single_choice
@@ -25,7 +24,6 @@ from threshold_tuner.model import (
     Sample,
     Thresholds,
 )
-from threshold_tuner.model.memo import Once, Value
 from threshold_tuner.panel import Panel
 from threshold_tuner.panel.rules import movable, subject_of
 from threshold_tuner.panel.view import Kind
@@ -48,11 +46,15 @@ class View:
     def of(self, work: Work) -> View:
         return View(work, self.loader)
 
-    def get(self, key: Hashable, compute: Callable[[], Value], doing: str = "Working") -> Value:
+    def get[Value](
+        self, key: Hashable, compute: Callable[[], Value], doing: str = "Working"
+    ) -> Value:
         """A result that depends on the data alone, or on a plan."""
         return self.loader.get(self.data.lasting, key, compute, doing)
 
-    def at(self, key: Hashable, compute: Callable[[], Value], doing: str = "Working") -> Value:
+    def at[Value](
+        self, key: Hashable, compute: Callable[[], Value], doing: str = "Working"
+    ) -> Value:
         """A result that depends on the plan and on the thresholds."""
         return self.loader.get(self.data.passing, (key, self.plan, self.rule), compute, doing)
 
@@ -60,11 +62,11 @@ class View:
     def plan(self) -> Plan:
         return self.work.plan
 
-    @Once
+    @cached_property
     def as_read(self) -> CachedSplit:
         return self.loader.data(self.work.request, self.plan)
 
-    @Once
+    @cached_property
     def data(self) -> CachedSplit:
         """With any labels that were given here."""
         return labels.with_labels(self.as_read, self.plan)
@@ -78,7 +80,7 @@ class View:
     def survey(self) -> Survey:
         return self.as_read.lasting.get("survey", lambda: Survey(self.dataset.table))
 
-    @Once
+    @cached_property
     def answer(self) -> Rule | GoalNotMet | None:
         """What the plan asks for; None if it has no goal."""
         if self.plan.by_hand:
@@ -101,7 +103,7 @@ class View:
         is_met = self.plan.is_one_threshold and isinstance(self.answer, Rule)
         return single_choice(self.sample, self.plan) if is_met else None
 
-    @Once
+    @cached_property
     def present(self) -> Present | None:
         """How the goal's answer allows for a change over time."""
         if not isinstance(rule := self.answer, Rule):
@@ -120,7 +122,7 @@ class View:
     def loads(self) -> dict[Counted, Load]:
         return self.at("loads", lambda: daily_loads(self.rule, self.sample, self.plan))
 
-    @Once
+    @cached_property
     def _standing(self) -> Rule | None:
         """As far as its segments are still those of the plan."""
         kept = self.work.standing
@@ -132,13 +134,13 @@ class View:
         shared = kept.shared or kept.own.get(self.focus) or next(iter(kept.own.values()))
         return Rule(questions={}, shared=shared)
 
-    @Once
+    @cached_property
     def sample(self) -> Sample:
         if (kept := self._standing) and kept.grouping:
             return sample_for(self.dataset, kept, self.plan)
         return sample_of(self.dataset, self.plan)
 
-    @Once
+    @cached_property
     def rule(self) -> Rule:
         kept, sample, curve = self._standing, self.sample, self.dataset.curve
         if kept is None and isinstance(self.answer, Rule):
@@ -161,17 +163,17 @@ class View:
     def is_answer(self) -> bool:
         return self.rule == self.answer
 
-    @Once
+    @cached_property
     def evaluation(self) -> Evaluation:
         return self.at("counts", lambda: count(self.rule, self.sample, self.plan), "Counting")
 
-    @Once
+    @cached_property
     def meets_goal(self) -> bool:
         if isinstance(self.answer, GoalNotMet):
             return False
         return self.is_answer or meets_goal(self.rule, self.sample, self.plan, self.evaluation)
 
-    @Once
+    @cached_property
     def decision(self) -> Decision:
         def build() -> Decision:
             per_class = self.plan.per_class
@@ -184,7 +186,7 @@ class View:
         found = self.at("decision", build, "Putting the decision together")
         return replace(found, note=self.work.note, named_thresholds=self.work.shortlist)
 
-    @Once
+    @cached_property
     def result(self) -> Result:
         """With the verdict of any test rows. Those that cannot be used do not hold up the rest."""
 
@@ -220,17 +222,17 @@ class View:
             except InputError as error:
                 raise InputError("test unusable", why=error.message) from error
 
-    @Once
+    @cached_property
     def focus(self) -> str:
         """The class that the data was read for, if it has several."""
         classes = self.dataset.roles.classes
         return next((name for name, t in classes.items() if t == self.dataset.target), ALL)
 
-    @Once
+    @cached_property
     def segments(self) -> list[str]:
         return movable(self.rule, self.evaluation)
 
-    @Once
+    @cached_property
     def segment(self) -> str:
         """Whose thresholds the slider moves."""
         wanted = (self.work.chosen(SEGMENT), self.focus if self.plan.per_class else None)

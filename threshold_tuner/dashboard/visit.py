@@ -1,14 +1,12 @@
 """One browser tab: its history, the actions that wait their turn, and what it has to be told."""
 
-from __future__ import annotations
-
 import secrets
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate
 
 from threshold_tuner.metrics import InputError
 from threshold_tuner.model import Message
@@ -21,7 +19,6 @@ from .loading import Loader
 from .view import View
 from .work import Step, Work
 
-Arguments = ParamSpec("Arguments")
 TOKEN = "visit"
 READING_SECONDS = 5.0  # a notice outlasts further actions and page switches for this long
 
@@ -96,7 +93,7 @@ class Visit:
         for message in step.told:
             self._tell(message)
 
-    def do(
+    def do[**Arguments](
         self,
         action: Callable[Concatenate[View, Arguments], Step],
         /,

@@ -1,7 +1,5 @@
 """Widgets that show the visitor's work, and send an action only when a person changes them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """A visitor's work, as one immutable value. The link, the decision file and undo all hold it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Comments under how-to videos, put together from phrases, with a weak spam filter's scores."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer

@@ -1,7 +1,5 @@
 """A decision to and from its file: small, strict, versioned JSON."""
 
-from __future__ import annotations
-
 import json
 import os
 from pathlib import Path

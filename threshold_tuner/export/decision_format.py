@@ -3,8 +3,6 @@
 A later feature adds a key with a default, so that a file without it still says the same.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any, Literal, Self
 

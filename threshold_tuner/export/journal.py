@@ -1,7 +1,5 @@
 """A labelling on disk. Lines are only ever added, so no crash or mistake can lose a label."""
 
-from __future__ import annotations
-
 import json
 import os
 import threading
@@ -154,7 +152,7 @@ class Journal:
         self._seen = None
         try:
             content = self.path.read_bytes().splitlines()
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
         except OSError as error:
             raise InputError("journal unusable", path=str(self.path), why=error.strerror) from error

@@ -5,6 +5,9 @@ from threshold_tuner.model import Decision
 from threshold_tuner.text.phrases import listed
 
 from .sql.dialects import DIALECTS
+lazy from .snippets.for_pandas import pandas_snippet
+lazy from .snippets.for_sklearn import sklearn_snippet
+lazy from .snippets.for_sql import sql_snippet
 
 LANGUAGES = ("pandas", "sql", "spark", "sklearn")
 
@@ -18,13 +21,7 @@ def snippet(decision: Decision, language: str | None, dialect: str | None) -> st
     if dialect and language not in ("sql", dialect):
         raise InputError(f"A dialect goes with the language 'sql', not with {language!r}.")
     if language == "pandas":
-        from .snippets.for_pandas import pandas_snippet
-
         return pandas_snippet(decision)
     if language == "sklearn":
-        from .snippets.for_sklearn import sklearn_snippet
-
         return sklearn_snippet(decision)
-    from .snippets.for_sql import sql_snippet
-
     return sql_snippet(decision, "spark" if language == "spark" else dialect or "standard")

@@ -1,7 +1,5 @@
 """One HTML file with the live panel. It holds scores and counts, and nothing else from the rows."""
 
-from __future__ import annotations
-
 import html
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """What a job found, under the public JSON keys. Messages are worded as for the command line."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any

@@ -1,7 +1,5 @@
 """Flagging the rows of a new file."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Checking a shipped decision on new rows that have to be labelled first."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from threshold_tuner.metrics import (

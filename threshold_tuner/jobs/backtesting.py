@@ -1,7 +1,5 @@
 """Choose on the past, count on the next period, and roll forward."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A frozen decision on other rows."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """From a plan to a rule, and whether a rule that was set by hand would do as well."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any

@@ -1,7 +1,5 @@
 """A threshold for each class, under one goal."""
 
-from __future__ import annotations
-
 from threshold_tuner.metrics import (
     ROUNDING,
     GoalNotMet,

@@ -1,7 +1,5 @@
 """Several models on the same rows, each at its own best threshold."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import replace

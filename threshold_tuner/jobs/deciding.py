@@ -1,7 +1,5 @@
 """A rule as a decision, and all that is reported about one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

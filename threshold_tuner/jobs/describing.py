@@ -1,7 +1,5 @@
 """An evaluation of a dataset, with what is shown beside it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

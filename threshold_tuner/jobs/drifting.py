@@ -1,7 +1,5 @@
 """What is said about a rule when the rates have moved over time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -64,7 +62,7 @@ def present(rule: Rule, sample: Sample, plan: Plan) -> Present | None:
     undated = replace(sample, curves={name: c.undated for name, c in sample.curves.items()})
     try:
         whole_period = choose(undated, plan)
-    except (GoalNotMet, InputError):
+    except GoalNotMet, InputError:
         whole_period = None
     return Present(
         moved=change,

@@ -1,7 +1,5 @@
 """What a rule does on a sample: validation rows, test rows and next month's file alike."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from threshold_tuner.metrics import Point, any_class, flag

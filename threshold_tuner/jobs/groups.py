@@ -1,7 +1,5 @@
 """Thresholds for each group, such that the rule as a whole meets the goal."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """A verdict on each thing that a rule was meant to do."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace

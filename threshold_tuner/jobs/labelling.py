@@ -1,7 +1,5 @@
 """From scores to a decision, by way of the labels that are worth having."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Finding a saved decision's columns in a new file."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from threshold_tuner.metrics import InputError, fingerprint

@@ -1,7 +1,5 @@
 """The rows that have each outcome under a whole rule."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from threshold_tuner.metrics import Array, rows_in_cell

@@ -1,7 +1,5 @@
 """Where a labelling stands, and what more it would take."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from threshold_tuner.metrics import Auditing, Goal, GoalNotMet, Rounds, Seeking, SeekingByAudit

@@ -1,7 +1,5 @@
 """A rule's counts in each day, week, month or year."""
 
-from __future__ import annotations
-
 from threshold_tuner.metrics import Curve
 from threshold_tuner.reading import Dataset
 from threshold_tuner.reading.dates import periods

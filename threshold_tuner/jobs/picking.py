@@ -1,7 +1,5 @@
 """Thresholds for one segment, and for several that share the plan's limits."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -48,7 +46,7 @@ def pick(segment: Segment, plan: Plan, limited: bool = True, explain: bool = Tru
 def try_pick(segment: Segment, plan: Plan, limited: bool = False) -> Thresholds | None:
     try:
         return pick(segment, plan, limited, explain=False)
-    except (GoalNotMet, InputError):  # one class, or a metric that is nowhere defined
+    except GoalNotMet, InputError:  # one class, or a metric that is nowhere defined
         return None
 
 

@@ -1,7 +1,5 @@
 """From what a person gave, in any interface, to a plan."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import fields, replace

@@ -1,7 +1,5 @@
 """Promises for several groups or classes, which hold together at the stated confidence."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 

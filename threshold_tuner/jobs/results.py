@@ -1,7 +1,5 @@
 """What the jobs return. Words and JSON are both made from these."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest

@@ -1,7 +1,5 @@
 """Starting a labelling or taking it up again, to choose a threshold or to audit one."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from threshold_tuner.metrics import Answer, Auditing, InputError, Progress, Seeking

@@ -1,7 +1,5 @@
 """A verdict that holds whatever the rows that someone skipped would have been."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """A day's flags and reviews, beside a daily limit."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Which columns a rule reads, and how they become scores and groups."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """A rule, with everything needed to defend it and to find its data again."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 

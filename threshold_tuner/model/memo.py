@@ -4,9 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
-
-Value = TypeVar("Value")
+from typing import Any
 
 
 @dataclass
@@ -26,7 +24,7 @@ class Memo:
     def has(self, key: Hashable) -> bool:
         return bool((entry := self._entries.get(key)) and entry.found)
 
-    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def get[Value](self, key: Hashable, compute: Callable[[], Value]) -> Value:
         with self._lock:
             entry = self._entries.setdefault(key, _Entry())
             self._entries.move_to_end(key)
@@ -37,16 +35,3 @@ class Memo:
                 entry.found.append(compute())
             value: Value = entry.found[0]
             return value
-
-
-class Once(Generic[Value]):
-    """A cached property. Python 3.11's has one lock for all instances, so visitors queue."""
-
-    def __init__(self, compute: Callable[[Any], Value]) -> None:
-        self._compute, self.__doc__ = compute, compute.__doc__
-
-    def __get__(self, instance: object, owner: type) -> Value:
-        if instance is None:
-            return self  # type: ignore[return-value]
-        found = vars(instance)[self._compute.__name__] = self._compute(instance)
-        return found

@@ -1,8 +1,7 @@
 """All that the user wants. Its constructor is the one place that rejects a combination."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 from threshold_tuner.metrics import (
     CELLS,
@@ -14,8 +13,6 @@ from threshold_tuner.metrics import (
     check_production,
     checked_threshold,
 )
-
-from .memo import Once
 
 Price = float | str  # a number, the name of a column, or minus that name for a gain
 PER_ROW = "(one amount per row)"  # stands for an array that was passed in Python
@@ -94,11 +91,11 @@ class Plan:
     def without_goal(self) -> Plan:
         return replace(self, by_hand=True, **vars(Goal()))
 
-    @Once
+    @cached_property
     def goal(self) -> Goal:
         return Goal(**{name: getattr(self, name) for name in _GOAL_FIELDS})
 
-    @Once
+    @cached_property
     def prices(self) -> dict[str, Price]:
         prices = {cell: getattr(self, f"cost_{cell}") for cell in CELLS}
         return {cell: price for cell, price in prices.items() if price is not None}

@@ -1,7 +1,5 @@
 """What ships: how each row gets its action."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce

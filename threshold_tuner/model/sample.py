@@ -1,10 +1,8 @@
 """Scores and the labels that they have, the same from a file or from arrays."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import Any
 
@@ -14,7 +12,7 @@ from threshold_tuner.metrics import Array, Costs, Curve, Ledger, Scored, Seeking
 
 from .columns import Membership, Target
 from .evaluation import Counted
-from .memo import Memo, Once
+from .memo import Memo
 from .plan import Plan
 from .rule import ALL, Question, Rule, Thresholds
 from .scale import ScoreRange
@@ -46,21 +44,21 @@ class Sample:
         """For what they all share: the rows, with their ids and dates."""
         return next(iter(self.curves.values()))
 
-    @Once
+    @cached_property
     def memo(self) -> Memo:
         """For results that depend on these rows."""
         return Memo(16)
 
-    @Once
+    @cached_property
     def copies(self) -> Memo:
         """For copies of the rows, which are large."""
         return Memo(3)
 
-    @Once
+    @cached_property
     def _priced(self) -> Memo:
         return Memo(6)  # few, as per-row costs take as much memory as the scores
 
-    @Once
+    @cached_property
     def _group_curves(self) -> dict[str, tuple[Array, Curve]]:
         assert self.groups
         # A threshold for each unit makes its claim about that unit's own rows.

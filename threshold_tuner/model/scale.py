@@ -1,14 +1,11 @@
 """The scale that thresholds were chosen on, and the scores that cannot be on it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from threshold_tuner.metrics import Array, Curve, InputError
-
-from .memo import Once
 
 # Scores a little outside 0 to 1 happen. Codes for "missing" start at -1 and at 9.
 AROUND_PROBABILITIES = (-0.75, 5.0)
@@ -62,7 +59,7 @@ class ScoreRange:
     def _span(self) -> float:
         return max(self.highest - self.lowest, abs(self.lowest), abs(self.highest))
 
-    @Once
+    @cached_property
     def bounds(self) -> tuple[float, float]:
         """A score is decided only if it lies strictly between these, and is none of `codes`."""
         if self.is_probability:
@@ -71,7 +68,7 @@ class ScoreRange:
         reach = 10.0 ** min(np.ceil(np.log10(self._span) + np.log10(SPANS)).item(), 308)
         return -max(reach, 1.0), max(reach, 1.0)
 
-    @Once
+    @cached_property
     def codes(self) -> list[float]:
         """999, -9999 and the like, where they stand well apart from the scores."""
         near = self.lowest - self._span, self.highest + self._span

@@ -1,7 +1,5 @@
 """The panel for one segment of a rule."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from threshold_tuner.metrics import Curve

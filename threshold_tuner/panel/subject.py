@@ -1,7 +1,5 @@
 """What a panel counts: the rows whose thresholds move, with the rest of the rule as it stands."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

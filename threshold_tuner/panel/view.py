@@ -1,7 +1,5 @@
 """One panel's markup, table of stops and charts."""
 
-from __future__ import annotations
-
 import json
 import re
 import secrets

@@ -1,7 +1,5 @@
 """A person's answers as words: reading them, and writing them into a table."""
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow.compute as pc
 

@@ -105,7 +105,8 @@ def assemble(
     table: Table, roles: Roles, options: Options, rows: Array | None, notes: list[Message]
 ) -> Dataset:
     """Keep those of `rows` that have a score."""
-    keep, left_out = None, {}
+    keep: Array | None = None
+    left_out = {}
     if rows is not None:
         keep = np.zeros(len(table), bool)
         keep[rows] = True

@@ -1,7 +1,5 @@
 """A batch of rows to label, as a table that goes out to a person and comes back."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The rows that are used, as a curve, with an account of those that are not."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -24,7 +22,6 @@ from threshold_tuner.metrics import (
     fingerprint,
 )
 from threshold_tuner.model import Memo, Message, Remedy, Score, Target
-from threshold_tuner.model.memo import Once
 from threshold_tuner.model.scale import AROUND_PROBABILITIES
 
 from .detect.roles import Roles
@@ -138,7 +135,7 @@ class Dataset:
     def cluster_column(self) -> str | None:
         return self.units.name if self.units and self.units.copies is None else None
 
-    @Once
+    @cached_property
     def effective_rows(self) -> int:
         return effective_rows(self.curve)
 
@@ -155,7 +152,7 @@ class Dataset:
             return error.message
         return Message("needs dates", date=Remedy("date"))
 
-    @Once
+    @cached_property
     def has_label(self) -> Array | None:
         """None if every row has one."""
         if self.labels is not None:

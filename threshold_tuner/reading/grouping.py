@@ -1,7 +1,5 @@
 """Choosing how to cut any column into a manageable set of groups."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from threshold_tuner.metrics import shortest_between

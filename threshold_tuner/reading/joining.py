@@ -1,7 +1,5 @@
 """Lining up the rows of two files."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

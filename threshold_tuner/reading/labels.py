@@ -1,7 +1,5 @@
 """Which rows of a table have a label, and what those that do stand for."""
 
-from __future__ import annotations
-
 from functools import reduce
 from operator import and_
 

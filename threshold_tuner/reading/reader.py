@@ -1,7 +1,5 @@
 """From a table and the user's options to a dataset."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any

@@ -1,7 +1,5 @@
 """A table as the rows that a rule decides."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """From a dataset to the sample that a plan or a rule needs."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import replace
 

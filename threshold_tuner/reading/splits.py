@@ -1,7 +1,5 @@
 """Which rows choose the threshold, and which only confirm it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

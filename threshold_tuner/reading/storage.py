@@ -1,7 +1,5 @@
 """How a column lies in its file, for code that must find and read it without our reader."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from dataclasses import replace

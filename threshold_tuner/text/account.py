@@ -1,7 +1,5 @@
 """A whole result as a sequence of sentences and tables."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from threshold_tuner.jobs.results import (

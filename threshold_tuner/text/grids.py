@@ -1,7 +1,5 @@
 """Results as small tables of text."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Where a labelling stands, in words."""
 
-from __future__ import annotations
-
 from threshold_tuner.jobs.results import Standing
 
 from .figures import threshold_text

@@ -1,7 +1,5 @@
 """A `Message` in words. Each interface has its own name for a remedy."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import partial
 from string import Formatter

@@ -1,7 +1,5 @@
 """Sentences and tables about time: drift, the backtest and a day's load."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
 

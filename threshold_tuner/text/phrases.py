@@ -1,7 +1,5 @@
 """Users' names and values, and targets, as they stand inside a sentence."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Mapping

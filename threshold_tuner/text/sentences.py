@@ -1,7 +1,5 @@
 """Plain sentences about rules, goals and results."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What other rows say of a rule, with the figures that say it."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from threshold_tuner.jobs.results import Result

@@ -1,7 +1,5 @@
 """Opening other data, and reading the same data in another way."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Changes to the plan."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A decision file as the visitor's work."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Moving and naming thresholds, and the visitor's other entries."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The model's own answers, which stand beside its scores and can pass for labels or scores."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from threshold_tuner.metrics import InputError, Message, Remedy

@@ -1,7 +1,5 @@
 """Finding one score column per class."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 

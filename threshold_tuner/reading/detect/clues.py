@@ -3,8 +3,6 @@
 Points are roughly log odds. `fit.py` adds those that need a label and a score together.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What whole columns say about each other."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 
@@ -140,5 +138,5 @@ class Evidence:
         if name not in self._ranges:
             values = self.table[name].numbers
             values = values if self.rows is None else values[self.rows]
-            self._ranges[name] = np.fmin.reduce(values), np.fmax.reduce(values)
+            self._ranges[name] = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
         return bool(self._ranges[name][0] >= low and self._ranges[name][1] <= high)

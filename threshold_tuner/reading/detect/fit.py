@@ -1,7 +1,5 @@
 """How well a label and a score fit together, by their values."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 

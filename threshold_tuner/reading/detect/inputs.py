@@ -4,8 +4,6 @@ Of two rows with the same score, the one that lacks a feature must make up for t
 columns. Nothing like that holds for the label.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from threshold_tuner.metrics import Array

@@ -1,7 +1,5 @@
 """Which class is the one to flag."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from threshold_tuner.metrics import InputError, Message

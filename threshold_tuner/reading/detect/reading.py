@@ -1,7 +1,5 @@
 """One way to read a table as labels and scores, with the points that speak for it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import numpy as np

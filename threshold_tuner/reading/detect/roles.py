@@ -1,7 +1,5 @@
 """Settling the label, the score and the positive class, and saying why."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from typing import Literal
 

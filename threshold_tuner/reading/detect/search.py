@@ -1,7 +1,5 @@
 """Trying the readings of a table: only those that could win, so that few columns are read."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import replace

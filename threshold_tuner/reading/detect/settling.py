@@ -1,7 +1,5 @@
 """Taking the reading that clearly wins, or asking with the best candidate first."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from threshold_tuner.metrics import InputError, Message, Remedy

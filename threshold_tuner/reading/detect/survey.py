@@ -1,7 +1,5 @@
 """What each column could be, judged from its name and the first rows."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """The column that names a repeating unit, such as a patient. A region, site or fold is none."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """A table that has scores and no labels yet."""
 
-from __future__ import annotations
-
 from threshold_tuner.metrics import Message, Remedy
 from threshold_tuner.model import Score, Target
 from threshold_tuner.reading.problems import Ambiguous

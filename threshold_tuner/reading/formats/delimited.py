@@ -1,7 +1,5 @@
 """CSV and its relatives. The shape comes from the first lines, and the rest is read in blocks."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections import deque

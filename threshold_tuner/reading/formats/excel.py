@@ -10,6 +10,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+lazy from xlsxwriter import Workbook
+lazy from xlsxwriter.worksheet import Worksheet
 
 from threshold_tuner.metrics import InputError, Message
 from threshold_tuner.reading.problems import Ambiguous
@@ -158,7 +160,7 @@ def _as_number(value: Any) -> float | None:
     """A value that loses nothing by being a number in Excel, which shows 15 digits."""
     try:
         number = float(value)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     if isinstance(value, str) and not isinstance(value, Number):
         is_same = value in (repr(number), f"{number:.15g}")
@@ -184,9 +186,6 @@ def _fits_calendar(value: Any) -> bool:
 
 
 def write_excel(contents: Contents, file: BinaryIO) -> None:
-    from xlsxwriter import Workbook
-    from xlsxwriter.worksheet import Worksheet
-
     class Sheet(Worksheet):  # type: ignore[misc]
         def _xml_formula_element(self, _: str, error: str, attributes: Any) -> None:
             """XlsxWriter writes an error only as a formula's result, and we write no formulas."""

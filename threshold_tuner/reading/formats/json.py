@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
+lazy import pyarrow.json as arrow_json
 
 from threshold_tuner.metrics import InputError, Message
 from threshold_tuner.reading.problems import check_width
@@ -81,8 +82,6 @@ def _without_times(kind: Any) -> Any:
 
 def _read_typed_lines(text: bytes) -> Contents | None:
     """JSON Lines at Arrow's speed; None where its types would not hold the values."""
-    import pyarrow.json as arrow_json
-
     with suppress(pa.ArrowException):
         first = arrow_json.read_json(pa.BufferReader(text[: text.find(b"\n", 1 << 14) + 1 or None]))
         dated = [

@@ -9,6 +9,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+lazy import zipfile
 
 import pyarrow as pa
 
@@ -20,6 +21,9 @@ from .arrays import from_frame, read_npy
 from .decoding import Opener, as_utf8
 from .delimited import DelimitedTable
 from .json import START, JsonTable
+lazy from .excel import read_sheets
+lazy from .folder import FolderTable, parts_in
+lazy from .parquet import ParquetTable
 
 _NOT_READ = {
     rb"\x80[\x02-\x05]": Message("pickle"),
@@ -56,8 +60,6 @@ def _gunzip(name: str, content: bytes) -> bytes:
 
 def _unzip(name: str, content: bytes) -> bytes | None:
     """The one file in a zip archive. None for a workbook, which is an archive too."""
-    import zipfile
-
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             check_unpacked_size(sum(entry.file_size for entry in archive.infolist()), len(content))
@@ -111,12 +113,8 @@ class _Opening:
                 raise InputError("packed twice", file=name)
             return self.file(name, unpacked, was_packed=True)
         if start.startswith(b"PAR1") and not start[4:5].isalnum():
-            from .parquet import ParquetTable
-
             return [ParquetTable(name, opener, is_upload=isinstance(source, bytes))]
         if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            from .excel import read_sheets
-
             return read_sheets(name, content(), self.sheet)
         if start.startswith(b"\x93NUMPY"):
             return [read_npy(name, content())]
@@ -134,8 +132,6 @@ class _Opening:
         return [table]
 
     def folder(self, path: Path) -> list[Table]:
-        from .folder import FolderTable, parts_in
-
         names, others = parts_in(path.name, path)
         parts = [table for name in names for table in self.file(name, path / name)]
         if any(part.sheet for part in parts):

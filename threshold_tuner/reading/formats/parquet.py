@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+lazy import pandas as pd
 
 from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.problems import check_unpacked_size
@@ -65,8 +66,6 @@ class ParquetTable(Table):
 
     def read_contents(self) -> Contents:
         if any(b"pandas." in b"".join((field.metadata or {}).values()) for field in self._schema):
-            import pandas as pd
-
             pa.array(pd.Series([], dtype="period[D]"))  # or its periods would be read as integers
         contents = self._read_top_level()
         with self._opened("ns") as file:

@@ -3,8 +3,6 @@
 Every parser lets a stray quote swallow the lines after it, and none reports that.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -7,6 +7,11 @@ from typing import BinaryIO
 from threshold_tuner.metrics import InputError, Message
 from threshold_tuner.reading.tables.contents import Contents
 
+lazy from .delimited import write_delimited
+lazy from .excel import write_excel
+lazy from .json import write_json_lines
+lazy from .parquet import write_parquet
+
 FORMATS = (".csv", ".tsv", ".txt", ".parquet", ".jsonl", ".xlsx")
 
 
@@ -26,17 +31,14 @@ def write_table(
 ) -> list[Message]:
     """Returns what the user should know about the file."""
     if suffix == ".parquet":
-        from .parquet import write_parquet as write
+        write_parquet(contents, file)
     elif suffix == ".xlsx":
-        from .excel import write_excel as write
+        write_excel(contents, file)
     elif suffix == ".jsonl":
-        from .json import write_json_lines as write
+        write_json_lines(contents, file)
     else:
-        from .delimited import write_delimited
-
         usual = {".tsv": "\t", ".csv": delimiter.replace("\t", ",")}
         return write_delimited(contents, file, usual.get(suffix, delimiter), bom)
-    write(contents, file)
     return []
 
 

@@ -1,7 +1,5 @@
 """One column, seen as numbers or as categories."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Every cell of a table as it was stored, for writing it out again."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

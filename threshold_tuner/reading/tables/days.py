@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import pandas as pd
 
 from threshold_tuner.metrics import Array, InputError
 
@@ -27,8 +28,6 @@ def are_serial(numbers: Array) -> bool:
 
 
 def _either_order(name: str, texts: list[str]) -> Array:
-    import pandas as pd
-
     readings, texts = [], [re.sub(r"^(\d\d?[-/.]\w+[-/.])(\d\d)$", r"\g<1>20\2", t) for t in texts]
     for day_first in (False, True):
         is_iso = any(text[:4].isdecimal() for text in texts[:5])

@@ -1,7 +1,5 @@
 """What became of each line of a file."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, astuple, dataclass
 
 

@@ -1,7 +1,5 @@
 """A table whose columns are read when they are first needed."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches

@@ -1,7 +1,5 @@
 """What a column's name says about the units that its values stand for."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -10,6 +10,7 @@ from json.encoder import encode_basestring
 from typing import Any
 
 import pyarrow as pa
+lazy import pandas as pd
 
 from .arrow import Cells, as_text, from_strings, is_opaque
 
@@ -43,8 +44,6 @@ def text_of(value: Any) -> str | None:
     if isinstance(value, Decimal):
         return f"{value:f}"
     if isinstance(value, timedelta):
-        import pandas as pd
-
         return str(pd.Timedelta(value))
     with suppress(UnicodeDecodeError):
         if isinstance(value, bytes):
@@ -81,8 +80,6 @@ def values_of(column: Cells | Values) -> Values:
     if pa.types.is_dictionary(kind):
         return values_of(column.cast(kind.value_type))
     if getattr(kind, "extension_name", "").startswith("pandas."):  # periods and intervals
-        import pandas as pd
-
         cells = kind.to_pandas_dtype().__from_arrow__(column)
         return [None if pd.isna(cell) else str(cell) for cell in cells]
     if pa.types.is_float32(kind):  # 0.7, not 0.699999988079071
@@ -108,7 +105,7 @@ def column_of(values: Any) -> Cells:
     """Python values or an array as a column: as text, if they are of several types."""
     try:
         return pa.array(values, from_pandas=True)
-    except (pa.ArrowException, OverflowError, UnicodeError):
+    except pa.ArrowException, OverflowError, UnicodeError:
         return texts_of(list(values))
 
 
@@ -131,7 +128,7 @@ def _is_same(kept: Any, given: Any) -> bool:
     if isinstance(given, dict):
         return isinstance(kept, dict) and all(_is_same(kept[k], v) for k, v in given.items())
     if isinstance(given, list):
-        return isinstance(kept, list) and all(map(_is_same, kept, given))
+        return isinstance(kept, list) and all(map(_is_same, kept, given, strict=False))
     is_equal = kept == given or (kept != kept and given != given)
     return bool(is_equal and isinstance(kept, bool) == isinstance(given, bool))
 
