@@ -119,7 +119,9 @@ def test_the_scorer_is_the_same_beside_others(positive, order):
 
     def scores(**scoring):
         listed = dict(list(scoring.items())[::order])
-        search = GridSearchCV(LogisticRegression(), {"C": [1]}, scoring=listed, refit=False, cv=2)
+        search = GridSearchCV(
+            LogisticRegression(), {"alpha": [1]}, scoring=listed, refit=False, cv=2
+        )
         found = search.fit(x, y, sample_weight=1 + y).cv_results_
         return {name: found[f"mean_test_{name}"][0] for name in scoring}
 

@@ -92,7 +92,7 @@ def comments(size: int = 9000) -> pd.DataFrame:
     """The filter has seen so few comments that some kinds of spam are new to it."""
     random = np.random.default_rng(3)
     training, table = _written(random, 45, 0.35), _written(random, size, 0.18)
-    model = make_pipeline(TfidfVectorizer(), LogisticRegression(C=10)).fit(
+    model = make_pipeline(TfidfVectorizer(), LogisticRegression(alpha=0.1)).fit(
         training.text, training.label == "spam"
     )
     table.insert(0, "comment_id", [f"M{number:05}" for number in range(1, size + 1)])

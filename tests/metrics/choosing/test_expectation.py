@@ -88,7 +88,8 @@ def test_with_plenty_of_rows_there_is_no_optimism(steady):
     curve = tt.Curve([1, 1, 1, 0, 0, 0], [3, 2, 1] * 2, counts=counts).in_production(None, 60)
     choice = best_threshold(curve, Goal(steady=steady), Ledger(curve, tt.Costs(fp=1, fn=5)))
     found = expected_counts(choice)
-    assert found.cells == approx((40, 10, 2, 8), rel=1e-3) and found == expected_counts(choice)
+    assert found.cells == approx((40, 10, 2, 8), rel=1e-3)
+    assert found.cells == expected_counts(choice).cells
     assert found.spread == choice.point.spread
 
 

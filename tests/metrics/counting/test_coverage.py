@@ -41,13 +41,13 @@ def test_rates_are_scikit_learns_under_the_weights_and_the_weights_are_the_desig
 
 def test_a_recall_promise_is_about_all_the_rows():
     recalls = []
-    for seed in range(60):
+    for seed in range(200):
         y, scores = world(seed=seed, distance=2)
         threshold = best_threshold(
             partly(y, scores, reviewed(scores, seed=seed)), Goal(min_recall=0.8)
         ).threshold
         recalls.append(np.mean(scores[y] >= threshold))
-    assert np.sum(np.array(recalls) < 0.8) <= 4 and np.mean(recalls) < 0.88
+    assert np.mean(np.array(recalls) < 0.8) <= 0.05 and np.mean(recalls) < 0.88
 
 
 @pytest.mark.parametrize("seed", range(20))

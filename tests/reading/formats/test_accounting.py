@@ -305,8 +305,8 @@ def test_a_folder_of_unrelated_files_is_refused(tmp_path):
 def test_the_command_line_says_what_became_of_the_lines(write, cli):
     file = write("Report\n" + TABLE.assign(shop=["a", "b"] * 30).to_csv(index=False) + ",0.5,a\n")
     assert (
-        "The file has 63 lines: 30 used, 1 left out, 30 outside the filter or in another split, "
-        "1 above the table, 1 of header."
+        "The file has 63 lines: 30 used, 1 without a label, 30 outside the filter or in another "
+        "split, 1 above the table, 1 of header."
     ) in cli("evaluate", file, "--where", "shop=a").out
 
 

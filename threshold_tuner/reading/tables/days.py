@@ -101,4 +101,5 @@ def typed_days(text: str) -> tuple[np.datetime64, np.datetime64]:
         period = np.datetime64(found[1] if found else "?")
     except ValueError:
         raise InputError("bad day", value=text) from None
-    return period.astype(DAY), (period + 1).astype(DAY) - 1
+    following = period + np.timedelta64(1, np.datetime_data(period.dtype))
+    return period.astype(DAY), following.astype(DAY) - np.timedelta64(1, "D")
