@@ -62,6 +62,20 @@ def reachable(labels: Array, scores: Array) -> float:
     return np.nan
 
 
+@cache
+def is_possible() -> Array:
+    """By family and prevalence: whether true precision is 90% anywhere from 1% recall on.
+
+    Elsewhere a file reaches the target only by the luck of its first few rows.
+    """
+    found = np.zeros((len(HELD_OUT), len(PREVALENCES)), bool)
+    for (i, family), (j, prevalence) in product(enumerate(HELD_OUT), enumerate(PREVALENCES)):
+        curve = population(family).curve.in_production(prevalence)
+        with suppress(tt.GoalNotMet):
+            found[i, j] = tt.tune(curve, min_precision=0.9, confidence=None).point.recall >= 0.01
+    return found
+
+
 def _partly(review: str, family: str, run: int) -> list[float]:
     labels, scores = drawn(family, 0.08, run, 40_000)
     rank = np.sort(scores).searchsorted(scores) / len(scores)
@@ -112,28 +126,41 @@ def _bargain(budget: int, cuts: int, family: str, prevalence: float) -> list[flo
             [peer_python("bargain"), script, given, returned, str(budget), str(cuts)], check=True
         )
         sets = np.load(returned)
-    caught = (labels & sets).sum(axis=1)
-    kept = caught / np.array(list(map(reachable, labels, scores, strict=True)))
-    return [*np.minimum(kept, 1), *(caught < 0.9 * sets.sum(axis=1))]
+    runs = []
+    for y, score, returned in zip(labels, scores, sets, strict=True):
+        most, above = reachable(y, score), score > score[~returned].max(initial=-np.inf)
+        truth = above.any() and population(family).truth(score[above].min(), prevalence)
+        runs.append(
+            [
+                np.minimum(y[returned].sum() / most, 1),
+                np.minimum(y[above].sum() / most, 1),
+                y[returned].sum() < 0.9 * returned.sum(),
+                truth and truth.precision < 0.9,
+            ]
+        )
+    return list(np.ravel(runs))
 
 
-def _by_prevalence(kept: Array) -> str:
-    return "by prevalence " + " ".join(f"{100 * share:.0f}" for share in np.nanmean(kept, (0, 2)))
+def _kept(case: str, kept: Array, least: float | None = None) -> None:
+    """Over the runs in which some threshold reaches the target on the file's own rows."""
+    possible = np.where(is_possible()[..., None], kept, np.nan)
+    settings = f"the {is_possible().sum()} possible settings"
+    for name, runs in ((f"all {is_possible().size} settings", kept), (settings, possible)):
+        shares = " ".join(f"{100 * share:.0f}" for share in np.nanmean(runs, (0, 2)))
+        verdict(
+            f"{case}, {name}: kept, %",
+            100 * np.nanmean(runs),
+            least,
+            detail=f"by prevalence {shares}",
+        )
 
 
 def precision() -> None:
-    """Kept is over the runs in which some threshold reaches the target."""
     found = each(_precision, BUDGETS, HELD_OUT, PREVALENCES, range(RUNS))
     for (budget, least), runs in zip(BUDGETS.items(), found, strict=True):
         kept, missed, missed_here = np.moveaxis(runs, -1, 0)
         worst = f"worst family {100 * missed.mean(axis=(1, 2)).max():.1f}"
-        verdict(
-            f"{budget} labels: kept, %", 100 * np.nanmean(kept), least, detail=_by_prevalence(kept)
-        )
-        print(
-            "  by family",
-            dict(zip(HELD_OUT, np.nanmean(kept, (1, 2)).round(2).tolist(), strict=True)),
-        )
+        _kept(f"{budget} labels", kept, least)
         verdict("  Missed on new data, %", 100 * missed.mean(), at_most=5, detail=worst)
         verdict("  Missed on the rows themselves, %", 100 * missed_here.mean(), at_most=5)
 
@@ -144,11 +171,14 @@ def bargain() -> None:
     for (budget, cuts), runs in zip(
         product(BUDGETS, (20, 500)), found.reshape(4, *found.shape[2:]), strict=True
     ):
-        kept, missed = runs[..., :RUNS], runs[..., RUNS:]
-        detail = f"{_by_prevalence(kept)}; missed {100 * missed.mean():.1f}"
-        verdict(
-            f"BARGAIN, {budget} labels, M={cuts}: kept, %", 100 * np.nanmean(kept), detail=detail
+        returned, above, missed_here, missed = np.moveaxis(
+            runs.reshape(*runs.shape[:2], RUNS, 4), -1, 0
         )
+        print(f"BARGAIN, {budget} labels, M={cuts}")
+        _kept("  Its rows", returned)
+        _kept("  Its threshold", above)
+        verdict("  Missed on new data, %", 100 * missed.mean())
+        verdict("  Missed on the rows themselves, %", 100 * missed_here.mean())
 
 
 @cache
