@@ -32,6 +32,8 @@ REVIEWS: dict[str, Callable[[Array], Array]] = {
     "three tiers": lambda rank: np.select([rank > 0.97, rank > 0.8], [1, 0.3], 0.04),
     "a fifth, at random": lambda rank: np.full(len(rank), 0.2),
 }
+# The rows, and the share of the positives that come before any false row.
+HARDEST = {"throughout": (20_000, 0), "after a clean top": (20_000, 0.2), "small file": (1000, 0)}
 
 
 @cache
@@ -186,10 +188,11 @@ def _hardest_population(clean_top: float) -> Population:
     return just_under(0.8995, 0.2, clean_top)
 
 
-def _hardest(is_greedy: bool, clean_top: float, budget: int, run: int) -> bool:
+def _hardest(is_greedy: bool, shape: str, budget: int, run: int) -> bool:
     """A greedy user looks after every ten labels, and doubles the budget twice if they must."""
+    rows, clean_top = HARDEST[shape]
     world = _hardest_population(clean_top)
-    labels, scores = world.sample(np.random.default_rng([7, run]), 20_000, 0.2)
+    labels, scores = world.sample(np.random.default_rng([7, run]), rows, 0.2)
     labelling = tt.Labelling(scores, min_precision=0.9, budget=budget, seed=run)
 
     def is_wrong() -> bool:
@@ -209,10 +212,10 @@ def _hardest(is_greedy: bool, clean_top: float, budget: int, run: int) -> bool:
 
 
 def hardest() -> None:
-    axes = (False, True), (0, 0.2), list(BUDGETS)
+    axes = (False, True), list(HARDEST), list(BUDGETS)
     found = each(_hardest, *axes, range(400)).reshape(-1, 400)
-    for (is_greedy, clean_top, budget), runs in zip(product(*axes), found, strict=True):
-        case = f"{budget} labels{', after a clean top' * bool(clean_top)}{', greedy' * is_greedy}"
+    for (is_greedy, shape, budget), runs in zip(product(*axes), found, strict=True):
+        case = f"{budget} labels, {shape}{', greedy' * is_greedy}"
         verdict(f"True precision 0.8995, {case}: missed, %", 100 * runs.mean(), at_most=5)
 
 

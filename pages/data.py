@@ -39,10 +39,11 @@ st.subheader("Columns")
 columns_form.roles(view)
 
 left, right = st.columns(2)
-with left:
-    st.subheader("Class balance" + " of the labelled rows" * bool(blank))
-    show.blocks([grids.balance(view.get("balance", dataset.class_sizes))])
-with right:
+if has_labels := bool(dataset.curve.rows):
+    with left:
+        st.subheader("Class balance" + " of the labelled rows" * bool(blank))
+        show.blocks([grids.balance(view.get("balance", dataset.class_sizes))])
+with right if has_labels else left:
     st.subheader("Filters")
     columns_form.filters(view)
 
@@ -50,7 +51,7 @@ st.subheader("First rows")
 st.dataframe(table.preview(), hide_index=True, height=260)
 
 reasons = {words(why, "page"): rows for why, rows in dataset.left_out.items()}
-if blank and dataset.curve.rows:
+if blank and has_labels:
     reasons[words(dataset.why_unlabelled, "page")] = dataset.unlabelled
 if reasons:
     st.subheader("Left out")

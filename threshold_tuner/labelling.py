@@ -158,8 +158,8 @@ class Labelling:
     @property
     def threshold(self) -> float | None:
         """The one that can be promised so far."""
-        point = labelling.standing(self._rounds).promised
-        return point.threshold if point else None
+        choice = self._rounds.choice if isinstance(self._rounds, Seeking) else None
+        return choice.point.threshold if choice else None
 
     @property
     def labels_needed(self) -> int | None:

@@ -120,7 +120,7 @@ class SeekingPrecision(Seeking):
         if len(scouts := self._scouts(scouting, taken, left, false_share)):
             return scouts
         test, bands = self._test(progress.budget), self.lottery.bands
-        depth = self._forecast(taken).best_depth(test, len(taken), left, self._bands_allowed)
+        depth = self._forecast(taken).best_depth(test, left, self._bands_allowed)
         if depth is None:
             return np.empty(0, int)
         size = self._batch_size(left, MAIN_BATCHES, scouting)
@@ -129,7 +129,7 @@ class SeekingPrecision(Seeking):
     def _passing(self, answers: list[int], labels: int) -> Array:
         ranks, values = self._known(answers)
         samples = self.lottery.samples(ranks, values != 1)
-        passing = self._test(labels).passes(samples, max(labels, samples.rows.max()))
+        passing = self._test(labels).passes(samples)
         return np.asarray(passing & (self.lottery.cuts <= self.lottery.limit))
 
     @cached_property
@@ -168,18 +168,15 @@ class SeekingPrecision(Seeking):
         forecast = self._forecast(
             self.lottery.ranks([r for r in progress.asked if r in progress.answers])
         )
-        hope = forecast.is_reachable(self._test(progress.budget), done).mean()
+        hope = forecast.is_reachable(self._test(progress.budget)).mean()
         is_clear = len(self._answered[0]) >= ENOUGH_TO_DESPAIR
-        chances = {
-            more: forecast.chance_of_a_promise(
-                self._test(done + more if done else progress.planned),
-                done,
-                more,
-                self._bands_allowed,
-            )
-            for more in sorted({round_up(growth * max(done, 100)) for growth in GROWTHS})
-            if done + more <= MOST_LABELS
-        }
+        chances = {}
+        for more in sorted({round_up(growth * max(done, 100)) for growth in GROWTHS}):
+            if done + more <= MOST_LABELS:
+                test = self._test(done + more if done else progress.planned)
+                chances[more] = forecast.chance_of_a_promise(test, done, more, self._bands_allowed)
+                if chances[more] >= SETTLED:
+                    break
         best = max(chances.values(), default=0)
         if not best or (is_clear and min(hope, best) < LEAST_HOPE):
             return Needs(None)

@@ -101,4 +101,4 @@ def program(lines: list[str]) -> str:
             blocks.insert(0, helper.strip())
             used |= _names_in(helper)
     imports = "\n".join(line for name, line in _IMPORTS.items() if name in used)
-    return "\n\n\n".join([imports, *blocks]) + "\n"
+    return "\n\n\n".join(filter(None, [imports, *blocks])) + "\n"
