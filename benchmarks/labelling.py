@@ -192,7 +192,9 @@ def _hardest(is_greedy: bool, shape: str, budget: int, run: int) -> bool:
     """A greedy user looks after every ten labels, and doubles the budget twice if they must."""
     rows, clean_top = HARDEST[shape]
     world = _hardest_population(clean_top)
-    labels, scores = world.sample(np.random.default_rng([7, run]), rows, 0.2)
+    labels, scores = world.sample(
+        np.random.default_rng([8, list(HARDEST).index(shape), budget, run]), rows, 0.2
+    )
     labelling = tt.Labelling(scores, min_precision=0.9, budget=budget, seed=run)
 
     def is_wrong() -> bool:
@@ -212,9 +214,8 @@ def _hardest(is_greedy: bool, shape: str, budget: int, run: int) -> bool:
 
 
 def hardest() -> None:
-    axes = (False, True), list(HARDEST), list(BUDGETS)
-    found = each(_hardest, *axes, range(400)).reshape(-1, 400)
-    for (is_greedy, shape, budget), runs in zip(product(*axes), found, strict=True):
+    for (is_greedy, budget), shape in product([(False, 100), (False, 300), (True, 100)], HARDEST):
+        runs = each(_hardest, [is_greedy], [shape], [budget], range(2000))
         case = f"{budget} labels, {shape}{', greedy' * is_greedy}"
         verdict(f"True precision 0.8995, {case}: missed, %", 100 * runs.mean(), at_most=5)
 

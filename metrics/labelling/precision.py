@@ -13,7 +13,7 @@ from .lottery import Samples
 
 # As on the ladder, a run of cuts starts on strict evidence and goes on while a milder test passes.
 # These shares of the risk hold the hardest case to it, in simulation.
-STARTING, RUNNING = 0.33, 0.8
+STARTING, RUNNING = 0.28, 0.68
 STRICTER = 1.5  # a further look gives up more on the start, which more labels make up for soonest
 PLAINLY = 2  # standard errors
 LEVELS = np.geomspace(1e-7, 1, 160)  # shares of a band's rows, for working out what a depth takes

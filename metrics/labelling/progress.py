@@ -12,7 +12,7 @@ from ..messages import InputError
 Answer = bool | None  # None: the person could not say
 MOST_LABELS = 100_000
 # Shares of the risk, set by simulation of someone who takes every chance to stop or to go on.
-LEAST_EARLY, EARLY_POWER, AFTER_A_LOOK = 0.04, 12, 0.15
+LEAST_EARLY, EARLY_POWER, AFTER_A_LOOK = 0.03, 12, 0.12
 
 
 def checked_budget(budget: object) -> int:

@@ -155,3 +155,9 @@ def test_a_lower_budget_keeps_the_rows_that_were_passed_over():
     first, *others = rounds.progress.pending
     progress = answered(rounds, Y, others).progress.with_budget(1)
     assert progress.pending == [first] and progress.settled == []
+
+
+def test_a_large_budget_promises_a_short_clean_top_as_a_small_one_does():
+    scores = -np.arange(5000.0)
+    found = [finished(start(scores, budget), scores > -42).choice for budget in (100, 1000)]
+    assert [choice.threshold for choice in found] == [-41.5, -41.5]
