@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -101,5 +102,6 @@ def typed_days(text: str) -> tuple[np.datetime64, np.datetime64]:
         period = np.datetime64(found[1] if found else "?")
     except ValueError:
         raise InputError("bad day", value=text) from None
-    following = period + np.timedelta64(1, np.datetime_data(period.dtype))
+    unit: Any = np.datetime_data(period.dtype)
+    following = period + np.timedelta64(1, unit)
     return period.astype(DAY), following.astype(DAY) - np.timedelta64(1, "D")
