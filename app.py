@@ -6,20 +6,24 @@ from threshold_tuner.dashboard import header, session, show, sidebar
 from threshold_tuner.dashboard.server import MIDDLEWARE, ROUTES, housekeeping
 from threshold_tuner.metrics import InputError
 
-PAGES = ("Tune", "Data", "Label", "Check", "Costs", "Compare", "Export")
+PAGES = ("Tune", "Data", "Label", "Check", "Costs", "Compare", "Export", "Present")
+WITHOUT_A_SLIDER = ("Data", "Label", "Export")
 
 
 def main() -> None:
     st.set_page_config("Threshold Tuner", "🎚️", layout="wide", initial_sidebar_state=310)
     pages = [st.Page(f"pages/{title.lower()}.py", title=title) for title in PAGES]
     page = st.navigation(pages, position="top")
-    visit = session.current()
+    visit, is_bare = session.current(), page.title == "Present"
     # One container above the page keeps the live panel in place when a notice comes or goes.
     with st.container(gap="xsmall"):
         session.reach_the_browser("top")
-        header.render(visit)
-    with st.sidebar:
-        sidebar.render(visit)
+        header.render(visit, is_bare)
+        if page.title in WITHOUT_A_SLIDER and not header.is_asking(visit):
+            header.against_today(visit.view)
+    if not is_bare:
+        with st.sidebar:
+            sidebar.render(visit)
     session.write_address(visit)
     try:
         if not header.is_asking(visit):

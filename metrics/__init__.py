@@ -6,7 +6,7 @@ from .choosing.contest import Entrant, judged_by, tuned_difference
 from .choosing.expectation import expected_counts
 from .choosing.goal import RATE_TARGETS, Goal
 from .choosing.menu import Menu, band_menu, threshold_menu
-from .choosing.replacing import matching_points
+from .choosing.replacing import KEEPABLE, Matching
 from .choosing.search import search
 from .choosing.sharing import Sharing
 from .choosing.shortfall import GoalNotMet, unknown
@@ -42,6 +42,7 @@ from .counting.inputs import as_column, as_numbers, as_weights
 from .counting.intervals import interval
 from .counting.limits import Limit, check_limit, rows_allowed
 from .counting.point import Point, beside, combine, describe, reviewed, stack
+from .counting.ranked import RankedClass
 from .counting.rows import disagreements, rows_in_cell
 from .counting.spread import Spread
 from .counting.thinning import quantiles, spread_cuts
@@ -54,6 +55,7 @@ from .labelling.seeking import Seeking, SeekingByAudit, seeking
 from .messages import Explained, InputError, Message, Remedy
 from .uncertainty.blocks import Blocks
 from .uncertainty.calibration import Calibration, calibration
+from .uncertainty.change import Change, Estimate, change_from
 from .uncertainty.comparison import (
     Difference,
     auc_difference,
@@ -98,6 +100,7 @@ __all__ = [
     "FALSE_POSITIVE_RATE",
     "FORGIVEN_DROP",
     "GAP_METRICS",
+    "KEEPABLE",
     "METRICS",
     "NO_LABEL",
     "RATE_TARGETS",
@@ -113,6 +116,7 @@ __all__ = [
     "Blocks",
     "Calibration",
     "Census",
+    "Change",
     "Choice",
     "ClassReport",
     "Costs",
@@ -123,6 +127,7 @@ __all__ = [
     "Difference",
     "Drift",
     "Entrant",
+    "Estimate",
     "Explained",
     "Finding",
     "Gap",
@@ -132,12 +137,14 @@ __all__ = [
     "Ledger",
     "Limit",
     "Load",
+    "Matching",
     "Menu",
     "Message",
     "Metric",
     "Needs",
     "Point",
     "Progress",
+    "RankedClass",
     "Region",
     "Remedy",
     "Rounds",
@@ -165,6 +172,7 @@ __all__ = [
     "both_classes",
     "by_gap",
     "calibration",
+    "change_from",
     "check_limit",
     "check_production",
     "checked_threshold",
@@ -203,7 +211,6 @@ __all__ = [
     "largest_gaps",
     "lift",
     "majority_accuracy",
-    "matching_points",
     "metric_named",
     "placements",
     "plain_number",

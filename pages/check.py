@@ -3,53 +3,38 @@
 import streamlit as st
 
 from threshold_tuner.charts import checks
-from threshold_tuner.dashboard import actions, header, over_time, show, widgets
+from threshold_tuner.dashboard import actions, checking, header, live, over_time, show, widgets
 from threshold_tuner.dashboard.session import current, current_view
 from threshold_tuner.metrics import calibration
-from threshold_tuner.model import Message, Outcome
-from threshold_tuner.text import account, grids, sentences, verdicts
-from threshold_tuner.text.over_time import present_text
+from threshold_tuner.model import Message
+from threshold_tuner.text import account, sentences
 
 USUAL_SHARE = 0.3
 
 view = current_view()
 result, plan, split = view.result, view.plan, view.data.split
-header.rule(view)
+test, period = result.test, over_time.chosen_period(view)
+with st.container(gap="xsmall"):
+    live.segment_picker(view)
+    panel = checking.panel(view, period)
+live.threshold_panel(view, panel, shows_the_test=bool(test), verdict=checking.verdict(view))
 
-if test := result.test:
-    show.text(*verdicts.verdict(test, "the test rows"))
-    if view.saw_test_rows:
-        show.messages([Message("chosen in view")], "info")
+if test:
+    show.messages([Message("chosen in view")] * view.saw_test_rows, "info")
     for warning in (*split.warnings, *test.source.warnings):
         show.messages([warning], "warning")
-    show.messages(result.source.split or (), "quiet")
-    show.blocks(account.beside_the_test(result, test))
-elif split.test and not split.test.curve.rows:
-    show.text(
-        f"The {split.test.scored_rows:,} test rows have no labels yet. An audit labels a sample.",
-        "info",
-    )
-else:
-    show.messages((w for w in result.source.warnings if w.kind == "test unusable"), "error")
-    expected = result.advice and result.advice.expected
-    latest = result.present and result.present.latest
-    if result.present:
-        show.text(present_text(result.present), "info")
-    else:
-        show.text(sentences.WITHOUT_TEST[bool(expected)], "info")
-    if result.classes:
-        show.blocks([grids.segments("Class", result, with_intervals=True)])
-    else:
-        shown = {"The latest rows": latest} if latest else {}
-        shown |= {"The whole period" if latest else "On this data": result.total}
-        shown |= {"Expected on new data": Outcome(expected)} if expected else {}
-        show.blocks([grids.side_by_side(shown, with_thresholds=not plan.by)])
+show.messages((w for w in result.source.warnings if w.kind == "test unusable"), "error")
 
 can_audit = split.test and split.test.has_label is not None
 is_settled = test and test.verdict != "cannot tell"
 if can_audit and not is_settled and st.button("Audit the test rows", type="primary"):
     current().do(actions.remember, "Job", "Audit the test rows")
     st.switch_page("pages/label.py")
+
+with st.expander("All the figures, for the whole rule"):
+    header.rule(view)
+    show.messages(result.source.split or (), "quiet")
+    show.blocks(account.beside_the_test(result, test) if test else account.without_a_test(result))
 
 with st.expander("Test rows", expanded=not test):
     widgets.upload("From a second file", actions.set_test)
@@ -81,6 +66,10 @@ elif curve.is_probability:
         if not curve.is_blind:
             show.text(sentences.brier_text(found))
     with right:
-        show.chart(checks.reliability(found), "reliability")
+        show.chart(
+            checks.reliability(found),
+            "reliability",
+            f"At every threshold. {sentences.rule_text(view.rule)}",
+        )
 else:
     show.text("These scores are not probabilities, so they make no such claim.", "quiet")

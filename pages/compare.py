@@ -1,5 +1,7 @@
 """How do models, groups and classes differ?"""
 
+import streamlit as st
+
 from threshold_tuner.dashboard import (
     compare_classes,
     compare_groups,
@@ -10,7 +12,11 @@ from threshold_tuner.dashboard import (
 from threshold_tuner.dashboard.session import current_view
 
 view = current_view()
-parts = {"Models": compare_models, "Groups": compare_groups, "Classes": compare_classes}
-first = "Classes" if view.dataset.roles.classes else "Models"
 if not header.lacks_labels(view, "Comparing takes"):
-    parts[widgets.tabs("Compare", list(parts), first)].render(view)
+    with (controls := st.container(horizontal=True, vertical_alignment="bottom")):
+        first = "Classes" if view.dataset.roles.classes else "Models"
+        tab = widgets.tabs("Compare", ["Models", "Groups", "Classes"], first)
+    if tab == "Classes":
+        compare_classes.render(view)
+    else:
+        (compare_models if tab == "Models" else compare_groups).render(view, controls)

@@ -7,6 +7,7 @@ import streamlit as st
 from threshold_tuner.dashboard import costs_form, header, live
 from threshold_tuner.dashboard.actions import STARTING_COSTS
 from threshold_tuner.dashboard.session import current_view
+from threshold_tuner.panel import BandPanel, CostsPanel, Panel
 
 view = shown = current_view()
 if not header.lacks_labels(view, "The cost of misses takes"):
@@ -26,5 +27,8 @@ if not header.lacks_labels(view, "The cost of misses takes"):
             with st.popover("Review band"):
                 costs_form.band(view)
         live.segment_picker(view)
-        panel = shown.panel("band" if view.plan.is_band else "costs")
+        if view.plan.is_band:
+            panel: Panel = shown.panel(BandPanel, shown.subject)
+        else:
+            panel = shown.panel(CostsPanel, shown.subject, costs_form.cheapest(shown))
     live.threshold_panel(view, panel)

@@ -13,6 +13,7 @@ from threshold_tuner.reading import Upload
 from threshold_tuner.reading.dataset import MISSING_LABELS
 from threshold_tuner.text import grids, sentences
 from threshold_tuner.text.messages import words
+from threshold_tuner.text.phrases import counted
 
 visit = current()
 view = visit.view
@@ -20,7 +21,9 @@ dataset, request = view.data.whole, view.work.request
 table = dataset.table
 
 blank = dataset.unlabelled_rows
-used = f"{dataset.curve.rows:,} rows " + (f"with a label, {blank:,} without" if blank else "used")
+used = f"{counted(dataset.curve.rows, 'row')} " + (
+    f"with a label, {blank:,} without" if blank else "used"
+)
 show.text(f"{table.name}: {used}, {dataset.dropped_rows - blank:,} left out", "lead")
 if request.name in EXAMPLES:
     show.text(EXAMPLES[request.name].about, "quiet")

@@ -5,8 +5,9 @@ from functools import partial
 
 import streamlit as st
 
-from threshold_tuner.dashboard import actions, header, show, widgets
+from threshold_tuner.dashboard import actions, header, new_rows, show, widgets
 from threshold_tuner.dashboard.session import current_view
+from threshold_tuner.dashboard.work import LANGUAGE
 from threshold_tuner.export.decision_file import dump
 from threshold_tuner.export.languages import snippet
 from threshold_tuner.export.report import report_html
@@ -15,17 +16,22 @@ from threshold_tuner.export.tables import threshold_table
 from threshold_tuner.jobs.outcomes import outcome_rows
 from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.formats.writing import as_csv
+from threshold_tuner.text.languages import LANGUAGES
 from threshold_tuner.text.sentences import OUTCOMES, REVIEWED
 
 view = current_view()
 decision = view.decision
 header.rule(view)
-widgets.text(
-    "Why this threshold?",
-    view.work.note,
-    actions.set_note,
-    placeholder="Kept in the decision file and the report.",
-)
+with st.container(horizontal=True):
+    widgets.text(
+        "Why this threshold?",
+        view.work.note,
+        actions.set_note,
+        placeholder="Kept in the decision file and the report.",
+    )
+    language = widgets.remembered(
+        "The report's first page", list(LANGUAGES), LANGUAGE, title=LANGUAGES.get, width=180
+    )
 
 
 def rows_with(outcome: str) -> bytes:
@@ -37,7 +43,9 @@ def rows_with(outcome: str) -> bytes:
 with st.container(horizontal=True):
     widgets.download("Decision file", "decision.json", lambda: dump(decision), type="primary")
     widgets.download(
-        "Live report", "report.html", lambda: report_html(decision, view.sample, view.result)
+        "Live report",
+        "report.html",
+        lambda: report_html(decision, view.sample, view.result, language),
     )
     widgets.download(
         "Threshold table", "thresholds.csv", lambda: as_csv(threshold_table(view.curve))
@@ -45,6 +53,9 @@ with st.container(horizontal=True):
     with st.popover("Rows in a cell"):
         for outcome, title in (OUTCOMES | REVIEWED if view.plan.is_band else OUTCOMES).items():
             widgets.download(title, f"rows-{outcome}.csv", partial(rows_with, outcome))
+
+st.subheader("On other rows")
+new_rows.render(view)
 
 st.subheader("In your code")
 

@@ -10,7 +10,7 @@ from threshold_tuner.dashboard.desk import Desk
 from threshold_tuner.dashboard.loading import offered
 from threshold_tuner.dashboard.session import current_view
 from threshold_tuner.text import sentences
-from threshold_tuner.text.phrases import targets_text
+from threshold_tuner.text.phrases import counted, targets_text
 
 CHOOSE, AUDIT = "Choose a threshold", "Audit the test rows"
 STARTS: dict[str, dict[str, Any]] = {
@@ -38,7 +38,7 @@ elif job:
     starts = STARTS
     if (saved := labels.saved_for(view.as_read, "choose")) and saved.goal:
         done, targets = saved.progress.answered, targets_text(saved.goal.targets)
-        earlier = f"Go on from your {done:,} labels: {targets}"
+        earlier = f"Go on from your {counted(done, 'label')}: {targets}"
         starts = {earlier: vars(saved.goal), **STARTS}
     for title, goal in starts.items():
         widgets.button(title, partial(actions.set_plan, **{"confidence": 0.95, **goal}))

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from threshold_tuner.dashboard import compare_classes, live, shortlist, show
+from threshold_tuner.dashboard import compare_classes, live, marks, show
 from threshold_tuner.dashboard.session import current_view
 from threshold_tuner.examples import EXAMPLES
+from threshold_tuner.panel import Panel
 from threshold_tuner.reading.dataset import MISSING_LABELS
-from threshold_tuner.text import sentences
 from threshold_tuner.text.messages import paragraph
 
 view = current_view()
@@ -31,16 +31,14 @@ with st.container(gap="xsmall"):
             if warning.kind in MISSING_LABELS and dataset.curve.is_blind:
                 show.way_to_label("Start labelling" if not dataset.curve.rows else "Label more")
     if view.plan.is_band:
-        whole = sentences.outcome_text(view.outcome, view.class_names, view.plan)
         show.text(
-            f"{whole} Below is the blocking alone; the whole band is on the Costs page.", "info"
+            "The matrix and the curve are of blocking alone. Costs has the whole band.", "info"
         )
     live.segment_picker(view)
-    panel = view.panel("tune")
+    panel = view.panel(Panel, view.subject.without_costs)
 live.threshold_panel(view, panel)
 
-st.subheader("Shortlist")
-shortlist.render(view)
+marks.side_by_side(view)
 
 report = st.expander("Classification report", key="report", on_change="rerun")
 if report.open:

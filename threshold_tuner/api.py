@@ -16,6 +16,7 @@ from .jobs.choosing import choose
 from .jobs.describing import look_at
 from .jobs.planning import make_plan
 from .jobs.results import Source
+from .jobs.today import with_current
 from .metrics import CELLS, Costs, InputError, Limit
 from .model import ALL, PER_ROW, Plan, Sample
 from .reading import Dataset, Options, divide, open_source, read_dataset
@@ -112,13 +113,14 @@ def tune(
     volume: float | None = None,
     max_review: Limit | None = None,
     by: str | None = None,
+    current: float | None = None,
     note: str = "",
 ) -> Decision:
     """Choose the threshold that meets a goal; with no goal, the exact best F1.
 
     A rate target holds on new data with `confidence`; None takes it as observed. `max_review` or
     a review cost asks for a review band. A limit is a number of rows, or a share such as "10%".
-    `by` needs data from `read`. Raises `GoalNotMet`.
+    `by` needs data from `read`. `current` is the threshold in use today. Raises `GoalNotMet`.
 
     >>> tune(Curve([0, 0, 1, 1, 0], [0.001, 0.002, 0.003, 0.004, 0.9])).point
     Point(threshold=0.0025, tn=2, fp=1, fn=0, tp=2)
@@ -143,6 +145,7 @@ def tune(
         volume=volume,
         max_review=max_review,
         by=None if by is None else str(by),
+        current=current,
     )
     if isinstance(data, Dataset):
         found = deciding.tune(divide(data).validation, deciding.for_dataset(plan, data))
@@ -160,6 +163,7 @@ def evaluate(
     *,
     by: str | None = None,
     review_threshold: float | None = None,
+    current: float | None = None,
     costs: Costs | None = None,
     prevalence: float | None = None,
     volume: float | None = None,
@@ -167,7 +171,9 @@ def evaluate(
     """What `threshold-tuner evaluate --json` prints, for data from `read`."""
     if not isinstance(data, Dataset):
         raise InputError("Pass data from `read`. For a Curve, use its `at` method.")
-    plan = plan_of(costs, by_hand=True, by=by, prevalence=prevalence, volume=volume)
+    plan = plan_of(
+        costs, by_hand=True, by=by, current=current, prevalence=prevalence, volume=volume
+    )
     return as_json(look_at(data, plan, threshold, review_threshold))
 
 
@@ -180,12 +186,16 @@ def compare(
     clusters: ArrayLike | None = None,
     dates: ArrayLike | None = None,
     threshold: float | None = None,
+    current: float | None = None,
     costs: Costs | None = None,
     prevalence: float | None = None,
     volume: float | None = None,
     **goal: Any,
 ) -> Json:
-    """What `threshold-tuner compare --json` prints. `goal` is as for `tune`."""
+    """What `threshold-tuner compare --json` prints. `goal` is as for `tune`.
+
+    `current`, or `threshold`, is the first model's threshold today.
+    """
     if not hasattr(scores, "items"):
         raise InputError(
             "Give the scores by model, such as {'old': old_scores, 'new': new_scores}."
@@ -194,7 +204,7 @@ def compare(
         costs and replace(costs, review=None),
         prevalence=prevalence,
         volume=volume,
-        current=threshold,
+        current=threshold if current is None else current,
         **goal,
     )
     if not plan.is_one_threshold:
@@ -233,7 +243,13 @@ def backtest(
     return as_json(backtesting.backtest(divide(data).history, plan, period))
 
 
-def check(decision: Decision | str | os.PathLike[str], source: Any, **options: Any) -> Json:
+def check(
+    decision: Decision | str | os.PathLike[str],
+    source: Any,
+    *,
+    current: float | None = None,
+    **options: Any,
+) -> Json:
     """What `threshold-tuner check --json` prints. `options` are as for `read`."""
     labels, *opening = (
         options.pop(k, None) for k in ("labels_file", "sheet", "encoding", "decimal")
@@ -243,4 +259,4 @@ def check(decision: Decision | str | os.PathLike[str], source: Any, **options: A
         labels, batch = batch, None
     table = open_source(source, labels if batch is None else None, *opening)
     saved = decision if isinstance(decision, Decision) else Decision.load(decision)
-    return as_json(auditing.check(saved, table, _options(**options), batch))
+    return as_json(auditing.check(with_current(saved, current), table, _options(**options), batch))

@@ -69,6 +69,11 @@ class Decision(model.Decision):
         return self.rule.shared.review if self.rule.shared else None
 
     @property
+    def current(self) -> Point | None:
+        """What the threshold in use today does on the same rows, if one was given."""
+        return self.at_current.point if self.at_current else None
+
+    @property
     def groups(self) -> dict[str, Point]:
         """Of those that have a threshold of their own."""
         own = self.rule.own if self.rule.grouping else {}

@@ -1,6 +1,7 @@
 """The charts of one model across thresholds. `counts` run from the highest threshold down."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 
@@ -9,8 +10,6 @@ from threshold_tuner.metrics import (
     METRICS,
     Array,
     Counts,
-    Curve,
-    divide,
     interval,
 )
 
@@ -18,21 +17,17 @@ from .scale import Scale
 from .style import (
     COLOURS,
     GUIDE,
+    MARGIN,
     METRIC_COLOURS,
     SERIES,
     Figure,
-    axis,
     band,
     faded,
     figure,
     guide,
     line,
-    literal,
-    points,
     share_axis,
 )
-
-BARS = 40
 
 
 def _steps(counts: Counts) -> tuple[Array, Array, Array]:
@@ -52,8 +47,8 @@ def _f1_contours() -> tuple[list[Figure], list[Figure]]:
         style = {"color": faded(COLOURS["tn"], 0.45), "width": 1, "dash": "dot"}
         traces.append(line(recall, precision, "", GUIDE, line=style, showlegend=False))
         labels.append(
-            {"x": 1, "y": precision[-1], "text": f"F1 {level}", "showarrow": False, "opacity": 0.65}
-            | {"xanchor": "right", "yanchor": "bottom", "font": {"size": 11}}
+            {"x": 1, "xref": "paper", "y": precision[-1], "text": f"F1 {level}", "showarrow": False}
+            | {"xanchor": "left", "font": {"size": 11}}
         )
     return traces, labels
 
@@ -65,6 +60,7 @@ def _precision_recall_figure(traces: list[Figure], prevalence: float) -> Figure:
         share_axis("Recall: the share caught"),
         share_axis("Precision: flags that are right"),
         annotations=labels,
+        margin=MARGIN | {"r": 40},  # the labels stand outside, where no curve can reach them
     )
 
 
@@ -93,62 +89,14 @@ def roc(counts: Counts) -> Figure:
     return _roc_figure([*traces, line(rate, recall, "Model", SERIES[0])])
 
 
-def overlaid(
-    models: Mapping[str, Counts], chosen: Mapping[str, tuple[float, float, float]]
-) -> tuple[Figure, Figure]:
-    """Precision-recall and ROC. `chosen` holds recall, precision and false-positive rate."""
+def overlaid(models: Mapping[str, Counts]) -> tuple[Figure, Figure]:
+    """Precision-recall and ROC, in the colours of `SERIES`."""
     by_precision, by_rate = [], []
-    for index, (name, counts) in enumerate(models.items()):
-        colour = SERIES[index % len(SERIES)]
+    for (name, counts), colour in zip(models.items(), cycle(SERIES)):
         by_precision.append(line(*_steps(counts)[:2], name, colour, "vh"))
         by_rate.append(line(FALSE_POSITIVE_RATE(counts), METRICS["recall"](counts), name, colour))
-        if name in chosen:
-            recall, precision, rate = chosen[name]
-            dot: Figure = {
-                "mode": "markers",
-                "marker": {"size": 13, "color": colour},
-                "showlegend": False,
-            }
-            by_precision.append(line([recall], [precision], name, colour, **dot))
-            by_rate.append(line([rate], [recall], name, colour, **dot))
     prevalence = float(counts.positives[0] / counts.total[0])
     return _precision_recall_figure(by_precision, prevalence), _roc_figure(by_rate)
-
-
-def distribution(curve: Curve, scale: Scale, names: Mapping[str, str]) -> Figure:
-    """Each class as shares of itself, so that a rare class is not flattened."""
-    edges = np.linspace(0, 1, BARS + 1)
-    cuts = curve.locate([-np.inf, *scale.value(edges[1:-1]), np.inf])
-    counts = curve.tally(cuts)
-    shares = {
-        "negative": (divide(-np.diff(counts.fp), curve.negatives), COLOURS["tn"]),
-        "positive": (divide(-np.diff(counts.tp), curve.positives), COLOURS["tp"]),
-    }
-    if curve.is_blind:  # a class's shape is unknown, so this shows where the labels are
-        labelled = -np.diff(curve.flagged_rows(cuts))
-        shares = {"labelled": (divide(labelled, curve.rows), COLOURS["tp"])} if curve.rows else {}
-    if curve.scored:
-        every = divide(-np.diff(counts.flagged), curve.size)
-        shares = {"every": (every, COLOURS["tn"] if curve.is_blind else SERIES[2])} | shares
-    names = {**names, "every": "Every scored row", "labelled": "Rows with a label"}
-    traces = [
-        {
-            "type": "bar",
-            "x": points((edges[1:] + edges[:-1]) / 2),
-            "y": points(share),
-            "name": literal(names[side]),
-            "marker": {"color": faded(colour, 0.62), "line": {"width": 0}},
-            "hoverinfo": "skip",
-        }
-        for side, (share, colour) in shares.items()
-    ]
-    tallest = max(np.nan_to_num(share).max() for share, _ in shares.values())
-    y = axis(
-        "Share of the rows" if curve.is_blind else "Share of the class",
-        [0, 1.05 * tallest],
-        tickformat=".0%",
-    )
-    return figure(traces, scale.axis("Score"), y, barmode="overlay", bargap=0.06)
 
 
 def against_threshold(

@@ -12,15 +12,21 @@ Figure = dict[str, Any]
 
 # After Okabe and Ito's colour-blind safe palette, adjusted to read on white and on near-black.
 COLOURS = {"tp": "#2380d1", "fp": "#e08a00", "fn": "#cf5a9b", "tn": "#7d8b99"}
+COLOURS |= dict.fromkeys(("reviewed-negative", "reviewed-positive", "reviewed"), "#12a07a")
+COLOURS |= {"passed": "#7d8b99", "flagged": "#8f6fe0"}  # of rows whose labels are not known
 SERIES = ("#2380d1", "#e08a00", "#12a07a", "#cf5a9b", "#8f6fe0", "#d55e00", "#56b4e9", "#7d8b99")
 METRIC_COLOURS = {
     "precision": "#e08a00",
     "recall": "#cf5a9b",
     "f1": "#12a07a",
+    "specificity": "#8f6fe0",
     "flagged_rate": "#7d8b99",
 }
 GRID = "rgba(128, 138, 150, 0.18)"
 GUIDE = "rgba(128, 138, 150, 0.75)"
+# Fixed margins let the panel place its markers without asking plotly.
+MARGIN = {"l": 58, "r": 14, "t": 30, "b": 42, "autoexpand": False}
+ROOMY = MARGIN | {"autoexpand": True}  # for a chart with no markers to keep in place
 SHARE_RANGE = [-0.015, 1.015]
 
 
@@ -96,8 +102,7 @@ def figure(traces: list[Figure], x: Figure, y: Figure, **layout: Any) -> Figure:
         "layout": {
             "xaxis": x,
             "yaxis": y,
-            # Fixed margins let the panel place its markers without asking plotly.
-            "margin": {"l": 58, "r": 14, "t": 30, "b": 42, "autoexpand": False},
+            "margin": MARGIN,
             "legend": {
                 "orientation": "h",
                 "x": 0,

@@ -11,27 +11,29 @@ from .style import SERIES, Figure, axis, figure, guide, line, padded, share_axis
 def cost_curve(
     positions: Array,
     cost: Array,
-    cheapest: tuple[float, float],
+    cheapest: tuple[float, float] | None,
     extremes: Array,
     scale: Scale,
     unit: str,
 ) -> Figure:
-    """`extremes` are the costs of flagging nothing and of flagging everything."""
-    nothing, everything = extremes.tolist()
+    """`extremes` are the costs of flagging nothing and all. `cheapest` keeps to the targets."""
+    (nothing, everything), least = extremes.tolist(), float(cost.min())
+    marked = [cheapest] if cheapest else []
     # One extreme is often far dearer than the other, and would flatten the part that matters.
-    rise = max(min(nothing, everything) - cheapest[1], np.ptp(cost) / 20, 1.2 * abs(cheapest[1]))
-    ceiling = min(max(cost.max(), nothing), cheapest[1] + 2.2 * rise)
+    rise = max(min(nothing, everything) - least, np.ptp(cost) / 20, 1.2 * abs(least))
+    ceiling = max([min(max(cost.max(), nothing), least + 2.2 * rise), *(y for _, y in marked)])
+    title = "Cheapest allowed" if any(y > least + 1e-9 * rise for _, y in marked) else "Cheapest"
     diamond: Figure = {
         "mode": "markers",
         "marker": {"size": 11, "symbol": "diamond", "color": SERIES[2]},
     }
     traces = [
         line(positions, cost, "Total cost", SERIES[0]),
-        line([cheapest[0]], [cheapest[1]], "Cheapest", SERIES[2], **diamond),
+        *(line([x], [y], title, SERIES[2], **diamond) for x, y in marked),
         guide([0, 1], [nothing] * 2, "Flag nothing"),
         guide([0, 1], [everything] * 2, "Flag all", "dot", showlegend=bool(everything <= ceiling)),
     ]
-    return figure(traces, scale.axis(), axis(f"Cost{unit}", padded(cheapest[1], ceiling)))
+    return figure(traces, scale.axis(), axis(f"Cost{unit}", padded(least, ceiling)))
 
 
 def decision_curve(counts: Counts, positions: Array, scale: Scale) -> Figure:

@@ -11,6 +11,7 @@ from threshold_tuner.jobs import auditing
 from threshold_tuner.jobs.deciding import for_dataset
 from threshold_tuner.jobs.describing import look_at
 from threshold_tuner.jobs.results import Flagging, Result, Source
+from threshold_tuner.jobs.today import with_current
 from threshold_tuner.reading import divide, sample_of
 from threshold_tuner.reading.dates import PERIODS
 from threshold_tuner.reading.tables.numbers import typed_number
@@ -22,7 +23,9 @@ lazy from threshold_tuner.reading.models import join_models, read_models
 from .options import (
     OUTPUT,
     Given,
+    all_option,
     cost_options,
+    current_option,
     data_options,
     goal_options,
     json_option,
@@ -48,6 +51,7 @@ def command_line() -> None:
 @option("--host", default="127.0.0.1", help="Listen here; 0.0.0.0 shares it with your network.")
 @option("--allow-host", multiple=True, metavar="NAME", help="A name that colleagues will use.")
 @option("--no-browser", is_flag=True, help="Do not open a browser.")
+@current_option
 @data_options
 def serve(
     file: str | None,
@@ -68,8 +72,10 @@ def serve(
     "--review-threshold", type=typed_number, help="Rows from here up to --threshold are reviewed."
 )
 @option("--by", metavar="COLUMN", help="Also count each value of this column.")
+@current_option
 @data_options
 @cost_options
+@all_option
 @json_option
 def evaluate(
     file: str, threshold: float | None, review_threshold: float | None, as_json: bool, **values: Any
@@ -77,7 +83,11 @@ def evaluate(
     """Count every row of FILE at one threshold."""
     given = Given(values)
     plan = given.plan(by_hand=True)
-    show(look_at(read_file(file, given), plan, threshold, review_threshold), as_json)
+    show(
+        look_at(read_file(file, given), plan, threshold, review_threshold),
+        as_json,
+        every_metric=values["every_metric"],
+    )
 
 
 @command_line.command()
@@ -85,8 +95,10 @@ def evaluate(
 @goal_options
 @tuning_options
 @option("--output", type=OUTPUT, help="Save the decision file here.")
+@current_option
 @data_options
 @cost_options
+@all_option
 @json_option
 def tune(file: str, output: Path | None, as_json: bool, **values: Any) -> int:
     """Choose the threshold that meets a goal. Exit 1 if none does, or if test rows break it."""
@@ -95,7 +107,7 @@ def tune(file: str, output: Path | None, as_json: bool, **values: Any) -> int:
     decision, _, result = tuned(file, given, as_json)
     if output:
         save(decision, output)
-    show(result, as_json, output)
+    show(result, as_json, output, values["every_metric"])
     if result.test and result.test.breaks_a_target:
         complain("Goal not met", "the test rows show that a target does not hold.")
         return 1
@@ -104,18 +116,24 @@ def tune(file: str, output: Path | None, as_json: bool, **values: Any) -> int:
 
 @command_line.command()
 @argument("files", nargs=-1, required=True)
-@option("--threshold", type=typed_number, help="The first model's threshold today.")
+@option(
+    "--current",
+    "--threshold",
+    type=typed_number,
+    metavar="T",
+    help="The first model's threshold today.",
+)
 @goal_options
 @data_options
 @cost_options
 @json_option
-def compare(files: tuple[str, ...], threshold: float | None, as_json: bool, **values: Any) -> None:
+def compare(files: tuple[str, ...], as_json: bool, **values: Any) -> None:
     """Compare models: several --score columns, or several files over the same rows."""
     given = Given(values)
     dataset = read_models(given.open(files[0]), given.options)
     if files[1:]:
         dataset = join_models(dataset, list(map(given.open_another, files[1:])))
-    split, plan = divide(dataset), given.plan(cost_review=None, current=threshold)
+    split, plan = divide(dataset), given.plan(cost_review=None)
     models = comparing.model_datasets(split.validation)
     samples = {name: sample_of(rows, plan) for name, rows in models.items()}
     show(
@@ -128,13 +146,17 @@ def compare(files: tuple[str, ...], threshold: float | None, as_json: bool, **va
 @argument("decision_file", metavar="DECISION")
 @argument("file")
 @option("--strict", is_flag=True, help="Also exit 1 if there are too few rows to tell.")
+@current_option
 @data_options
+@all_option
 @json_option
 def check(decision_file: str, file: str, strict: bool, as_json: bool, **values: Any) -> int:
     """Say if FILE confirms a saved decision, breaks it (exit 1) or is too small to tell."""
     (given, batch), decision = Given(values).apart_from_a_batch(), load_decision(decision_file)
-    result = auditing.check(decision, given.open(file), given.options, batch)
-    show(result, as_json)
+    result = auditing.check(
+        with_current(decision, values["current"]), given.open(file), given.options, batch
+    )
+    show(result, as_json, every_metric=values["every_metric"])
     return exit_status(result, strict)
 
 

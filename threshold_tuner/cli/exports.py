@@ -15,12 +15,14 @@ from threshold_tuner.export.sql.dialects import DIALECTS
 from threshold_tuner.jobs import applying, deciding, matching
 from threshold_tuner.jobs.outcomes import outcome_rows
 from threshold_tuner.jobs.results import Result, Source
+from threshold_tuner.jobs.today import with_current
 from threshold_tuner.metrics import CELLS, Goal, InputError
 from threshold_tuner.model import Decision, Message, Plan, Sample, Thresholds
 from threshold_tuner.reading import Ambiguous, Dataset, Split, divide, sample_for, sample_of
 from threshold_tuner.reading.formats.writing import check_format, write_table
 from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.numbers import typed_number
+from threshold_tuner.text import languages
 lazy from threshold_tuner.export.report import report_html
 lazy from threshold_tuner.export.sql.counting import counting_query
 lazy from threshold_tuner.export.tables import threshold_table
@@ -29,7 +31,9 @@ from .commands import command_line
 from .options import (
     OUTPUT,
     Given,
+    all_option,
     cost_options,
+    current_option,
     data_options,
     goal_options,
     json_option,
@@ -102,8 +106,16 @@ def apply(decision_file: str, file: str, output: Path, as_json: bool, **values: 
 @goal_options
 @tuning_options
 @option("--output", type=OUTPUT, required=True, help="The HTML file to write.")
+@option(
+    "--language",
+    type=click.Choice(list(languages.LANGUAGES)),
+    default="en",
+    help="Of the first page.",
+)
+@current_option
 @data_options
 @cost_options
+@all_option
 @json_option
 def report(
     file: str,
@@ -111,6 +123,7 @@ def report(
     review_threshold: float | None,
     decision_file: str | None,
     output: Path,
+    language: str,
     as_json: bool,
     **values: Any,
 ) -> None:
@@ -126,7 +139,8 @@ def report(
     ) + bool(decision_file) > 1:
         raise InputError("Give only one of --threshold, --decision and a goal.")
     if decision_file:
-        decision, split, result = as_saved(load_decision(decision_file), file, given)
+        saved = with_current(load_decision(decision_file), values["current"])
+        decision, split, result = as_saved(saved, file, given)
     elif threshold is None:
         decision, split, result = tuned(file, given, as_json)
     else:
@@ -135,8 +149,8 @@ def report(
         split.validation, decision.rule, decision.plan, decision.evaluation.segments
     )
     with replacing(output) as stream:
-        stream.write(report_html(decision, sample, result).encode())
-    show(result, as_json, output)
+        stream.write(report_html(decision, sample, result, language).encode())
+    show(result, as_json, output, values["every_metric"])
 
 
 @command_line.command()

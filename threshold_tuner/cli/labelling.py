@@ -30,7 +30,7 @@ from threshold_tuner.reading.dataset import MISSING_LABELS
 from threshold_tuner.reading.formats.writing import as_csv, check_format, write_table
 from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.text.labelling import how_to_fill
-from threshold_tuner.text.phrases import rows_text
+from threshold_tuner.text.phrases import counted
 from threshold_tuner.text.sentences import nouns
 lazy from threshold_tuner.export import decision_file
 lazy from threshold_tuner.export.journal import Journal, Saved
@@ -174,7 +174,10 @@ def label(
         show(found._replace(source=_for_a_batch(found.source, told)), as_json, output)
         if not as_json:
             how = how_to_fill(label_heading(dataset), nouns(*dataset.names)["positive"])
-            say(f"It has {rows_text(found.standing.waiting)} to label. {how} Then run this again.")
+            say(
+                f"It has {counted(found.standing.waiting, 'row')} to label. {how} Then run "
+                f"this again."
+            )
         return 0
     if isinstance(rounds, Seeking):
         _decide(found, labelling.with_labels(dataset, rounds), plan, save, as_json)

@@ -137,6 +137,10 @@ tuning_options = _all_of(
     option("--seed", type=click.IntRange(0), default=0, help="For --test-share."),
     option("--note", default="", help="Why this threshold; kept with the decision."),
 )
+current_option = option(
+    "--current", type=typed_number, metavar="T", help="The threshold in use today, to compare with."
+)
+all_option = option("--all", "every_metric", is_flag=True, help="Print every metric.")
 json_option = option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 

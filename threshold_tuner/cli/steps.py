@@ -78,7 +78,7 @@ def as_saved(decision: Decision, file: str, given: Given) -> tuple[Decision, Spl
         split=options.split or matching.saved_split(decision, table),
     )
     options = matching.with_saved_rows(options, decision, table)
-    dataset = on_scale(decision, matching.read_as_decided(decision, table, options, label))
+    dataset = on_scale(decision.rule, matching.read_as_decided(decision, table, options, label))
     split = divided(dataset, given, given.plan() if given.values["test_share"] else decision.plan)
     result = deciding.report(decision, split)
     if not matching.is_same_data(decision, split.validation):

@@ -41,11 +41,11 @@ def complain(kind: str, message: str) -> None:
     print(f"{kind}: {_inert(message)}", file=sys.stderr)
 
 
-def _print_readably(found: Finished, output: Path | None) -> None:
+def _print_readably(found: Finished, output: Path | None, every_metric: bool) -> None:
     # Rich would exit with status 1 on a closed pipe, so it prints to a string.
     is_terminal, printed = sys.stdout.isatty(), io.StringIO()
     console = Console(file=printed, force_terminal=is_terminal, width=None if is_terminal else 200)
-    for block in (*account(found), *([f"Wrote {output}."] if output else [])):
+    for block in (*account(found, every_metric), *([f"Wrote {output}."] if output else [])):
         if isinstance(block, str):
             console.print(Text(_inert(block)), soft_wrap=True)
             continue
@@ -66,7 +66,9 @@ def print_json(found: Json) -> None:
     print(json.dumps(found, allow_nan=False, indent=None if "groups" in found else 2))
 
 
-def show(found: Finished, wants_json: bool, output: Path | None = None) -> None:
+def show(
+    found: Finished, wants_json: bool, output: Path | None = None, every_metric: bool = False
+) -> None:
     is_piped = str(output) == "-"  # standard output holds the file
     if wants_json and not is_piped:
         print_json(as_json(found) | ({"output": str(output)} if output else {}))
@@ -76,4 +78,4 @@ def show(found: Finished, wants_json: bool, output: Path | None = None) -> None:
     for warning in found.test.source.warnings if isinstance(found, Result) and found.test else ():
         complain("Warning", f"Test rows: {words(warning)}")
     if not is_piped:
-        _print_readably(found, output)
+        _print_readably(found, output, every_metric)

@@ -1,5 +1,5 @@
-// What only the browser can do: start a download, keep its history to one entry a page, and notice
-// that a lost connection is back.
+// What only the browser can do: start a download, keep its history to one entry a page, notice that
+// a lost connection is back, and hear the key for present mode.
 
 const push = history.pushState.bind(history);
 if (!history.hasOneEntryAPage) {
@@ -17,7 +17,15 @@ new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && ru
   attributeFilter: ["data-test-connection-state"],
 });
 
-export default function ({ data, setStateValue }) {
+let present;
+addEventListener("keydown", (event) => {
+  const isTaken = event.ctrlKey || event.metaKey || event.altKey || document.querySelector(".tt-present, [role=dialog]");
+  const isTyping = event.composedPath()[0].matches?.("input:not([type=range]), textarea, canvas, [contenteditable]");
+  if (event.code === "KeyP" && !isTaken && !isTyping) present?.();
+});
+
+export default function ({ data, setStateValue, setTriggerValue }) {
+  present = () => setTriggerValue("present", true);
   runAgain = () => setStateValue("connected", Date.now());
   for (const [href, download] of data.downloads) {
     if (!started.has(href)) Object.assign(document.createElement("a"), { href, download }).click();

@@ -5,15 +5,21 @@ from dataclasses import replace
 import streamlit as st
 
 from threshold_tuner.jobs.outcomes import outcome_rows
+from threshold_tuner.jobs.today import changed_rows
+from threshold_tuner.metrics import Array
 from threshold_tuner.model import Rule, Thresholds
 from threshold_tuner.text.figures import threshold_text
-from threshold_tuner.text.sentences import OUTCOMES
+from threshold_tuner.text.sentences import OUTCOMES, REVIEWED
 
 from . import show
 from .session import reach_the_browser
 from .view import View
 
-CLOSEST = "Closest to the threshold"
+CLOSEST, MOST_WRONG, MOST_SURE = (
+    "Closest to the threshold",
+    "Most confidently wrong",
+    "Most confident",
+)
 
 
 def blocking_alone(rule: Rule) -> Rule:
@@ -22,13 +28,29 @@ def blocking_alone(rule: Rule) -> Rule:
     return replace(rule, shared=rule.shared and Thresholds(rule.shared.flag), own=own)
 
 
-@st.dialog("The rows in this cell", width="large")
-def dialog(view: View, cell: str) -> None:
-    rule, at = blocking_alone(view.rule), f" at threshold {threshold_text(view.thresholds.flag)}"
-    show.text(OUTCOMES[cell] + (", in all groups" if rule.grouping else at), "lead")
-    furthest = "Most confidently wrong" if cell in ("fp", "fn") else "Most confident"
+def _in_a_cell(view: View, opened: str) -> tuple[Array, str]:
+    cell = opened.removeprefix("blocking ")
+    rule = view.rule if cell == opened else blocking_alone(view.rule)
+    at = "" if rule.is_band else f" at threshold {threshold_text(view.thresholds.flag)}"
+    show.text((OUTCOMES | REVIEWED)[cell] + (", in all groups" if rule.grouping else at), "lead")
+    furthest = {"fp": MOST_WRONG, "fn": MOST_WRONG, "tp": MOST_SURE, "tn": MOST_SURE}.get(
+        cell, "Lowest scores"
+    )
     order = st.segmented_control("First", [CLOSEST, furthest], default=CLOSEST, required=True)
     with st.spinner("Ranking the rows…"):
         rows = outcome_rows(rule, view.dataset, cell, view.question)
-    show.rows(view.dataset.table, rows if order == CLOSEST else rows[::-1], f"rows-{cell}")
+    return rows if order == CLOSEST else rows[::-1], f"rows-{cell}"
+
+
+@st.dialog("The rows behind this number", width="large")
+def dialog(view: View, opened: str) -> None:
+    """`opened` is a cell, one of a band's "blocking" alone, or "changed"."""
+    if opened != "changed":
+        show.rows(view.dataset.table, *_in_a_cell(view, opened))
+    elif view.plan.current is not None:
+        show.text(
+            f"The rows that change sides from today's {threshold_text(view.plan.current)}", "lead"
+        )
+        rows = changed_rows(view.rule, view.dataset, view.sample, view.plan, view.question)
+        show.rows(view.dataset.table, rows, "rows-changed")
     reach_the_browser("dialog")

@@ -10,17 +10,15 @@ from threshold_tuner.jobs.results import Result
 from threshold_tuner.metrics import (
     abstention_curve,
     both_classes,
-    checked_threshold,
     classification_report,
 )
 from threshold_tuner.model import Plan
-from threshold_tuner.panel import Panel, Subject
+from threshold_tuner.panel import AbstainPanel, Subject
 from threshold_tuner.reading import Dataset
 from threshold_tuner.text import account, grids, sentences
 from threshold_tuner.text.figures import percent, threshold_text
 
-from . import actions, live, show, widgets
-from .actions.thresholds import read_threshold
+from . import actions, header, live, show, widgets
 from .session import current
 from .view import SEGMENT, View
 from .work import Step
@@ -34,31 +32,15 @@ def two_class_report(view: View) -> None:
     )
 
 
-def _abstention_panel(dataset: Dataset) -> Panel:
+def _abstention_panel(dataset: Dataset) -> AbstainPanel:
     curve = abstention_curve(*class_answers(dataset), dataset.curve)
-    return Panel(Subject(curve), "abstain")
+    return AbstainPanel(Subject(curve), ("wrong answers", "right answers"))
 
 
 def _abstaining(view: View) -> None:
     st.subheader("Answer only when confident")
     panel = view.get("abstain", lambda: _abstention_panel(view.dataset))
-
-    def react(view: View, event: live.Event) -> Step:
-        if "text" in event:
-            return actions.remember(
-                view, CONFIDENCE, str(read_threshold(event["text"], panel.curve))
-            )
-        return (
-            actions.remember(view, CONFIDENCE, str(event["value"]))
-            if "value" in event
-            else Step(view.work)
-        )
-
-    live.mount(
-        panel,
-        {"threshold": checked_threshold(view.work.chosen(CONFIDENCE) or panel.scale.low)},
-        react,
-    )
+    live.side_panel(view, panel, CONFIDENCE, panel.scale.low)
 
 
 def _every_class(view: View) -> Result:
@@ -75,6 +57,7 @@ def _tune(view: View, name: str) -> Step:
 
 def render(view: View) -> None:
     dataset = view.dataset
+    header.against_today(view)
     if not dataset.roles.classes:
         show.text(f"This file has two classes. {sentences.rule_text(view.rule)}", "quiet")
         two_class_report(view)
@@ -86,7 +69,11 @@ def render(view: View) -> None:
     left, right = st.columns(2)
     if classes.matrix:
         with right:
-            show.chart(checks.class_matrix(classes.targets, classes.matrix), "class matrix")
+            show.chart(
+                checks.class_matrix(list(classes.targets), classes.matrix),
+                "class matrix",
+                "With no threshold",
+            )
     with left:
         if result.rule:
             flag = result.rule.thresholds(view.focus).flag

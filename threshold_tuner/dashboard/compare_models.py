@@ -1,24 +1,30 @@
 """The Compare page: models."""
 
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from threshold_tuner.charts import curves
-from threshold_tuner.jobs.comparing import compare, model_datasets, replacement
-from threshold_tuner.jobs.results import Comparison, Source
-from threshold_tuner.metrics import Curve, checked_threshold, disagreements, spread_cuts
-from threshold_tuner.model import Memo, Plan, Score
+from threshold_tuner.jobs.comparing import compare, model_datasets
+from threshold_tuner.jobs.results import Source
+from threshold_tuner.jobs.today import weeks_of
+from threshold_tuner.metrics import (
+    KEEPABLE,
+    Matching,
+    default_threshold,
+    disagreements,
+)
+from threshold_tuner.model import ALL, Evaluation, Memo, Plan, Sample, Score, Thresholds
+from threshold_tuner.panel.models import ModelsPanel
+from threshold_tuner.panel.rules import subject_of
 from threshold_tuner.reading import Dataset, divide, open_source, read_dataset, sample_of
 from threshold_tuner.reading.models import join_models, likely_rivals
 from threshold_tuner.reading.problems import MAX_MODELS
 from threshold_tuner.text import account, grids, sentences
+from threshold_tuner.text.phrases import counted
 
-from . import actions, show, widgets
-from .actions.thresholds import read_threshold
+from . import actions, live, show, widgets
 from .view import View
-from .work import Step
 
 RIVALS = "Rivals"
 ABOUT_THE_ROWS = ("compared lately", "first copy")
@@ -36,6 +42,8 @@ def _models(view: View, columns: tuple[str, ...]) -> _Models:
     files, target = view.work.rival_files, view.one_class.target
 
     def build() -> _Models:
+        if not (columns or files):
+            return _Models({target.score.column: view.one_class})
         first = view.data.whole
         rivals = tuple(Score(column=name, flip=target.score.flip) for name in columns)
         roles = replace(first.roles, target=target, rivals=rivals, is_focused=True)
@@ -64,66 +72,66 @@ def _for_one_threshold(plan: Plan) -> Plan:
     return replace(single, by_hand=False, maximize="f1") if plan.by_hand else single
 
 
-def _charts(models: _Models, lines: dict[str, Curve], found: Comparison) -> None:
-    counts = models.memo.get(
-        tuple(lines.values()),
-        lambda: {
-            name: curve.counts(spread_cuts(curve, 600).scores) for name, curve in lines.items()
-        },
+def _disagreements(view: View, models: _Models, panel: ModelsPanel, threshold: float) -> None:
+    moved, *others = panel.prefixes
+    if not st.toggle("Show the rows on which they disagree"):
+        return
+    other = widgets.remembered("With", others, width=240) if others[1:] else others[0]
+    ours, theirs, dataset = panel.curve, panel.models[other], models.datasets[moved]
+    if not (point := Matching(theirs).points(ours.at(threshold))[panel.kept]):
+        show.text(f"{other} cannot keep this {grids.KEPT[panel.kept]}.", "quiet")
+        return
+    sides = disagreements(ours, threshold, theirs, point.threshold)
+    for model, rows, key in zip((moved, other), sides, ("only-first", "only-second"), strict=True):
+        show.text(f"Flagged only by {model}: {counted(len(rows), 'row')}", "lead")
+        show.rows(dataset.table, dataset.table_rows(rows), key)
+
+
+def _live(
+    view: View, models: _Models, samples: dict[str, Sample], controls: DeltaGenerator
+) -> None:
+    """The slider is the rule's own, unless it moves another model or the rule has a wider shape."""
+    names = list(samples)
+    with controls:
+        moved = widgets.remembered("The slider moves", names, width=190) if names[1:] else names[0]
+        kept = (
+            widgets.remembered("Others keep its", KEEPABLE, title=grids.KEPT.get, width=150)
+            if names[1:]
+            else KEEPABLE[0]
+        )
+    is_shared = moved == names[0] and view.plan.is_one_threshold
+    plan = replace(
+        _for_one_threshold(view.plan), current=view.plan.current if moved == names[0] else None
     )
-    points = {name: model.outcome.point for name, model in found.models.items() if model.outcome}
-    chosen = {n: (p.recall, p.precision, 1 - p.specificity) for n, p in points.items() if p.flagged}
-    for place, figure, key in zip(
-        st.columns(2), curves.overlaid(counts, chosen), ("pr", "roc"), strict=True
-    ):
-        with place:
-            show.chart(figure | {"layout": figure["layout"] | {"height": 380}}, key)
-
-
-def _today(view: View, old: str, curve: Curve, usual: float, is_own: bool) -> float:
-    """What was typed for a model stays with it. That of the model in view is part of the plan."""
-    name = f"Today {old}"
-    typed = view.plan.current if is_own else view.work.chosen(name) or None
-    today = checked_threshold(usual if typed is None else typed)
-
-    def change(view: View, new: float | None) -> Step:
-        if is_own:
-            return actions.set_plan(view, current=new)
-        return actions.remember(view, name, widgets.written(new))
-
-    read = partial(read_threshold, curve=curve)
-    widgets.figure("Its threshold today", widgets.written(today), change, read, key=name, width=180)
-    return curve.on_grid(today)
-
-
-def _replacing(view: View, models: _Models, lines: dict[str, Curve], compared: Comparison) -> None:
-    st.subheader("Replacing one model with another")
-    names = list(lines)
-    with st.container(horizontal=True):
-        old = widgets.remembered("Model in use", [*names[1:], names[0]], width=240)
-        curve, best = lines[old], compared.models[old].outcome
-        usual = view.thresholds.flag if old == names[0] else best.point.threshold if best else 0.5
-        today = _today(view, old, curve, usual, old == names[0])
-        new = widgets.remembered("New model", [name for name in names if name != old], width=240)
-    found = models.memo.get(
-        (curve, today, new), lambda: replacement(old, curve, today, {new: lines[new]})
+    sample, lines = samples[moved], {name: each.curve(plan) for name, each in samples.items()}
+    usual = (
+        view.thresholds.flag
+        if moved == names[0]
+        else models.memo.get(moved, lambda: default_threshold(lines[moved])[0])
     )
-    show.blocks([grids.replacing(found, new)])
-    kept = {what: each.point.threshold for what, each in found.keeping[new].items() if each}
-    if st.toggle("Show the rows on which they disagree"):
-        what = widgets.remembered("At the same", list(kept), title=grids.KEPT.get, width=240)
-        sides, dataset = disagreements(curve, today, lines[new], kept[what]), models.datasets[old]
-        for model, rows, key in zip((old, new), sides, ("only-old", "only-new"), strict=True):
-            show.text(f"Flagged only by {model}", "lead")
-            show.rows(dataset.table, dataset.table_rows(rows), key)
+    rule = sample.rule(Thresholds(usual))
+    subject = subject_of(
+        rule, sample, plan, Evaluation(total=None), ALL, weeks_of(view.dataset, plan)
+    ).without_costs
+    panel = view.loader.get(
+        models.memo,
+        (subject, kept, is_shared, *lines.values()),
+        lambda: ModelsPanel(subject, view.class_names, lines, moved, kept, is_shared),
+        "Counting at every threshold",
+    )
+    if is_shared:
+        live.threshold_panel(view, panel)
+    else:
+        usual = live.side_panel(view, panel, f"Threshold of {moved}", usual)
+    if names[1:]:
+        _disagreements(view, models, panel, usual)
 
 
 def _rival_columns(view: View) -> list[str]:
     candidates, likely = view.get("rival columns", lambda: likely_rivals(view.data.whole))
     wanted = dict(view.work.choices).get(RIVALS, likely)
     columns = [name for name in wanted if name in candidates][: MAX_MODELS - 1]
-    left, right = st.columns([3, 2], vertical_alignment="bottom")
-    with left:
+    with st.popover("Other models"):
         widgets.several(
             "Compare with these columns",
             candidates,
@@ -131,8 +139,7 @@ def _rival_columns(view: View) -> list[str]:
             lambda view, names: actions.remember(view, RIVALS, *names),
             max_selections=MAX_MODELS - 1,
         )
-    with right, st.popover("Or with another file"):
-        widgets.upload("Another model's scores for the same rows", actions.set_rival_files)
+        widgets.upload("Or with another file of the same rows", actions.set_rival_files)
         widgets.button(
             "Forget the other files",
             lambda view: actions.set_rival_files(view, None),
@@ -141,24 +148,28 @@ def _rival_columns(view: View) -> list[str]:
     return columns
 
 
-def render(view: View) -> None:
-    columns = _rival_columns(view)
-    if not columns and not view.work.rival_files:
-        show.text("Choose another score column, or add a file, to compare models.", "quiet")
-        return
+def render(view: View, controls: DeltaGenerator) -> None:
+    with controls:
+        columns = _rival_columns(view)
     models, plan = _models(view, tuple(columns)), _for_one_threshold(view.plan)
     samples = {name: sample_of(dataset, plan) for name, dataset in models.datasets.items()}
     source = Source.of(next(iter(models.datasets.values())))
+    with st.container(gap="xsmall"):
+        if len(samples) == 1:
+            show.text(
+                "Choose another score column or a file under “Other models”, to compare.", "info"
+            )
+        elif source.dropped_rows > view.dataset.dropped_rows:
+            show.text(
+                f"Only what every model scored is used: {counted(source.rows, 'row')}.", "warning"
+            )
+    _live(view, models, samples, controls)
+    if len(samples) == 1:
+        return
     found = view.loader.get(
         models.memo, plan, lambda: compare(samples, plan, source), "Comparing the models"
     )
-    show.text(
-        f"Each model at its own best single threshold. Goal: {sentences.goal_text(plan)}", "quiet"
-    )
-    if source.dropped_rows > view.dataset.dropped_rows:
-        show.text(f"Only the {source.rows:,} rows that every model scored are used.", "warning")
+    st.subheader("Each at its own best threshold")
+    show.text(f"Goal: {sentences.goal_text(plan)}", "quiet")
     show.messages((w for w in found.source.warnings if w.kind in ABOUT_THE_ROWS), "info")
     show.blocks(account.comparison(found))
-    lines = {name: sample.curve(plan) for name, sample in samples.items()}
-    _charts(models, lines, found)
-    _replacing(view, models, lines, found)

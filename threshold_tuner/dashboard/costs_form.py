@@ -1,5 +1,6 @@
 """The Costs page's fields."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -81,3 +82,9 @@ def band(view: View) -> None:
             placeholder="no limit",
         )
         widgets.button("Find the cheapest band", lambda view: actions.set_aim(view, actions.COST))
+
+
+def cheapest(view: View) -> float | None:
+    """Where the button of that name goes, and so within any targets."""
+    plan = replace(view.plan, by_hand=False, maximize=None, beta=1.0)
+    return view.of(replace(view.work, plan=plan)).answered

@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from threshold_tuner.metrics import InputError
 from threshold_tuner.model import Message, Rule
-from threshold_tuner.panel import asset
+from threshold_tuner.panel import STYLES, asset
 from threshold_tuner.reading import Ambiguous, Table
 from threshold_tuner.reading.dataset import MISSING_LABELS
-from threshold_tuner.text import account, sentences
+from threshold_tuner.text import account, changes, sentences
 from threshold_tuner.text.phrases import filter_text
 
 from . import actions, show, widgets
@@ -20,23 +21,7 @@ from .view import View
 from .visit import Visit
 from .work import Request, Step
 
-_PAGE_STYLE = """
-.tt-panel { --tt-sticky-top: 3.75rem; }
-[data-testid="stMainBlockContainer"] { padding-inline: max(1rem, 2.2vw); max-width: 1700px; }
-.heatmap-label text { fill: currentColor !important; }
-[data-stale="true"]:has(.tt-panel) { opacity: 1; }
-div:has(> [class*="st-key-tt-hidden"]) { display: none; }
-div:has(> .st-key-tt-notices) { position: absolute; }
-.st-key-tt-notices {
-  position: fixed; right: 1rem; bottom: 0.4rem; z-index: 1000100; width: min(46rem, 100vw - 2rem);
-  padding: 5px 12px 5px 5px; border-radius: 8px; background: Canvas; pointer-events: none;
-  box-shadow: 0 2px 14px rgba(0, 0, 0, 0.3);
-}
-.st-key-tt-notices button { min-height: 0; pointer-events: auto; text-decoration: underline; }
-div:has(> .st-key-tt-undo) { position: absolute; top: -0.1rem; right: 0; z-index: 1; width: auto; }
-.st-key-tt-undo button { min-height: 0; }
-[data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { position: relative; }
-"""
+_STYLE = "".join([*map(asset, STYLES), Path(__file__).with_name("page.css").read_text("utf-8")])
 _ALL_ROWS = "Use all the rows"
 _NO_LABELS = "(none)"
 _OTHER_ANSWERS = {"where": [_ALL_ROWS], "label": [_NO_LABELS]}
@@ -120,16 +105,16 @@ def _notices(visit: Visit) -> None:
         st.button("OK", on_click=visit.dismiss, type="tertiary")
 
 
-def render(visit: Visit) -> None:
-    st.html(f"<style>{asset('text.css')}{_PAGE_STYLE}</style>")
+def render(visit: Visit, is_bare: bool) -> None:
+    st.html(f"<style>{_STYLE}</style>")
     visit.settle()
     if visit.unopened:
         _ask(visit, visit.unopened.cause, visit.unopened.request)
     if not visit.is_open:
         st.stop()
-    if where := visit.view.dataset.options.where:
+    if not is_bare and (where := visit.view.dataset.options.where):
         show.text(filter_text(where, "Chosen" if visit.view.is_answer else "Counted"), "info")
-    if visit.view.plan.is_production:
+    if not is_bare and visit.view.plan.is_production:
         show.text(sentences.production_text(visit.view.plan), "info")
     if visit.notices:
         _notices(visit)
@@ -146,15 +131,23 @@ def off_the_answer(view: View) -> str:
 def lacks_labels(view: View, what: str) -> bool:
     """Says so, if a page cannot be shown while a range of the scores has no labels."""
     if view.dataset.curve.is_blind:
+        against_today(view)
         show.text(f"{what} labels over the whole range of the scores.", "lead")
         show.messages((w for w in view.dataset.warnings if w.kind in MISSING_LABELS), "info")
         show.way_to_label()
     return view.dataset.curve.is_blind
 
 
+def against_today(view: View) -> None:
+    """For a page with no live panel to say it."""
+    if today := view.today:
+        show.text(changes.change_text(today, view.class_names[1], view.plan), "lead")
+        show.text(changes.detail_text(today), "quiet")
+
+
 def rule(view: View) -> None:
     """The decision in words, with what it does not cover."""
-    show.text(sentences.rule_text(view.rule), "lead")
+    show.text(sentences.rule_text(view.rule), "plain" if view.today else "lead")
     for line in account.headline(view.evaluation, view.class_names, view.plan):
         show.text(line)
     classes = view.dataset.roles.classes

@@ -14,7 +14,7 @@ from threshold_tuner.reading.answers import label_heading, with_answers
 from threshold_tuner.reading.formats.writing import as_csv
 from threshold_tuner.text import verdicts
 from threshold_tuner.text.labelling import how_to_fill, promise_text
-from threshold_tuner.text.phrases import rows_text
+from threshold_tuner.text.phrases import counted
 from threshold_tuner.text.sentences import nouns
 
 from . import card, show, widgets
@@ -39,7 +39,7 @@ def _findings(desk: Desk, view: View, rounds: Rounds) -> None:
     if standing.is_finished and standing.promised:
         st.page_link("pages/export.py", label="Ship it", icon=":material/arrow_forward:")
     if standing.given:
-        show.text(f"The file's own labels count too, on {rows_text(standing.given)}.", "quiet")
+        show.text(f"The file's own labels count too, on {counted(standing.given, 'row')}.", "quiet")
     if standing.skipped:
         if not isinstance(rounds, Auditing):
             show.messages([Message("skips count", rows=standing.skipped)], "quiet")
@@ -66,7 +66,7 @@ def _files(desk: Desk, view: View, rounds: Rounds) -> None:
 
     show.text(how_to_fill(label_heading(dataset), nouns(*dataset.names)["positive"]), "quiet")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        waiting = rows_text(len(progress.pending))
+        waiting = counted(len(progress.pending), "row")
         widgets.download(
             f"Download the batch ({waiting})", "batch.csv", batch, disabled=not progress.pending
         )

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from threshold_tuner.jobs.planning import SETTINGS
 from threshold_tuner.metrics import CELLS, InputError, checked_threshold
-from threshold_tuner.model import Message, Named, Plan, Rule, Target, Thresholds
+from threshold_tuner.model import TODAY, Message, Named, Plan, Rule, Target, Thresholds
 from threshold_tuner.reading import Options, sample_of
 
 from .actions import COST, HAND, MOST_NAMED, STARTING_COSTS, TARGETS, aim_of
@@ -18,7 +18,7 @@ from .actions.data import fitted
 from .actions.goals import USUAL_BETA, with_a_goal
 from .loading import SERVED, Loader, first_offer, offered
 from .view import View
-from .work import Request, Step, Work
+from .work import LANGUAGE, Request, Step, Work
 
 Link = Mapping[str, Sequence[str]]
 UPLOAD, PARTIAL = "upload", "partial"  # say that there is more than a link can hold
@@ -84,7 +84,7 @@ def _rule_parts(view: View) -> Iterator[tuple[str, object]]:
 
 
 def _parts(view: View) -> Iterator[tuple[str, object]]:
-    work, plan, default = view.work, view.plan, Plan()
+    work, plan, default = view.work, view.plan, Plan(current=view.work.request.current)
     yield from _request_parts(work.request)
     yield from _rule_parts(view)
     aim = aim_of(plan)
@@ -95,13 +95,13 @@ def _parts(view: View) -> Iterator[tuple[str, object]]:
             "fbeta",
         ):
             yield name, "none" if value is None else value
-    yield "pin", work.pinned
     yield SAW_TEST_ROWS, 1 if view.saw_test_rows else None
-    yield "candidate", tuple(f"{each.name}={_edges(each.thresholds)}" for each in work.shortlist)
-    if any(each.segment for each in work.shortlist):
-        yield "candidate_for", tuple(each.segment for each in work.shortlist)
+    yield "candidate", tuple(f"{each.name}={_edges(each.thresholds)}" for each in work.named)
+    if any(each.segment for each in work.named):
+        yield "candidate_for", tuple(each.segment for each in work.named)
     yield ("note", work.note or None) if len(work.note) <= LONGEST_NOTE else (PARTIAL, 1)
-    yield from ((_CHOICE + name, values or ("",)) for name, values in work.choices)
+    for name, values in work.choices:
+        yield name if name == LANGUAGE else _CHOICE + name, values or ("",)
     yield PARTIAL, 1 if work.uploads else None
 
 
@@ -179,6 +179,7 @@ def _plan_of(given: Mapping[str, str]) -> Plan:
 
 def _with_plan(view: View, given: Mapping[str, str]) -> View:
     plan = _plan_of(given)
+    plan = plan if "current" in given else replace(plan, current=view.work.request.current)
     if fitted(plan, view.dataset)[1]:
         raise ValueError(given)
     by = plan.by and view.dataset.table.resolve(plan.by)
@@ -223,11 +224,7 @@ def _standing_in(link: Link, view: View) -> Rule:
 
 
 def _entries_in(link: Link, work: Work, ignored: list[str]) -> Work:
-    pinned, named = None, {}
-    try:
-        pinned = checked_threshold(link["pin"][0]) if "pin" in link else None
-    except InputError:
-        ignored.append("pin")
+    named = {}
     for entry, segment in zip_longest(
         link.get("candidate", ()), link.get("candidate_for", ()), fillvalue=""
     ):
@@ -237,26 +234,44 @@ def _entries_in(link: Link, work: Work, ignored: list[str]) -> Work:
         except InputError:
             ignored.append("candidate")
     choices = (
-        (key.removeprefix(_CHOICE), tuple(v)) for key, v in link.items() if key.startswith(_CHOICE)
+        (key.removeprefix(_CHOICE), tuple(v))
+        for key, v in link.items()
+        if key.startswith(_CHOICE) or key == LANGUAGE
     )
     return replace(
         work,
-        pinned=pinned,
         saw_test_rows=SAW_TEST_ROWS in link,
-        shortlist=tuple(named.values())[:MOST_NAMED],
+        named=tuple(named.values())[:MOST_NAMED],
         note=link.get("note", [""])[0],
         choices=tuple(sorted(choices)),
     )
 
 
+def _migrated(link: Link) -> Link:
+    """Links of 0.1.0 hold today's threshold as a candidate of that name, or as a `pin`."""
+    candidates = list(link.get("candidate", ()))
+    candidates += [
+        f"{'pinned' if _today_in(candidates) else TODAY}={t}" for t in link.get("pin", ())
+    ]
+    if "current" in link or not (today := _today_in(candidates)):
+        return {**link, "candidate": candidates}
+    rest = [each for each in candidates if each != today]
+    return {**link, "candidate": rest, "current": [today.partition("=")[2]]}
+
+
+def _today_in(candidates: Sequence[str]) -> str | None:
+    return next((each for each in candidates if each.startswith(f"{TODAY}=")), None)
+
+
 def open_link(link: Link, loader: Loader) -> Step:
     """What makes no sense, or no longer fits the file, is left out and named."""
     ignored: list[str] = []
+    link = _migrated(link)
     try:
-        view = View(Work(_request_in(link)), loader)
+        view = View(Work.start(_request_in(link)), loader)
         view.check()
     except ValueError:
-        view = View(Work(usual_request(link)), loader)
+        view = View(Work.start(usual_request(link)), loader)
         view.check()
         ignored += [name for name in (*_OPENING, *_OPTIONS, "unset", "columns") if name in link]
     view = _planned(view, _settings_in(link), ignored)

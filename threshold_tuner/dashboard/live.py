@@ -1,24 +1,26 @@
 """The live panel as a Streamlit component."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
 import streamlit as st
 
-from threshold_tuner.metrics import CELLS, GoalNotMet, Region
-from threshold_tuner.model import Rule
+from threshold_tuner.metrics import GoalNotMet, Region, checked_threshold
+from threshold_tuner.model import Named
 from threshold_tuner.panel import Panel, asset
 from threshold_tuner.panel.scripts import panel_script
 from threshold_tuner.text import sentences
 
 from . import actions, cells, header, show, widgets
+from .actions.thresholds import read_threshold
 from .server import PLOTLY_URL
 from .session import current
 from .view import SEGMENT, View
-from .work import Step
+from .work import LANGUAGE, Step
 
 Event = dict[str, Any]
 
@@ -31,6 +33,7 @@ class _Browser:
     held: list[str] = field(default_factory=list)  # the tables that it need not be sent
     answered: int = 0  # the last event taken
     cell: str | None = None  # whose rows it asked for
+    is_leaving: bool = False  # present mode
 
 
 def _browser() -> _Browser:
@@ -52,6 +55,7 @@ def mount(
     thresholds: Mapping[str, float | None],
     react: Callable[[View, Event], Step],
     region: Region | None = None,
+    marks: Sequence[Named] = (),
     **extra: Any,
 ) -> None:
     """Show a panel. `react` turns each thing that the user did there into a step."""
@@ -67,8 +71,10 @@ def mount(
         for event, following in zip_longest(events, events[1:]):
             browser.held, browser.answered = message["held"], event["serial"]
             is_overtaken = following and _moved(event) and _moved(event) == _moved(following)
-            if event.get("action") in CELLS:
-                browser.cell = event["action"]
+            if "open" in event:
+                browser.cell = event["open"]
+            elif event.get("action") == "leave":
+                browser.is_leaving = True
             elif event.get("action") != "resend" and not is_overtaken:
                 visit.do(if_current, event)
         return bool(events)
@@ -79,11 +85,10 @@ def mount(
     # Registered on each run, because the registry belongs to the running server.
     component = st.components.v2.component(
         "threshold_panel",
-        css=asset("panel.css"),
         js=panel_script() + asset("streamlit.js"),
         isolate_styles=False,
     )
-    data = panel.state(thresholds, region) | extra | {"plotly": PLOTLY_URL}
+    data = panel.state(thresholds, region, marks) | extra | {"plotly": PLOTLY_URL}
     data |= {
         "session": browser.session,
         "answered": browser.answered,
@@ -93,16 +98,34 @@ def mount(
     held = component(key=key, data=data, on_message_change=on_message)
     if receive(held.get("message")):  # a newer run cut the callback short
         st.rerun()
+    if browser.is_leaving:
+        browser.is_leaving = False
+        st.switch_page("pages/tune.py")
+    if cell := browser.cell:
+        browser.cell = None
+        cells.dialog(visit.view, cell)
 
 
-def _react(view: View, event: Event) -> Step:
+_NAMING: dict[str, Callable[[View, str], Step]] = {
+    "name": actions.name,
+    "go": actions.go_to_mark,
+    "forget": actions.forget,
+    "language": lambda view, code: actions.remember(view, LANGUAGE, code),
+}
+
+
+def _react(view: View, event: Event, shows_the_test: bool) -> Step:
     is_lower, action = event.get("handle") == "lower", event.get("action")
-    if "value" in event:
-        return actions.move(view, event["value"], is_lower)
-    if "text" in event:
-        return actions.type_threshold(view, str(event["text"]), is_lower)
-    if action in ("pin", "unpin"):
-        return actions.pin(view, action == "pin")
+    if "handle" in event:
+        step = (
+            actions.move(view, event["value"], is_lower)
+            if "value" in event
+            else actions.type_threshold(view, str(event["text"]), is_lower)
+        )
+        is_new = view.of(step.work).rule != view.rule
+        return actions.move_in_view_of_the_test(step) if shows_the_test and is_new else step
+    if action in _NAMING:
+        return _NAMING[action](view, str(event["name"]))
     if action in ("f1", actions.COST):
         return actions.set_aim(view, action)
     return actions.follow(view) if action == "goal" else Step(view.work)
@@ -143,21 +166,30 @@ def segment_picker(view: View) -> None:
             )
 
 
-def threshold_panel(view: View, panel: Panel) -> None:
-    """The panel for the rule that all pages share."""
-    plan, answer, choice, is_band = view.plan, view.answer, view.choice, panel.kind == "band"
-    has_answer = isinstance(answer, Rule) and (answer.shared or view.segment in answer.own)
-    thresholds = {
-        "threshold": view.thresholds.flag,
-        "lower": view.thresholds.review if is_band else None,
-        "pinned": None if is_band else view.work.pinned,
-        "goal": answer.thresholds(view.segment).flag
-        if isinstance(answer, Rule) and has_answer
-        else None,
-    }
-    region = choice.region if choice and choice.goal.targets else None
-    is_plain = plan.is_one_threshold and not plan.goal.targets and not plan.steady
-    mount(panel, thresholds, _react, region, alert=_alert(view), knowsBest=is_plain)
-    if cell := _browser().cell:
-        _browser().cell = None
-        cells.dialog(view, cell)
+def threshold_panel(view: View, panel: Panel, shows_the_test: bool = False, **extra: Any) -> None:
+    """A panel for the rule that all pages share."""
+    plan, choice = view.plan, view.choice
+    handles = {"threshold": view.thresholds.flag, "lower": view.thresholds.review}
+    mount(
+        panel,
+        handles | {"goal": view.answered},
+        partial(_react, shows_the_test=shows_the_test),
+        choice.region if choice and choice.goal.targets else None,
+        view.marks,
+        **{"alert": _alert(view)} | extra,
+        knowsBest=plan.is_one_threshold and not plan.goal.targets and not plan.steady,
+    )
+
+
+def side_panel(view: View, panel: Panel, choice: str, usual: float) -> float:
+    """A panel whose threshold is no part of the rule, and is remembered as a `choice`."""
+
+    def react(view: View, event: Event) -> Step:
+        if "handle" not in event:
+            return Step(view.work)
+        at = event["value"] if "value" in event else read_threshold(event["text"], panel.curve)
+        return actions.remember(view, choice, str(checked_threshold(at)))
+
+    at = panel.curve.on_grid(checked_threshold(view.work.chosen(choice) or usual))
+    mount(panel, {"threshold": at}, react)
+    return at

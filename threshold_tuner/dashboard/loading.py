@@ -39,7 +39,7 @@ class CachedSplit:
     split: Split
     lasting: Memo = field(default_factory=lambda: Memo(32))
     passing: Memo = field(default_factory=lambda: Memo(32))  # a drag must not push out the others
-    panels: Memo = field(default_factory=lambda: Memo(8))
+    panels: Memo = field(default_factory=lambda: Memo(10))
     journals: Memo = field(default_factory=lambda: Memo(4))
     lotteries: Memo = field(default_factory=lambda: Memo(3))  # these two are as large as the scores
     labellings: Memo = field(default_factory=lambda: Memo(4))

@@ -7,6 +7,7 @@ import sys
 import tomllib
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -79,7 +80,9 @@ def _offer(file: str, values: dict[str, Any], options: Options) -> None:
 
     labels = values["labels_file"] and source(values["labels_file"])
     opening = {name: values[name] for name in ("sheet", "encoding", "decimal")}
-    offered[SERVED] = Request(source(file), SERVED, labels, options=options, **opening)
+    offered[SERVED] = Request(
+        source(file), SERVED, labels, options=options, current=values["current"], **opening
+    )
 
 
 def run_server(
@@ -95,8 +98,10 @@ def run_server(
     port = free_port(host, port)
     if file:
         _offer(file, values, options)
+    elif (current := values["current"]) is not None:
+        offered[str(first_offer().name)] = replace(first_offer(), current=current)
     with suppress(Ambiguous):  # bad input stops the command, but a question is left for the page
-        View(Work(first_offer()), Loader()).check()
+        View(Work.start(first_offer()), Loader()).check()
     is_wildcard = host in ("0.0.0.0", "::")
     if is_wildcard and not names:
         names = [socket.gethostname()]

@@ -43,9 +43,16 @@ def write_address(visit: Visit) -> None:
 
 
 def reach_the_browser(key: str) -> None:
-    """Starts any download that is ready. Also keeps the Back button for pages, not for drags."""
+    """Starts any download that is ready, and listens for the key that starts present mode."""
     # Registered on each run, because the registry belongs to the running server.
     component = st.components.v2.component("threshold_browser", js=_SCRIPT)
     with st.container(key=f"tt-hidden-{key}"):
         ready = hand_over(st.session_state.get("downloads", ()))
-        component(key=f"browser {key}", data=ready, on_connected_change=lambda: None)
+        asked = component(
+            key=f"browser {key}",
+            data=ready,
+            on_connected_change=lambda: None,
+            on_present_change=lambda: None,
+        )
+    if asked.get("present"):
+        st.switch_page("pages/present.py")

@@ -1,19 +1,22 @@
 """Showing results. Streamlit reads most strings as Markdown, so users' text goes through here."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
 import streamlit as st
 
-from threshold_tuner.charts.style import Figure
+from threshold_tuner.charts.chart import Chart
+from threshold_tuner.charts.style import literal
 from threshold_tuner.metrics import Array, Message
-from threshold_tuner.panel import templates
+from threshold_tuner.panel import asset, templates
 from threshold_tuner.reading import Table
 from threshold_tuner.reading.formats.writing import as_csv
 from threshold_tuner.text.account import Block
 from threshold_tuner.text.messages import paragraph
 
 from . import widgets
+from .server import PLOTLY_URL
 
 ROWS_SHOWN = 200
 LONGEST_PLAIN_TABLE = 40
@@ -49,12 +52,17 @@ def blocks(items: Iterable[Block]) -> None:
             )
 
 
-def chart(figure: Figure, key: str) -> None:
-    layout = figure["layout"]
-    roomy = layout | {
-        "margin": layout["margin"] | {"autoexpand": True}
-    }  # no markers to keep in place
-    st.plotly_chart(figure | {"layout": roomy}, key=key, config={"displayModeBar": False})
+def chart(found: Chart, key: str, caption: str = "") -> None:
+    """One that no slider moves. The `caption` stands under its title in a download."""
+    # Registered on each run, because the registry belongs to the running server.
+    script = "\n".join(map(asset, ("charts.js", "saving.js", "alone.js")))
+    component = st.components.v2.component("threshold_chart", js=script, isolate_styles=False)
+    markup = templates().get_template("chart.html").render(charts={"alone": found})
+    spec = json.dumps(found.to_json(), allow_nan=False)
+    component(
+        key=key,
+        data={"spec": spec, "markup": markup, "caption": literal(caption), "plotly": PLOTLY_URL},
+    )
 
 
 def rows(table: Table, numbers: Array, key: str) -> None:

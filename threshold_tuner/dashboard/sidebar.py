@@ -1,16 +1,19 @@
 """The data and the goal, which every page shares."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 from threshold_tuner.examples import EXAMPLES
+from threshold_tuner.jobs.today import doubts
 from threshold_tuner.metrics import RATE_TARGETS, SEARCHABLE
 from threshold_tuner.text.figures import TITLES
 
 from . import actions, goal_status, show, widgets
 from .actions import COST, HAND, TARGETS
+from .actions.thresholds import read_threshold
 from .loading import offered
 from .view import View
 from .visit import Visit
@@ -23,7 +26,7 @@ def _data(visit: Visit) -> None:
     known = {work.request.name: work for work in (*history.shelf, history.work)}
     works = [work for work in (history.work, *history.shelf) if not work.request.name]
     works += [
-        known.get(n) or Work(offered[n]) for n in sorted(offered, key=lambda n: n in EXAMPLES)
+        known.get(n) or Work.start(offered[n]) for n in sorted(offered, key=lambda n: n in EXAMPLES)
     ]
     by_title, seen = {}, Counter[str]()
     for work in works:
@@ -36,7 +39,7 @@ def _data(visit: Visit) -> None:
         work = by_title[title]
         return (
             actions.open_request(view, work.request)
-            if work == Work(work.request)
+            if work == Work.start(work.request)
             else actions.go_to(view, work)
         )
 
@@ -45,6 +48,17 @@ def _data(visit: Visit) -> None:
     widgets.upload(
         "Open your predictions", lambda view, file: actions.open_request(view, Request(file))
     )
+
+
+def _today(view: View) -> None:
+    widgets.figure(
+        "Threshold today",
+        widgets.written(view.plan.current),
+        actions.set_current,
+        partial(read_threshold, curve=view.curve),
+        placeholder="to see what would change",
+    )
+    show.messages(doubts(view.sample, view.plan), "warning")
 
 
 def _aim(view: View) -> None:
@@ -108,6 +122,7 @@ def render(visit: Visit) -> None:
         _data(visit)
         with st.container(horizontal=True, horizontal_alignment="right", key="tt-undo"):
             st.button("Undo", on_click=visit.undo, disabled=not visit.history.past, type="tertiary")
+        _today(visit.view)
         _aim(visit.view)
         _targets(visit.view)
         goal_status.render(visit.view)

@@ -1,15 +1,18 @@
 """All that follows from a visitor's work. Every page and every download reads it from here."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from threshold_tuner.jobs import auditing, deciding
+from threshold_tuner.jobs.checking import on_scale
 from threshold_tuner.jobs.choosing import choose, meets_goal, single_choice
 from threshold_tuner.jobs.describing import with_warnings
 from threshold_tuner.jobs.drifting import hints, present
 from threshold_tuner.jobs.evaluating import count
-from threshold_tuner.jobs.results import Present, Result
+from threshold_tuner.jobs.results import Present, Result, Today
+from threshold_tuner.jobs.today import against_today, weeks_of
 from threshold_tuner.jobs.workload import daily_loads
 from threshold_tuner.metrics import Choice, Curve, GoalNotMet, InputError, Load, default_threshold
 from threshold_tuner.model import (
@@ -18,15 +21,15 @@ from threshold_tuner.model import (
     Decision,
     Evaluation,
     Message,
+    Named,
     Outcome,
     Plan,
     Rule,
     Sample,
     Thresholds,
 )
-from threshold_tuner.panel import Panel
-from threshold_tuner.panel.rules import movable, subject_of
-from threshold_tuner.panel.view import Kind
+from threshold_tuner.panel import Panel, Subject
+from threshold_tuner.panel.rules import marks_of, movable, subject_of
 from threshold_tuner.reading import Dataset, sample_for, sample_of
 from threshold_tuner.reading.detect.survey import Survey
 from threshold_tuner.reading.rows import TableRows
@@ -95,7 +98,9 @@ class View:
             except InputError as error:
                 return GoalNotMet([error.message])
 
-        return self.get(("answer", self.plan), search, "Searching every threshold")
+        return self.get(
+            ("answer", replace(self.plan, current=None)), search, "Searching every threshold"
+        )
 
     @property
     def choice(self) -> Choice | None:
@@ -184,7 +189,7 @@ class View:
             return replace(found, meets_goal=self.meets_goal)
 
         found = self.at("decision", build, "Putting the decision together")
-        return replace(found, note=self.work.note, named_thresholds=self.work.shortlist)
+        return replace(found, note=self.work.note, named_thresholds=self.work.named)
 
     @cached_property
     def result(self) -> Result:
@@ -243,6 +248,14 @@ class View:
         return self.rule.thresholds(self.segment)
 
     @property
+    def answered(self) -> float | None:
+        """The slider's threshold in the goal's answer."""
+        answer = self.answer
+        if isinstance(answer, Rule) and (answer.shared or self.segment in answer.own):
+            return answer.thresholds(self.segment).flag
+        return None
+
+    @property
     def question(self) -> str:
         return self.segment if self.plan.per_class else ALL
 
@@ -289,15 +302,48 @@ class View:
         saw = self.saw_test_rows and bool(rule.own)  # the other segments were not set anew
         return self.of(replace(self.work, standing=standing, is_entered=True, saw_test_rows=saw))
 
-    def panel(self, kind: Kind) -> Panel:
-        subject = subject_of(self.rule, self.sample, self.plan, self.evaluation, self.segment)
-        if kind == "tune":  # so that a changed cost redoes nothing that does not depend on it
-            rest = subject.rest and Outcome(subject.rest.point)
-            subject = replace(subject, ledger=None, whole=None, rest=rest)
+    @cached_property
+    def today(self) -> Today | None:
+        """For the class in view."""
+        if self.plan.current is None:
+            return None
+        rows = self.rule, self.sample, self.plan, self.question, self._weeks
+        return self.at(("today", self.question), lambda: against_today(*rows), "Counting")
 
-        def build() -> Panel:
-            return Panel(subject, kind, self.class_names)
+    @property
+    def _weeks(self) -> float | None:
+        return None if self.plan.current is None else weeks_of(self.dataset, self.plan)
 
+    @property
+    def marks(self) -> list[Named]:
+        return marks_of(self.plan.current, self.work.named, self.segment)
+
+    @cached_property
+    def subject(self) -> Subject:
+        return subject_of(
+            self.rule, self.sample, self.plan, self.evaluation, self.segment, self._weeks
+        )
+
+    @cached_property
+    def test_sample(self) -> Sample | None:
+        """None unless there are test rows that can be used."""
+        test = self.data.split.test
+        if not (test and test.curve.rows):
+            return None
+        with suppress(InputError):
+            rows = test.memo.get(
+                ("on scale", *self.rule.questions.items()), lambda: on_scale(self.rule, test)
+            )
+            return sample_for(rows, self.rule, self.plan, self.evaluation.segments)
+        return None
+
+    def panel[Kind: Panel](
+        self, kind: Callable[..., Kind], subject: Subject, *more: Hashable
+    ) -> Kind:
+        """`more` is what its kind takes after the class names."""
         return self.loader.get(
-            self.data.panels, (kind, subject), build, "Counting at every threshold"
+            self.data.panels,
+            (kind, subject, *more),
+            lambda: kind(subject, self.class_names, *more),
+            "Counting at every threshold",
         )

@@ -45,7 +45,7 @@ class Visit:
         earlier = keeper.find((browser, token)) if browser else None
         self.token = token if earlier else secrets.token_urlsafe(9)
         self.history = earlier or History(
-            Work(usual_request(link)), shelf=keeper.uploads_of(browser)
+            Work.start(usual_request(link)), shelf=keeper.uploads_of(browser)
         )
         self.view = View(self.history.work, loader)
         self.is_open, self._is_kept = False, True

@@ -151,11 +151,11 @@ def _choosing(name: str) -> Change:
     return lambda view, new: actions.remember(view, name, new)
 
 
-def remembered(label: str, options: Sequence[str], **settings: Any) -> str:
+def remembered(label: str, options: Sequence[str], name: str = "", **settings: Any) -> str:
     """A choice that only one page cares about. It starts on the first option."""
-    chosen = current().view.work.chosen(label)
+    chosen = current().view.work.chosen(name or label)
     value = chosen if chosen is not None and chosen in options else options[0]
-    pick(label, options, value, _choosing(label), **settings)
+    pick(label, options, value, _choosing(name or label), **settings)
     return value
 
 

@@ -7,6 +7,7 @@ from threshold_tuner.model import Message, Named, Plan, Rule, Target
 from threshold_tuner.reading import Options, Upload
 
 File = Path | Upload
+LANGUAGE = "lang"  # the choice that present mode and the report share
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Request:
     options: Options = field(default_factory=Options)
     target: Target | None = None  # from a decision file, where no options read it the same way
     test_file: Upload | None = None
+    current: float | None = None  # today's threshold, if the server was started with one
 
     @property
     def opening(self) -> tuple[File, File | None, str | None, str | None, str | None]:
@@ -36,12 +38,15 @@ class Work:
     is_entered: bool = (
         False  # the visitor set those, and they do not just wait for a goal to be met
     )
-    saw_test_rows: bool = False  # they were set on rows that have since been set aside
-    pinned: float | None = None
-    shortlist: tuple[Named, ...] = ()
+    saw_test_rows: bool = False  # they were set with the test rows in view
+    named: tuple[Named, ...] = ()  # beside today's, which is the plan's `current`
     note: str = ""
     rival_files: tuple[Upload, ...] = ()
     choices: tuple[tuple[str, tuple[str, ...]], ...] = ()  # of what single pages show
+
+    @classmethod
+    def start(cls, request: Request) -> Work:
+        return cls(request, Plan(by_hand=True, current=request.current))
 
     def chosen(self, name: str) -> str | None:
         return next(iter(dict(self.choices).get(name, ())), None)

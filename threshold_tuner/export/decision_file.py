@@ -62,7 +62,7 @@ def _part(outcome: Outcome | None, evidence: dict[Point, Evidence]) -> dict[str,
 def _file_of(decision: Decision) -> File:
     rule, plan, evaluation = decision.rule, decision.plan, decision.evaluation
     total, segments, one = evaluation.total, evaluation.segments, decision.one_threshold
-    outcomes = filter(None, (total, one, *segments.values()))
+    outcomes = filter(None, (total, one, decision.at_current, *segments.values()))
     evidence = Evidence.of_each(
         [p for each in outcomes for p in (each.point, each.lower, each.between) if p]
     )
@@ -96,6 +96,7 @@ def _file_of(decision: Decision) -> File:
         drift=decision.drift,
         economics=Economics(**{key: getattr(plan, name) for key, name in _ECONOMICS.items()}),
         current=plan.current,
+        at_current=Part(**_part(decision.at_current, evidence)) if decision.at_current else None,
         named_thresholds=decision.named_thresholds,
         scored=None if evaluation.scored is None else dict(evaluation.scored),
         groups=groups,
@@ -140,6 +141,7 @@ def _decision_in(file: File) -> Decision:
         meets_goal=file.meets_goal,
         drift=file.drift,
         one_threshold=groups.one_threshold.outcome if groups and groups.one_threshold else None,
+        at_current=file.at_current.outcome if file.at_current else None,
         named_thresholds=file.named_thresholds,
         note=file.note,
     )

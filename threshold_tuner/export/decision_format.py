@@ -193,6 +193,7 @@ class File(_Strict):
     drift: Moved | None = None
     economics: Economics
     current: float | None = None
+    at_current: Part | None = None
     named_thresholds: tuple[Named, ...] = ()
     fingerprint: str
     evidence: Evidence | None

@@ -1,5 +1,6 @@
 """What a job found, under the public JSON keys. Messages are worded as for the command line."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
@@ -19,9 +20,11 @@ from threshold_tuner.jobs.results import (
     Round,
     Source,
     Standing,
+    Today,
 )
 from threshold_tuner.metrics import CELLS, Bill, GoalNotMet, describe
 from threshold_tuner.model import ALL, Check, Message, Outcome, Plan, Rule, Target
+from threshold_tuner.text.changes import change_text
 from threshold_tuner.text.messages import paragraph, words
 from threshold_tuner.text.over_time import backtest_text, present_text
 from threshold_tuner.text.verdicts import part_text
@@ -101,12 +104,26 @@ def _advice(advice: Advice) -> Json:
     return found | ({"cost_ratio": advice.cost_ratio._asdict()} if advice.cost_ratio else {})
 
 
+def _today(today: Today | None, result: Result, positive: str) -> Json:
+    if not today:
+        return {}
+    change: Json = {"rows": today.change.rows, "weeks": today.weeks, "intervals": {}}
+    for name in ("caught", "flagged", "saved"):
+        estimate = getattr(today.change, name)
+        is_known = estimate and not math.isnan(estimate.value)
+        change[name] = estimate.value if is_known else None
+        change["intervals"] |= {name: [estimate.low, estimate.high]} if is_known else {}
+    change["text"] = change_text(today, positive, result.plan)
+    return {"current": _outcomes([today.outcome])[0], "change": change}
+
+
 def _segments(result: Result) -> dict[str, Json]:
     segments, classes = result.segments, result.classes
     entries = _outcomes(list(segments.values()), [result.rankings[name] for name in segments])
     for name, entry in zip(segments, entries, strict=True):
         entry |= _columns(classes.targets[name] if classes else result.source.target)
         entry |= {"dropped_rows": 0, "warnings": []}
+        entry |= _today(result.today.get(name) if classes else None, result, name)
     return dict(zip(segments, entries, strict=True))
 
 
@@ -137,6 +154,7 @@ def _one_class(result: Result) -> Json:
         zip(("negative", "positive"), result.source.class_names, strict=True)
     )
     found["score_name"] = target and target.score.title
+    found |= _today(result.today.get(ALL), result, result.source.class_names[1])
     if result.unscaled:
         sample = {cell: getattr(result.unscaled, cell) for cell in CELLS}
         found["production"] = {

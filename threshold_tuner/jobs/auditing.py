@@ -25,7 +25,7 @@ def rows_to_audit(decision: Decision, table: Table, options: Options) -> tuple[D
     decision = with_columns(decision, table, options)
     options = replace(options, weight=options.weight or "none")
     label = label_column(decision, table, options) or ""
-    return decision, on_scale(decision, read_as_decided(decision, table, options, label))
+    return decision, on_scale(decision.rule, read_as_decided(decision, table, options, label))
 
 
 def _targets(decision: Decision) -> dict[str, float]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from threshold_tuner.metrics import InputError, flagged_shift
-from threshold_tuner.model import ALL, Decision, Evaluation, Message, Remedy, Sample
+from threshold_tuner.model import ALL, Decision, Evaluation, Message, Remedy, Rule, Sample
 from threshold_tuner.reading import Dataset, Options, Table, sample_for
 from threshold_tuner.reading.detect.amounts import plain_count
 from threshold_tuner.reading.filters import filter_mask
@@ -29,15 +29,15 @@ from .skipping import whatever_was_skipped
 from .workload import at_real_volume
 
 
-def on_scale(decision: Decision, dataset: Dataset) -> Dataset:
+def on_scale(rule: Rule, dataset: Dataset) -> Dataset:
     """Without the rows that `apply` would leave undecided for their scores."""
-    off_scale = decision.rule.off_scale(TableRows(dataset.table, dataset.rows))
+    off_scale = rule.off_scale(TableRows(dataset.table, dataset.rows))
     return dataset.without(off_scale) if off_scale else dataset
 
 
 def confirm(decision: Decision, dataset: Dataset, reuses_rows: bool = False) -> Result:
     """The verdict of other rows. Those that helped to choose a rule can break it, and no more."""
-    dataset = on_scale(decision, dataset)
+    dataset = on_scale(decision.rule, dataset)
     rule, plan, before = decision.rule, at_real_volume(decision, dataset.curve), decision.evaluation
     sample = sample_for(dataset, rule, plan, before.segments)
 

@@ -15,6 +15,7 @@ from threshold_tuner.metrics import (
     Entrant,
     GoalNotMet,
     InputError,
+    Matching,
     Point,
     auc_difference,
     auc_interval,
@@ -22,7 +23,6 @@ from threshold_tuner.metrics import (
     find_drift,
     holm,
     judged_by,
-    matching_points,
     placements,
     tuned_difference,
 )
@@ -64,7 +64,7 @@ def replacement(old: str, curve: Curve, threshold: float, new: Mapping[str, Curv
     keeping = {
         name: {
             what: _kept(curve, at, other, point) if point else None
-            for what, point in matching_points(at, other).items()
+            for what, point in Matching(other).points(at).items()
         }
         for name, other in new.items()
     }

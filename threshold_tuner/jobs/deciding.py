@@ -18,6 +18,7 @@ from .drifting import hints, moved, present
 from .evaluating import count, evaluate, measure
 from .groups import goal_value, one_for_all
 from .results import Result
+from .today import at_current
 from .workload import daily_loads, rows_a_day
 
 ADDED_NAMES = ("flagged", "action")  # how the columns that a decision adds begin
@@ -68,6 +69,7 @@ def decide(rule: Rule, sample: Sample, plan: Plan, provenance: Provenance) -> De
         evaluation=count(rule, sample, plan),
         provenance=replace(provenance, rows_a_day=rows_a_day(sample.any_curve, plan)),
         drift=moved(rule, sample, plan),
+        at_current=at_current(sample, plan),
         one_threshold=measure(sample.whole(plan), one) if one else None,
     )
 

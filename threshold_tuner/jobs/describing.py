@@ -37,10 +37,12 @@ from threshold_tuner.model import (
     Thresholds,
 )
 from threshold_tuner.reading import Dataset, sample_of
+from threshold_tuner.reading.dates import in_date_order
 from threshold_tuner.reading.splits import mention_splits
 
 from .evaluating import count
 from .results import Advice, Classes, CostRatio, Extremes, Ranking, Result, Source
+from .today import against_today, doubts, weeks_of
 
 
 def with_warnings(result: Result, *warnings: Message) -> Result:
@@ -126,7 +128,12 @@ def describe(
     dataset: Dataset, sample: Sample, plan: Plan, rule: Rule | None, evaluation: Evaluation | None
 ) -> Result:
     """With no rule and evaluation, each row of a multiclass file takes its highest score."""
-    source, segments = Source.of(dataset), sample.segments(plan)
+    source, segments, today = Source.of(dataset), sample.segments(plan), {}
+    if rule and plan.current is not None:
+        weeks = weeks_of(dataset, plan)
+        found = {name: against_today(rule, sample, plan, name, weeks) for name in rule.questions}
+        today = {name: each for name, each in found.items() if each}
+        source = replace(source, warnings=[*source.warnings, *doubts(sample, plan)])
     if plan.per_class:
         first = next(iter(segments.values())).curve
         classes = _classes(dataset, first)
@@ -139,13 +146,15 @@ def describe(
             evaluation=evaluation,
             rankings=rankings,
             classes=classes,
+            today=today,
         )
     assert rule and evaluation and evaluation.total
     whole, gaps = sample.whole(plan), []
     rankings = {name: Ranking.of(segment.curve) for name, segment in segments.items()}
     if points := {name: outcome.point for name, outcome in evaluation.segments.items()}:
         small = {name for name, ranking in rankings.items() if ranking.is_too_small}
-        rankings = {name: rankings[name] for name in by_gap(points, evaluation.total.point, small)}
+        order = in_date_order(points) or by_gap(points, evaluation.total.point, small)
+        rankings = {name: rankings[name] for name in order}
         judged = {name: point for name, point in points.items() if name not in small}
         gaps = largest_gaps(judged, _correlations(rule, sample, plan))
     real = count(rule, sample, Plan()).total if plan.is_production else None
@@ -156,6 +165,7 @@ def describe(
         evaluation=evaluation,
         rankings={ALL: Ranking.of(whole.curve), **rankings},
         gaps=gaps,
+        today=today,
         extremes=extremes(whole.ledger),
         unscaled=real.point if real else None,
         flags=() if whole.curve.rows else _spread_of_flags(whole.curve),
@@ -194,5 +204,6 @@ def look_at(
             groups.names[code]: _look_at_classes(dataset.subset(rows), per_class, at)
             for code, (rows, _) in dataset.curve.split(groups.codes, len(groups.names)).items()
         }
+        by_group = {name: by_group[name] for name in in_date_order(by_group) or by_group}
         result = replace(result, classes=replace(result.classes, by_group=by_group))
     return result

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from numbers import Real
 from typing import Any
 
-from threshold_tuner.metrics import CELLS, InputError, Limit
+from threshold_tuner.metrics import CELLS, InputError, Limit, checked_threshold
 from threshold_tuner.model import Plan, Price
 from threshold_tuner.reading.tables.numbers import typed_number
 
@@ -58,6 +58,8 @@ def make_plan(base: Plan | None = None, /, **given: Any) -> Plan:
             given[name] = float(limit)
         if volume is None and isinstance(limit, Real) and 0 < float(limit) < 1:
             given[name] = f"{100 * float(limit):.12g}%"
+    if given.get("current") is not None:
+        given["current"] = checked_threshold(given["current"])
     if given.get("beta", 1) != 1 and not given.get("maximize"):
         given["maximize"] = "fbeta"
     prices = {name: given.get(name, getattr(base, name, None)) for name in _PRICES}

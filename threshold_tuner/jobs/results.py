@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from threshold_tuner.metrics import (
+    Change,
     ClassReport,
     Curve,
     Difference,
@@ -128,6 +129,15 @@ class Present:
     whole_period_latest: Outcome | None
 
 
+class Today(NamedTuple):
+    """What the threshold in use does, and what a rule changes."""
+
+    outcome: Outcome
+    change: Change
+    is_band: bool = False  # so that its reviews count as flags
+    weeks: float | None = None  # that the rows amount to
+
+
 @dataclass(frozen=True, kw_only=True)
 class Classes:
     """The classes of a file. With one per row, `matrix` takes each row's highest score."""
@@ -160,6 +170,7 @@ class Result:
     one_threshold: Outcome | None = None
     advice: Advice | None = None
     present: Present | None = None
+    today: Mapping[str, Today] = field(default_factory=dict)  # under ALL, or by class
     loads: Mapping[Counted, Load] = field(default_factory=dict)
     test: Result | None = None
 

@@ -12,7 +12,7 @@ from .columns import (
     Target,
     compute_scores,
 )
-from .decision import Decision, Filters, Label, Moved, Named, Provenance
+from .decision import TODAY, Decision, Filters, Label, Moved, Named, Provenance
 from .evaluation import SHARING, Check, Counted, Evaluation, Outcome
 from .memo import Memo
 from .plan import PER_ROW, Plan, Price
@@ -26,6 +26,7 @@ __all__ = [
     "MISSING_GROUP",
     "PER_ROW",
     "SHARING",
+    "TODAY",
     "Check",
     "Counted",
     "Decision",

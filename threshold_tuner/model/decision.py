@@ -10,6 +10,7 @@ from .rule import ALL, Rule, Thresholds
 
 Label = bool | int | float | str
 Filters = tuple[tuple[str, str], ...]
+TODAY = "today"  # the name of the plan's `current` among the named thresholds
 
 
 @dataclass(frozen=True)
@@ -62,5 +63,6 @@ class Decision:
     meets_goal: bool = True
     drift: Moved | None = None
     one_threshold: Outcome | None = None  # with groups: what one rule for all of them would do
+    at_current: Outcome | None = None  # what the threshold in use today does; classes have none
     named_thresholds: tuple[Named, ...] = ()  # the others that were considered
     note: str = ""

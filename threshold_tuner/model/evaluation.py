@@ -1,7 +1,7 @@
 """What a rule does on a sample."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import add
 from typing import Literal
@@ -46,6 +46,10 @@ class Outcome:
     @property
     def reviewed(self) -> Point:
         return self.between or reviewed(self.held, self.point)
+
+    def as_band(self) -> Outcome:
+        """One threshold is a band that reviews nothing."""
+        return replace(self, lower=self.held)
 
     def counting(self, rows: Counted) -> Point:
         """The matrix in which these rows count as flagged."""

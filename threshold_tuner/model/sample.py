@@ -52,7 +52,7 @@ class Sample:
     @cached_property
     def copies(self) -> Memo:
         """For copies of the rows, which are large."""
-        return Memo(3)
+        return Memo(4)
 
     @cached_property
     def _priced(self) -> Memo:
@@ -135,6 +135,27 @@ class Sample:
         return self.curve(plan, next(iter(self.curves))).rescored(
             self.sent(rule, rows).astype("f4")
         )
+
+    def moving(
+        self, rule: Rule, plan: Plan, segment: str = ALL, rows: Counted = "flagged"
+    ) -> Curve:
+        """The whole rule, as a curve of one segment's threshold: other groups are pinned far out.
+
+        Under ALL, the groups without thresholds of their own move.
+        """
+        curve = self.curve(plan, segment if rule.is_per_class else ALL)
+        if not (self.groups and rule.own):
+            return curve
+        names, codes = self.groups.names, self.groups.codes
+        moves = [name == segment if segment else name not in rule.own for name in names]
+        settled = [None if m else rule.thresholds(n) for n, m in zip(names, moves, strict=True)]
+
+        def build() -> Curve:
+            far = np.finfo(curve.scores.dtype).max
+            pinned = np.where(self.sent(rule, rows), far, -far)
+            return curve.rescored(np.where(np.array(moves)[codes], curve.scores, pinned))
+
+        return self.copies.get((curve, rule.is_band and rows, *settled), build)
 
     def since(self, day: np.datetime64) -> Sample:
         """The rows from that day on."""

@@ -6,16 +6,30 @@ function addElement(parent, tag, className) {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }));
 }
 
+function loadPlotly(src) {
+  return (window.plotlyLoaded ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src, onerror: reject });
+    script.onload = () => resolve(window.Plotly);
+    document.head.append(script);
+  }));
+}
+
 class LiveChart {
   constructor(box, { figure, markers }, plotly) {
     Object.assign(this, { box, figure, plotly });
     this.plot = addElement(box, "div", "tt-plot");
     this.overlay = addElement(box, "div", "tt-overlay");
-    this.markers = markers.map(([x, y]) => {
-      const shape = y ? "tt-dot" : "tt-line";
-      const pinned = addElement(this.overlay, "i", `${shape} tt-pinned`);
-      return { x, y, pinned, current: addElement(this.overlay, "i", shape) };
+    this.markers = markers.map((marker) => {
+      const shape = marker.low ? "tt-dot tt-bead" : marker.y ? "tt-dot" : "tt-line";
+      const add = (className) => addElement(this.overlay, "i", className);
+      const [range, today, dot] = [marker.low && add("tt-whisker"), !marker.colour && add(`${shape} tt-today`), add(shape)];
+      for (const element of [range, dot]) if (element && marker.colour) element.style.color = marker.colour;
+      return { ...marker, range, today, dot };
     });
+    // Dragging on it moves the slider, where its first marker follows that.
+    this.isDraggable = typeof markers[0]?.x === "string";
+    box.classList.toggle("tt-draggable", this.isDraggable);
+    if (figure.layout.height) box.parentElement.style.height = `${figure.layout.height + 24}px`;
     this.observer = new ResizeObserver(() => this.draw());
     this.observer.observe(box);
   }
@@ -42,17 +56,20 @@ class LiveChart {
   }
 
   place(element, { x, y }, read) {
-    const left = read ? this.share("xaxis", read(x)) : NaN;
+    const left = read ? this.share("xaxis", typeof x === "string" ? read(x) : x) : NaN;
     const bottom = read && y ? this.share("yaxis", read(y)) : 0;
     element.hidden = !(left >= 0 && left <= 1 && bottom >= 0 && bottom <= 1);
     element.style.left = `${100 * left}%`;
     if (y) element.style.bottom = `${100 * bottom}%`;
   }
 
-  paint(read, readPinned) {
+  paint(read, readToday) {
     for (const marker of this.markers) {
-      this.place(marker.current, marker, read);
-      this.place(marker.pinned, marker, readPinned);
+      this.place(marker.dot, marker, read);
+      if (marker.today) this.place(marker.today, marker, readToday);
+      if (!marker.range) continue;
+      this.place(marker.range, { x: marker.x, y: marker.low }, read);
+      marker.range.style.top = `${100 - 100 * this.share("yaxis", read(marker.high))}%`;
     }
   }
 

@@ -1,11 +1,21 @@
 """The panel for one segment of a rule."""
 
-import numpy as np
+from collections.abc import Iterable
+from functools import partial
 
-from threshold_tuner.metrics import Curve
-from threshold_tuner.model import ALL, Evaluation, Outcome, Plan, Rule, Sample
+from threshold_tuner.model import (
+    ALL,
+    TODAY,
+    Evaluation,
+    Named,
+    Outcome,
+    Plan,
+    Rule,
+    Sample,
+    Thresholds,
+)
 
-from .subject import Subject
+from .subject import Baseline, Subject
 
 
 def movable(rule: Rule, evaluation: Evaluation) -> list[str]:
@@ -14,32 +24,43 @@ def movable(rule: Rule, evaluation: Evaluation) -> list[str]:
     return own + [ALL] * (not own or len(own) < len(evaluation.segments))
 
 
-def _pinned(rule: Rule, sample: Sample, curve: Curve, moved: list[str]) -> Curve:
-    assert sample.groups
-    far, is_moved = np.finfo(curve.scores.dtype).max, np.isin(sample.groups.names, moved)
-    settled = np.where(sample.sent(rule, "flagged"), far, -far)
-    return curve.rescored(np.where(is_moved[sample.groups.codes], curve.scores, settled))
+def _baseline(
+    rule: Rule, sample: Sample, plan: Plan, segment: str, weeks: float | None
+) -> Baseline | None:
+    if plan.current is None:
+        return None
+    whole = sample.segments(plan)[segment] if rule.is_per_class else sample.whole(plan)
+    is_split = rule.grouping and rule.own
+    moving = sample.moving(rule, plan, segment, "reviewed or blocked") if is_split else whole.curve
+    return Baseline(plan.current, whole.curve, whole.ledger, moving, weeks)
 
 
 def subject_of(
-    rule: Rule, sample: Sample, plan: Plan, evaluation: Evaluation, segment: str
+    rule: Rule,
+    sample: Sample,
+    plan: Plan,
+    evaluation: Evaluation,
+    segment: str,
+    weeks: float | None = None,
 ) -> Subject:
     """Every figure is the whole rule's. Classes overlap, so each is shown on its own."""
+    subject = partial(
+        Subject, is_band=rule.is_band, today=_baseline(rule, sample, plan, segment, weeks)
+    )
     if rule.is_per_class:
         part = sample.segments(plan)[segment]
-        return Subject(part.curve, part.ledger)
+        return subject(part.curve, part.ledger)
     whole = sample.whole(plan)
     moved = [segment] if segment else [name for name in evaluation.segments if name not in rule.own]
     rest = [outcome for name, outcome in evaluation.segments.items() if name not in moved]
     if not rest:
-        return Subject(whole.curve, whole.ledger)
-    part = sample.pooled(moved, plan)
-    others, pinned = Outcome.sum(rest, rest[0].thresholds), None
-    if whole.curve.units:
-        settled = [
-            (name, rule.thresholds(name)) for name in evaluation.segments if name not in moved
-        ]
-        pinned = sample.copies.get(
-            (whole.curve, *settled), lambda: _pinned(rule, sample, whole.curve, moved)
-        )
-    return Subject(part.curve, part.ledger, others, whole.ledger, pinned)
+        return subject(whole.curve, whole.ledger)
+    part, others = sample.pooled(moved, plan), Outcome.sum(rest, rest[0].thresholds)
+    pinned = sample.moving(rule, plan, segment) if whole.curve.units else None
+    return subject(part.curve, part.ledger, others, whole.ledger, pinned)
+
+
+def marks_of(current: float | None, named: Iterable[Named], segment: str) -> list[Named]:
+    """Those that belong on this segment's track. One that was named for all rows fits any."""
+    today = [] if current is None else [Named(TODAY, Thresholds(current))]
+    return today + [each for each in named if each.segment in (ALL, segment)]

@@ -7,7 +7,12 @@ from .view import asset
 
 
 def panel_script() -> str:
-    return "\n".join(map(asset, ("stops.js", "charts.js", "panel.js")))
+    return "\n".join(
+        map(
+            asset,
+            ("stops.js", "numbers.js", "charts.js", "saving.js", "track.js", "tour.js", "panel.js"),
+        )
+    )
 
 
 def plotly_path() -> Path:

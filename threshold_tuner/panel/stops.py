@@ -12,22 +12,29 @@ from threshold_tuner.metrics import (
     FALSE_POSITIVE_RATE,
     METRICS,
     Array,
+    Counts,
     Curve,
+    Metric,
     beside,
+    change_from,
+    divide,
+    flag,
     interval,
     lift,
     majority_accuracy,
     spread_cuts,
     threshold_in_gap,
 )
+from threshold_tuner.text.changes import change_values, weekly_values
 from threshold_tuner.text.figures import rounded
 
-from .subject import Subject
+from .subject import Baseline, Subject
 
 EVERY_CUT = 3000
 WHEN_THINNED = 1600
 ROUND_NUMBERS = 500
 NEIGHBOURS = 30
+ENDS = ("", "_low", "_high")
 
 
 def choose_stops(curve: Curve, scale: Scale) -> Array:
@@ -50,13 +57,39 @@ def neighbours(curve: Curve, threshold: float) -> list[float]:
     return curve.shorten(cuts[max(middle - NEIGHBOURS, 0) : middle + NEIGHBOURS])
 
 
+def rate_columns(name: str, metric: Metric, counts: Counts) -> dict[str, Array]:
+    """A metric and its interval, as they are shown."""
+    values = metric(counts), *interval(metric, counts)
+    with np.errstate(over="ignore"):
+        return {
+            name + end: rounded(v).astype(np.float32) for end, v in zip(ENDS, values, strict=True)
+        }
+
+
+def _class_shares(counts: Counts) -> dict[str, Array]:
+    tn, fp, fn, tp = counts.known
+    return {
+        "tn": divide(tn, tn + fp),
+        "fp": divide(fp, tn + fp),
+        "fn": divide(fn, fn + tp),
+        "tp": divide(tp, fn + tp),
+    }
+
+
+def change_columns(today: Baseline, is_band: bool, thresholds: Array) -> dict[str, Array]:
+    """A band's saving depends on both of its handles, so that is left to a sum of columns."""
+    was = flag(today.whole.scores, today.threshold)
+    change = change_from(was, today.moving, thresholds, None if is_band else today.ledger)
+    return change_values(change) | (weekly_values(change, today.weeks) if today.weeks else {})
+
+
 def columns_at(subject: Subject, scale: Scale, thresholds: Array) -> dict[str, Array]:
     curve, ledger, counts = subject.curve, subject.ledger, subject.counts(thresholds)
     columns = dict(zip(CELLS, counts.matrix, strict=True))
     estimates = zip(CELLS, counts.known, strict=True)
     columns |= {f"all_{name}": np.round(cell) for name, cell in estimates}
-    columns |= dict(zip(("below", "above"), curve.gaps(thresholds), strict=True))
     columns |= {"threshold": thresholds, "flagged": counts.flagged}
+    columns |= {"above": curve.gaps(thresholds)[1]}  # the lowest score that is flagged
     columns |= {"position": scale.position(thresholds).astype(np.float32)}
     # What a band's lower edge sees: the other groups' reviews come on top of their flags.
     lower = counts
@@ -67,9 +100,14 @@ def columns_at(subject: Subject, scale: Scale, thresholds: Array) -> dict[str, A
     shown = {"false_positive_rate": FALSE_POSITIVE_RATE(counts), "lift": lift(counts)}
     lead = METRICS["accuracy"](counts) - majority_accuracy(subject.counts(np.inf))
     shown["lead_over_guessing"] = np.where(lead > 1e-12, lead, np.nan)
+    shown |= {f"share_{cell}": share for cell, share in _class_shares(counts).items()}
+    if subject.is_band:  # unrounded, as a review's share is a difference
+        for prefix, each in (("part", counts), ("wide_part", lower)):
+            columns |= {f"{prefix}_{cell}": share for cell, share in _class_shares(each).items()}
     for name, metric in METRICS.items():
-        low, high = interval(metric, counts)
-        shown |= {name: metric(counts), f"{name}_low": low, f"{name}_high": high}
+        columns |= rate_columns(name, metric, counts)
+    if subject.today:
+        columns |= change_columns(subject.today, subject.is_band, thresholds)
     if ledger:
         money, rest, (nothing, everything) = (
             subject.money(thresholds),

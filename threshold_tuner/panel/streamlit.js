@@ -3,20 +3,11 @@
 const TABLES_KEPT = 8;
 const tables = new Map();
 const mounted = new WeakMap();
-let plotly, session;
+let session;
 let events = [];
 let serial = 0;
 
-function loadPlotly(src) {
-  return new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src, onerror: reject });
-    script.onload = () => resolve(window.Plotly);
-    document.head.append(script);
-  });
-}
-
 export default function ({ data, parentElement, setStateValue }) {
-  plotly ??= loadPlotly(data.plotly);
   if (data.table && !tables.has(data.id)) tables.set(data.id, JSON.parse(data.table));
   if (tables.size > TABLES_KEPT) tables.delete(tables.keys().next().value);
   // Streamlit keeps only the latest message, so each repeats the events that are still unanswered.
@@ -35,14 +26,16 @@ export default function ({ data, parentElement, setStateValue }) {
   if (!tables.has(data.id)) {
     send({ action: "resend" });
   } else {
-    if (panel?.table !== tables.get(data.id)) {
+    const earlier = panel?.table !== tables.get(data.id) && (panel ?? {});
+    if (earlier) {
       panel?.remove();
-      panel = new LivePanel(parentElement, tables.get(data.id), plotly, send);
+      panel = new LivePanel(parentElement, tables.get(data.id), loadPlotly(data.plotly), send);
       mounted.set(parentElement, panel);
     }
     panel.send = send;
     panel.update(data, events.length > 0);
-  }
+    if (earlier) panel.takeOver(earlier);
+}
   return () => {
     mounted.get(parentElement)?.remove();
     mounted.delete(parentElement);

@@ -12,6 +12,17 @@ _NO_BILL = Bill(0, 0, 0, 0)
 
 
 @dataclass(frozen=True)
+class Baseline:
+    """The threshold in use today, for every row."""
+
+    threshold: float
+    whole: Curve
+    ledger: Ledger | None
+    moving: Curve  # the same rows under the whole rule, by the slider's lowest threshold
+    weeks: float | None = None
+
+
+@dataclass(frozen=True)
 class Subject:
     curve: Curve
     ledger: Ledger | None = None
@@ -19,6 +30,14 @@ class Subject:
     whole: Ledger | None = None  # of all the rows, when there is a rest
     # All the rows, with the rest's scores pinned far out, where units reach across groups.
     pinned: Curve | None = None
+    is_band: bool = False
+    today: Baseline | None = None
+
+    @property
+    def without_costs(self) -> Subject:
+        """So that a changed cost redoes nothing that does not depend on it."""
+        rest = self.rest and Outcome(self.rest.point, self.rest.lower)
+        return self if self.today else replace(self, ledger=None, whole=None, rest=rest)
 
     def counts(self, thresholds: ArrayLike) -> Counts:
         counts = self.curve.counts(thresholds)

@@ -3,38 +3,50 @@
 import json
 import re
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from threshold_tuner.charts import curves, value
+from threshold_tuner.charts import picture
+from threshold_tuner.charts.chart import Chart
 from threshold_tuner.charts.scale import Scale
-from threshold_tuner.charts.style import COLOURS, Figure
+from threshold_tuner.charts.style import COLOURS
 from threshold_tuner.metrics import (
     METRICS,
     Array,
+    Curve,
     Goal,
     Region,
     best_threshold,
     majority_accuracy,
 )
-from threshold_tuner.text import figures, sentences
+from threshold_tuner.model import TODAY, Named
+from threshold_tuner.text import changes, figures, sentences
+from threshold_tuner.text.captions import captions
+from threshold_tuner.text.filling import Sentence
+from threshold_tuner.text.languages import ENGLISH, Language
 
+from . import plots
 from .stops import choose_stops, columns_at, neighbours, packed
 from .subject import Subject
 
-Kind = Literal["tune", "costs", "band", "abstain"]
 _FOLDER = Path(__file__).parent
 POINTS_DRAWN = 600
+STYLES = ("text.css", "panel.css", "track.css", "rates.css", "present.css")
 
 
 @cache
 def asset(name: str) -> str:
     return (_FOLDER / name).read_text(encoding="utf-8")
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, default=asdict, allow_nan=False, separators=(",", ":"))
 
 
 @cache
@@ -46,101 +58,128 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"figures": figures, "sentences": sentences, "METRICS": METRICS}
+    environment.globals |= {
+        "figures": figures,
+        "sentences": sentences,
+        "changes": changes,
+        "METRICS": METRICS,
+    }
+    environment.filters |= {
+        "json": _as_json,
+        "cells": lambda text: " ".join(set(re.findall(r"{(\w\w)}", text))),
+    }
     return environment
 
 
-def _chart(figure: Figure, *markers: tuple[str, str | None]) -> dict[str, Any]:
-    """A marker is the columns that place it; with no second column it is a vertical line."""
-    return {"figure": figure, "markers": markers}
-
-
 class Panel:
+    """Tune's. Each other kind has its own template, and may add columns and charts."""
+
+    kind = "tune"
+    moves_the_band = False  # whether a band's lower threshold has a handle
+
     def __init__(
         self,
         subject: Subject,
-        kind: Kind = "tune",
         names: tuple[object, object] | None = None,
+        words: Language = ENGLISH,
     ) -> None:
-        curve, ledger = subject.curve, subject.ledger
-        self.subject, self.curve, self.kind, self.ledger = subject, curve, kind, ledger
-        self.names = sentences.nouns(*(names or (curve.neg_label, curve.pos_label)))
-        self.scale = Scale(curve)
+        self.subject, self.curve, self.words = subject, subject.curve, words
+        negative, positive = names or (self.curve.neg_label, self.curve.pos_label)
+        self.names = {
+            "negative": changes.class_name(negative, False, words),
+            "positive": changes.class_name(positive, True, words),
+        }
+        self.scale = Scale(self.curve)
         self.id = secrets.token_hex(8)
-        self.best: float | None = None
-        if curve.has_both_classes and not curve.is_blind and kind in ("tune", "costs"):
-            self.best = best_threshold(curve, Goal(), None if kind == "tune" else ledger).threshold
-        self.stops = np.union1d(
-            choose_stops(curve, self.scale), [] if self.best is None else [self.best]
-        )
 
-    def _drawn(self) -> Array:
+    @property
+    def has_two_handles(self) -> bool:
+        return self.moves_the_band and self.subject.is_band
+
+    @cached_property
+    def best(self) -> float | None:
+        """Where the button for the best goes."""
+        if self.curve.has_both_classes and not self.curve.is_blind:
+            return best_threshold(self.curve, Goal()).threshold
+        return None
+
+    def landmarks(self) -> list[float | None]:
+        """Thresholds that have to be among the stops."""
+        return [self.best]
+
+    def other_curves(self) -> list[Curve]:
+        """Of any other rows that follow the same threshold."""
+        return []
+
+    @cached_property
+    def stops(self) -> Array:
+        landmarks = [each for each in self.landmarks() if each is not None]
+        return np.union1d(choose_stops(self.curve, self.scale), landmarks)
+
+    def drawn(self) -> Array:
         """Descending thresholds for the charts. The top of a curve is jagged, so it is all kept."""
         stops = self.stops[::-1]
-        changes = np.flatnonzero(np.diff(self.curve.counts(stops).flagged, prepend=-1, append=-1))
-        kept = np.union1d(changes[:-1], changes[1:] - 1)
+        steps = np.flatnonzero(np.diff(self.curve.counts(stops).flagged, prepend=-1, append=-1))
+        kept = np.union1d(steps[:-1], steps[1:] - 1)
         if len(kept) > POINTS_DRAWN:
             kept = np.union1d(
                 kept[:150], kept[np.linspace(0, len(kept) - 1, POINTS_DRAWN - 150).astype(int)]
             )
-        return np.union1d(stops[kept], [] if self.best is None else [self.best])[::-1]
+        return np.union1d(stops[kept], [t for t in self.landmarks() if t is not None])[::-1]
 
-    def charts(self) -> dict[str, dict[str, Any]]:
-        drawn, scale = self._drawn(), self.scale
-        counts, positions = self.subject.counts(drawn), scale.position(drawn)
-        line = ("position", None)
-        if self.kind == "abstain":
-            return {
-                "main": _chart(curves.accuracy_by_coverage(counts), ("flagged_rate", "precision"))
-            }
-        scores = curves.distribution(self.curve, scale, self.names)
-        if self.kind == "band":
-            return {"main": _chart(scores, line, ("lower.position", None))}
-        if self.curve.is_blind:
-            known = ["precision"] * bool(self.curve.rows) + ["flagged_rate"]
-            rates = curves.against_threshold(counts, positions, scale, known)
-            return {"main": _chart(rates, line), "scores": _chart(scores, line)}
-        if self.kind == "tune" or not self.ledger:
-            return {
-                "main": _chart(curves.precision_recall(counts), ("recall", "precision")),
-                "scores": _chart(scores, line),
-                "metrics": _chart(curves.against_threshold(counts, positions, scale), line),
-                "roc": _chart(curves.roc(counts), ("false_positive_rate", "recall")),
-            }
-        cost = self.subject.money(drawn).total
-        cheapest = float(positions[cost.argmin()]), float(cost.min())
-        charts = {
-            "main": _chart(
-                value.cost_curve(
-                    positions, cost, cheapest, self.subject.extremes, scale, self.unit
-                ),
-                line,
-                ("position", "cost"),
-            ),
-            "gain": _chart(value.gain(counts), ("flagged_rate", "recall")),
-            "lift": _chart(value.lift_curve(counts), ("flagged_rate", "lift")),
-        }
-        if self.curve.is_probability and not self.subject.rest:
-            charts["benefit"] = _chart(
-                value.decision_curve(counts, positions, scale), line, ("position", "net_benefit")
-            )
-        return charts
+    def charts(self) -> dict[str, Chart]:
+        return plots.for_tuning(self.subject, self.scale, self.drawn())
+
+    def columns(self, thresholds: Array) -> dict[str, Array]:
+        """At ascending thresholds. Two stops are twins if no row at all lies between them."""
+        columns = columns_at(self.subject, self.scale, thresholds)
+        gaps = [curve.gaps(thresholds) for curve in (self.curve, *self.other_curves())]
+        columns["twins_from"] = np.max([below for below, _ in gaps], axis=0)
+        columns["twins_to"] = np.min([above for _, above in gaps], axis=0)
+        return columns
 
     @property
-    def unit(self) -> str:
-        return " a day" if self.curve.volume else ""
-
-    def _markup(self, columns: Iterable[str]) -> str:
-        counts = self.subject.counts(np.inf)
-        return (
-            templates()
-            .get_template(
-                "blind.html" if self.curve.is_blind and self.kind == "tune" else f"{self.kind}.html"
+    def lead(self) -> Sentence:
+        subject, today, saved = self.subject, self.subject.today, None
+        if today and today.ledger:
+            saved = (
+                "today.cost -lower.lower_part -upper_part" if subject.is_band else "change_saved"
             )
+        shape = changes.Shape(subject.is_band, bool(self.curve.volume))
+        counts, current = subject.counts(np.inf), today.threshold if today else None
+        return changes.lead(self.words, counts, self.names["positive"], shape, current, saved)
+
+    def _today(self) -> dict[str, Array]:
+        """A stop of its own, as with groups no place on the slider is today's rule."""
+        if not (today := self.subject.today):
+            return {}
+        alone = replace(today, moving=today.whole)
+        whole = Subject(today.whole, today.ledger, is_band=self.subject.is_band, today=alone)
+        return columns_at(whole, self.scale, np.array([today.threshold]))
+
+    @cached_property
+    def _table(self) -> tuple[str, list[str]]:
+        columns, counts, said = (
+            self.columns(self.stops),
+            self.subject.counts(np.inf),
+            captions(self.words),
+        )
+        halves, names = picture.halves(self.curve, self.scale), said | self.names
+        named = {names[side]: half for side, half in halves.items()}
+        charts = self.charts() | {
+            "picture": picture.picture(named, self.scale, self.subject.is_band)
+        }
+        is_blind = self.curve.is_blind and self.kind == "tune"
+        markup = (
+            templates()
+            .get_template("blind.html" if is_blind else f"{self.kind}.html")
             .render(
                 panel=self,
                 counts=counts,
                 columns=set(columns),
+                charts=charts,
+                halves=halves,
+                said=names,
                 colours=COLOURS,
                 majority_accuracy=majority_accuracy(counts),
                 commoner=self.names[
@@ -148,25 +187,27 @@ class Panel:
                 ],
             )
         )
-
-    @cached_property
-    def _table(self) -> tuple[str, list[str]]:
-        columns = columns_at(self.subject, self.scale, self.stops)
-        markup, charts = self._markup(columns), self.charts()
-        words = set(
-            re.findall(r"\w+", markup + str([chart["markers"] for chart in charts.values()]))
-        )
-        used = [
-            name for name in columns if name in words | {"threshold", "position", "below", "above"}
-        ]
+        drawn = {name: chart.to_json() for name, chart in charts.items()}
+        terms = str([(chart["markers"], chart["rows"]) for chart in drawn.values()])
+        wanted = {
+            *re.findall(r"\w+", markup + terms),
+            "threshold",
+            "position",
+            "above",
+            "twins_from",
+            "twins_to",
+        }
+        used = [name for name in columns if name in wanted]
         table = {
             "markup": markup,
-            "charts": charts,
+            "charts": drawn,
             "stops": packed({name: columns[name] for name in used}),
+            "today": packed({name: v for name, v in self._today().items() if name in wanted}),
             "best": self.best,
             "isFloat32": bool(self.curve.scores.dtype == np.float32),
+            "language": [self.words.code, self.words.marks],
         }
-        return json.dumps(table, allow_nan=False, separators=(",", ":")), used
+        return _as_json(table), used
 
     @property
     def table(self) -> str:
@@ -181,21 +222,65 @@ class Panel:
         spans = self.scale.position(ends).reshape(-1, 2)[:, ::-1]
         return list(np.unique(spans.round(3), axis=0).tolist())
 
+    def _columns_at(self, thresholds: Sequence[float]) -> dict[str, Any]:
+        columns = self.columns(np.unique(thresholds))
+        return packed({name: columns[name] for name in self._table[1]})
+
     def state(
-        self, thresholds: Mapping[str, float | None], region: Region | None = None
+        self,
+        thresholds: Mapping[str, float | None],
+        region: Region | None = None,
+        marks: Sequence[Named] = (),
     ) -> dict[str, Any]:
-        """The small part: where `threshold`, `lower`, `pinned` and `goal` are, with their stops."""
+        """The small part: where `threshold`, `lower`, `goal` and marks are, with their stops."""
         given = {name: t for name, t in thresholds.items() if t is not None}
-        near = [
-            t
-            for name in ("threshold", "lower")
-            if name in given
-            for t in neighbours(self.curve, given[name])
-        ]
-        columns = columns_at(self.subject, self.scale, np.unique([*given.values(), *near]))
+        handles = [given[name] for name in ("threshold", "lower") if name in given]
+        near = [each for handle in handles for each in neighbours(self.curve, handle)]
+        marked = [t for mark in marks for t in (mark.thresholds.flag, mark.thresholds.lowest)]
         return {
             "id": self.id,
             **given,
-            "stops": packed({name: columns[name] for name in self._table[1]}),
+            "stops": self._columns_at([*given.values(), *near, *marked]),
             "spans": self._spans(region) if region else [],
+            "marks": [
+                {"name": mark.name, "title": self.title_of(mark), **asdict(mark.thresholds)}
+                for mark in marks
+            ],
         }
+
+    def title_of(self, mark: Named) -> str:
+        return captions(self.words)["today"] if mark.name == TODAY else mark.name
+
+
+class CostsPanel(Panel):
+    kind = "costs"
+
+    def __init__(
+        self, subject: Subject, names: tuple[object, object], cheapest: float | None
+    ) -> None:
+        super().__init__(subject, names)
+        self.best = cheapest
+
+    def charts(self) -> dict[str, Chart]:
+        return plots.for_costs(self.subject, self.scale, self.drawn(), self.best)
+
+
+class PlainPanel(Panel):
+    """One with no curve of its own, and no button for the best."""
+
+    moves_the_band = True
+    best = None
+
+    def charts(self) -> dict[str, Chart]:
+        return {}
+
+
+class BandPanel(PlainPanel):
+    kind = "band"
+
+
+class AbstainPanel(PlainPanel):
+    kind = "abstain"
+
+    def charts(self) -> dict[str, Chart]:
+        return plots.for_abstaining(self.subject, self.drawn())

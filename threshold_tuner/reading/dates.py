@@ -1,15 +1,25 @@
 """The rows of a dataset by day, week, month or year."""
 
+import re
+from collections.abc import Iterable
+
 import numpy as np
 
 from threshold_tuner.metrics import InputError
 from threshold_tuner.model import MISSING_GROUP
 
 from .dataset import Dataset
-from .tables.column import Categories
-from .tables.days import DAY
+from .tables.arrow import from_strings
+from .tables.column import Categories, Column
+from .tables.days import DAY, days_in
 
 PERIODS = ("day", "week", "month", "year")
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTH = rf"(?i:{'|'.join(_MONTHS)})[a-z]*"
+_SORTS_AS_TEXT = r"(19|20)\d\d([- ]?[QHW]\d\d?|[-/.]?[01]\d([-/.]?[0-3]\d([T ].*)?)?)?"
+_IS_A_DATE = (
+    rf"\d+[-/.]\d+[-/.]\d+( .*)?|\d\d?[-/.]\d{{4}}|\d{{4}}[-/.]\d|[\d ,.-]*{_MONTH}[\d ,.-]+"
+)
 
 
 def periods(dataset: Dataset, period: str | None = None, most: int = 30) -> tuple[Categories, str]:
@@ -31,3 +41,26 @@ def periods(dataset: Dataset, period: str | None = None, most: int = 30) -> tupl
     return Categories(
         np.append(index, len(starts))[offsets], [*map(str, starts), MISSING_GROUP]
     ), period
+
+
+def in_date_order(names: Iterable[str]) -> list[str] | None:
+    """The groups from the earliest on, if they are named after dates.
+
+    >>> in_date_order(["Feb 2026", "Dec 2025"]), in_date_order(["north", "south"])
+    (['Dec 2025', 'Feb 2026'], None)
+    """
+    names = list(names)
+    dates = [name for name in names if name != MISSING_GROUP]
+    if all(re.fullmatch(_SORTS_AS_TEXT, name) for name in dates):
+        order = np.argsort([re.sub(r"[-/. ]", "", name) for name in dates])
+    elif all(re.fullmatch(_MONTH, name) for name in dates):
+        order = np.argsort([_MONTHS.index(name[:3].lower()) for name in dates])
+    elif all(re.fullmatch(_IS_A_DATE, name) for name in dates):
+        column = Column("", from_strings(dates))
+        try:
+            order = np.argsort(days_in(column, column), kind="stable")
+        except InputError:  # such as 01/02 beside 02/01
+            return None
+    else:
+        return None
+    return [dates[index] for index in order] + [MISSING_GROUP] * (len(dates) < len(names))

@@ -11,15 +11,15 @@ from threshold_tuner.jobs.results import (
     Result,
     Source,
 )
-from threshold_tuner.model import ALL, Evaluation, Plan
+from threshold_tuner.model import ALL, Evaluation, Outcome, Plan
 from threshold_tuner.reading.tables.lines import Lines
 
-from . import grids, over_time, sentences, verdicts
+from . import changes, grids, over_time, sentences, verdicts
 from .figures import count, percent, threshold_text
 from .grids import Grid
 from .labelling import progress_text, promise_text
 from .messages import paragraph
-from .phrases import filter_text
+from .phrases import counted, filter_text
 
 Block = str | Grid
 MOST_CLASSES_IN_A_MATRIX = 12
@@ -28,13 +28,19 @@ MOST_CLASSES_IN_A_MATRIX = 12
 def headline(evaluation: Evaluation, class_names: tuple[str, str], plan: Plan) -> Iterator[str]:
     """What the whole rule does."""
     if (total := evaluation.total) and plan.per_class:
-        flagged, size = count(total.point.flagged), count(total.point.counts.size)
-        yield f"Flags {flagged} of {size} rows, for one class or more."
+        flagged, size = count(total.point.flagged), counted(total.point.counts.size, "row")
+        yield f"Flags {flagged} of {size}, for one class or more."
     elif total:
-        yield sentences.outcome_text(total, class_names, plan)
+        yield changes.outcome_text(total, class_names[1], plan)
 
 
-def _point(result: Result) -> Iterator[Block]:
+def against_today(result: Result) -> Iterator[str]:
+    for name, today in result.today.items():
+        said = changes.change_text(today, name or result.source.class_names[1], result.plan)
+        yield f"{said} {changes.detail_text(today)}".strip()
+
+
+def _answer(result: Result) -> Iterator[Block]:
     rule, total = result.rule, result.total
     assert rule
     if rule.own or rule.is_band:
@@ -44,16 +50,21 @@ def _point(result: Result) -> Iterator[Block]:
         why = f" ({paragraph([result.threshold_reason])})" if result.threshold_reason else ""
         score = rule.questions[ALL].score.title
         yield f"Threshold {threshold}{why}: a row is flagged when {score} >= {threshold}."
+    yield from against_today(result)
+    yield from headline(result.evaluation, result.source.class_names, result.plan)
     if result.plan.is_production:
         yield sentences.production_text(result.plan)
-    yield from headline(result.evaluation, result.source.class_names, result.plan)
+
+
+def _point(result: Result, every_metric: bool) -> Iterator[Block]:
+    total = result.total
     if not result.source.rows:
         yield grids.flags_by_threshold(result.flags)
         return
     yield grids.matrix(total, result.source.class_names)
     if total.point.estimated:
         yield grids.estimated_matrix(total.point, result.source.class_names)
-    yield grids.metrics(total, result.rankings[ALL])
+    yield grids.metrics(total, result.plan, result.rankings[ALL] if every_metric else None)
     if total.bill and result.extremes:
         yield grids.costs(total.bill, result.extremes)
 
@@ -92,8 +103,9 @@ def segments(result: Result) -> Iterator[Block]:
         for name, group in classes.by_group.items():
             macro = group.class_report.averages["macro"]
             yield (
-                f"{name}: {group.source.rows:,} rows, macro recall {percent(macro['recall'])}, "
-                f"macro precision {percent(macro['precision'])}."
+                f"{name}: {counted(group.source.rows, 'row')}, "
+                f"macro recall {percent(macro['recall'])}, macro precision "
+                f"{percent(macro['precision'])}."
             )
     elif result.segments:
         yield from gaps(result)
@@ -116,6 +128,20 @@ def beside_the_test(result: Result, test: Result) -> Iterator[Block]:
     yield grids.checks(test.evaluation)
 
 
+def without_a_test(result: Result) -> Iterator[Block]:
+    if result.classes:
+        yield grids.segments("Class", result, with_intervals=True)
+        return
+    latest, expected = (
+        result.present and result.present.latest,
+        result.advice and result.advice.expected,
+    )
+    shown = {"The latest rows": latest} if latest else {}
+    shown |= {"The whole period" if latest else "On this data": result.total}
+    shown |= {"Expected on new data": Outcome(expected)} if expected else {}
+    yield grids.side_by_side(shown, with_thresholds=not result.plan.by)
+
+
 def comparison(found: Comparison) -> Iterator[Block]:
     yield grids.models(found)
     yield from (f"{name}: {paragraph(m.reasons)}" for name, m in found.models.items() if m.reasons)
@@ -132,21 +158,24 @@ def _source(source: Source) -> Iterator[str]:
     yield from _lines(source.lines, source.unlabelled_rows)
 
 
-def _result(result: Result) -> Iterator[Block]:
-    yield from _source(result.source)
+def _result(result: Result, every_metric: bool) -> Iterator[Block]:
+    if result.classes:
+        yield from against_today(result)
+        yield from headline(result.evaluation, result.source.class_names, result.plan)
+    else:
+        yield from _answer(result)
     if result.is_decision and result.source.filters:
         yield filter_text(result.source.filters)
     if result.is_decision and not result.plan.by_hand:
         yield f"Goal: {sentences.goal_text(result.plan)}"
     if result.present:
         yield over_time.present_text(result.present)
-    if result.classes:
-        yield from headline(result.evaluation, result.source.class_names, result.plan)
-    else:
-        yield from _point(result)
+    if not result.classes:
+        yield from _point(result, every_metric)
     yield from over_time.load_texts(result.loads)
     yield from advice(result)
     yield from segments(result)
+    yield from _source(result.source)
     if result.test:
         yield verdicts.verdict(result.test, "the test rows")[0]
         yield from beside_the_test(result, result.test)
@@ -160,23 +189,25 @@ def _flagging(found: Flagging) -> Iterator[Block]:
     for name, shift in found.shifts.items():
         yield f"{name}: " * bool(name) + verdicts.shift_text(shift)
     if not found.shifts:
-        yield f"Flagged {found.flagged[ALL]:,} of {found.rows:,} rows."
+        yield f"Flagged {found.flagged[ALL]:,} of {counted(found.rows, 'row')}."
 
 
-def _labelled(found: Labelled) -> Iterator[Block]:
-    yield from _result(found.result) if found.result else [paragraph(found.source.story)]
+def _labelled(found: Labelled, every_metric: bool) -> Iterator[Block]:
+    yield from (
+        _result(found.result, every_metric) if found.result else [paragraph(found.source.story)]
+    )
     standing = found.standing
     yield f"{progress_text(standing)} {promise_text(standing)}".strip()
     if standing.outlook and not (found.result and found.result.verdict != "cannot tell"):
         yield paragraph([standing.outlook])
 
 
-def account(found: Finished) -> Iterator[Block]:
+def account(found: Finished, every_metric: bool = False) -> Iterator[Block]:
     """Everything that a job found, in reading order."""
     if isinstance(found, Result):
-        yield from _result(found)
+        yield from _result(found, every_metric)
     elif isinstance(found, Labelled):
-        yield from _labelled(found)
+        yield from _labelled(found, every_metric)
     elif isinstance(found, Flagging):
         yield from _flagging(found)
     elif isinstance(found, Source):

@@ -1,6 +1,7 @@
 """How numbers are rounded and written."""
 
 from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Context
 
 import numpy as np
 
@@ -63,7 +64,7 @@ def known(point: Point, name: str) -> str:
     return unmeasured(point) if name in point.undefined else metric_text(name, getattr(point, name))
 
 
-def range_text(name: str, ends: Iterable[float]) -> str:
+def range_text(name: str, ends: Iterable[Amount]) -> str:
     return " to ".join(metric_text(name, end) for end in ends)
 
 
@@ -81,6 +82,14 @@ def count(value: float) -> str:
 
 def money(value: float) -> str:
     return _digits(value, 0, 2) if abs(value) < 1000 else f"{value:,.0f}"
+
+
+def about(value: float) -> str:
+    """
+    >>> about(9437.5), about(-1225), about(0.04321)
+    ('9,440', '-1,230', '0.0432')
+    """
+    return f"{Context(3, ROUND_HALF_UP).create_decimal(value).normalize():,f}"
 
 
 def threshold_text(value: float) -> str:

@@ -15,7 +15,7 @@ from threshold_tuner.jobs.results import (
     Result,
 )
 from threshold_tuner.metrics import CELLS, METRICS, Bill, ClassReport, Point, interval, stack
-from threshold_tuner.model import ACTIONS, Evaluation, Outcome
+from threshold_tuner.model import ACTIONS, Evaluation, Outcome, Plan
 
 from .figures import (
     TITLES,
@@ -96,16 +96,24 @@ def flags_by_threshold(points: Sequence[Point]) -> Grid:
     return Grid("", ["Threshold", "Flagged", "Share"], rows)
 
 
-def metrics(outcome: Outcome, ranking: Ranking) -> Grid:
-    point, intervals = outcome.point, outcome.point.intervals
+def metrics(outcome: Outcome, plan: Plan, ranking: Ranking | None) -> Grid:
+    """The headline ones and the goal's own or, with a `ranking`, all."""
+    point, goal, counts = outcome.point, plan.goal, outcome.point.counts
+    names = [*HEADLINE, *goal.rates, *["flagged_rate"] * (plan.max_flagged is not None)]
+    shown = dict(METRICS) if ranking else {name: METRICS[name] for name in names}
+    if goal.maximize and goal.metric:
+        shown = {goal.metric.name: goal.metric} | shown
     rows = [
-        [metric.title, value_text(point, name), range_text(name, intervals.get(name, []))]
-        for name, metric in METRICS.items()
+        [metric.title, unmeasured(point), ""]
+        if np.isnan(value := float(metric(counts)))
+        else [metric.title, metric_text(name, value), range_text(name, interval(metric, counts))]
+        for name, metric in shown.items()
     ]
-    rows += [
-        ["ROC AUC", _area(ranking, "roc_auc"), ""],
-        ["Average precision", _area(ranking, "average_precision"), ""],
-    ]
+    if ranking:
+        rows += [
+            ["ROC AUC", _area(ranking, "roc_auc"), ""],
+            ["Average precision", _area(ranking, "average_precision"), ""],
+        ]
     if point.census and point.census.is_blind:  # a column of unknowns would hide what is known
         rows = [row for row in rows if row[2] or row[0] in ("Precision", "Recall")]
     return Grid("Of blocking" if outcome.lower else "", ["Metric", "Value", "95% interval"], rows)

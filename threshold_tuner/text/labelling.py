@@ -3,7 +3,7 @@
 from threshold_tuner.jobs.results import Standing
 
 from .figures import threshold_text
-from .phrases import rows_text, targets_text
+from .phrases import counted, targets_text
 
 
 def progress_text(standing: Standing) -> str:
@@ -11,7 +11,7 @@ def progress_text(standing: Standing) -> str:
     text += f", {standing.skipped:,} skipped." if standing.skipped else "."
     if standing.is_finished and standing.answered < standing.budget:
         text += " No other row would help."
-    return text + f" The file's own labels count too, on {rows_text(standing.given)}." * bool(
+    return text + f" The file's own labels count too, on {counted(standing.given, 'row')}." * bool(
         standing.given
     )
 
@@ -26,7 +26,7 @@ def promise_text(standing: Standing) -> str:
     start = "Threshold" if standing.is_finished else "So far, threshold"
     return (
         f"{start} {threshold_text(point.threshold)} can be promised: it flags "
-        f"{rows_text(point.flagged)}, with {targets_text(goal.rates)} at "
+        f"{counted(point.flagged, 'row')}, with {targets_text(goal.rates)} at "
         f"{100 * (goal.confidence or 0):g}% confidence."
     )
 

@@ -12,11 +12,11 @@ from .figures import limit_text, percent, threshold_text
 from .phrases import (
     best_text,
     capital,
+    counted,
     filter_text,
     listed,
     plural,
     quoted,
-    rows_text,
     settings_text,
     targets_text,
 )
@@ -31,9 +31,10 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     **{f"list{most}": partial(listed, most=most) for most in (3, 4, 12, 50)},
     "reprs": lambda values: ", ".join(map(repr, values)),
     "numbers": lambda values: ", ".join(f"{value:g}" for value in values),
-    "rows": rows_text,
-    "lines": lambda count: f"{count:,} line{'' if count == 1 else 's'}",
-    "labels": lambda count: f"{count:,} label{'' if count == 1 else 's'}",
+    **{
+        f"{noun}s": partial(lambda noun, number: counted(round(number), noun), noun)
+        for noun in ("row", "line", "label")
+    },
     "percent": percent,
     "sure": lambda confidence: f"{100 * confidence:.4g}%",
     "threshold": threshold_text,
@@ -104,6 +105,8 @@ class _Wording(Formatter):
             return words(value, self._voice)
         if format_spec.startswith("join"):  # messages or names, with what follows between them
             return format_spec.removeprefix("join").join(self.format_field(v, "") for v in value)
+        if "|" in format_spec:  # the words for one and for any other count, with # for that count
+            return format_spec.split("|")[bool(round(value) != 1)].replace("#", f"{value:,.0f}")
         if format_spec == "share":  # as it is typed there
             return f"{100 * value:g}%" if self._voice == "page" else f"{value:g}"
         if format_spec in FORMATS:

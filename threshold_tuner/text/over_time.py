@@ -9,7 +9,7 @@ from threshold_tuner.model import SHARING, Counted, Outcome, Rule
 
 from .figures import count, threshold_text
 from .grids import Grid, value_text
-from .phrases import capital, listed
+from .phrases import capital, counted, listed
 from .verdicts import ROWS, figures_text, status_text
 
 
@@ -30,7 +30,7 @@ def present_text(found: Present) -> str:
     text = f"{capital(moved.rate)} has {'fallen' if moved.is_worse else 'risen'} over time"
     text += f" for {listed(names, 4)}" * bool(names) + ", so this is chosen for the present"
     if found.latest:
-        text += f": on the {found.latest_rows:,} rows from {moved.since} it gives "
+        text += f": on the {counted(found.latest_rows, 'row')} from {moved.since} it gives "
         text += f"{_rate(found.latest, moved.rate)}, "
         if (rule := found.whole_period) and found.whole_period_latest:
             own = (
@@ -45,13 +45,18 @@ def present_text(found: Present) -> str:
     return f"{text}. The other figures are for the whole period."
 
 
+def _rows(number: float, rows: Counted) -> str:
+    one = ROWS[rows].replace("s and", " or").removesuffix("s")
+    return f"{count(number)} {one if count(number) == '1' else ROWS[rows]}"
+
+
 def load_texts(loads: Mapping[Counted, Load]) -> Iterator[str]:
     for rows, load in loads.items():
         over = "under 1%" if load.share_over < 0.005 else f"about {load.share_over:.0%}"
         swings = "" if load.is_from_dates else " Busy and quiet days would widen that."
         start = f"Going by the rows from {load.since}, expect" if load.since else "Expect"
         yield (
-            f"{start} {count(load.mean)} {ROWS[rows]} a day, and {load.low:,} to {load.high:,} on "
+            f"{start} {_rows(load.mean, rows)} a day, and {load.low:,} to {load.high:,} on "
             f"nine days in ten. The limit of {count(load.limit)} is passed on {over} of days."
             f"{swings}"
         )

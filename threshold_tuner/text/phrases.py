@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from threshold_tuner.metrics import Amount, Limit
 from threshold_tuner.model import Filters
 
-from .figures import limit_text
+from .figures import count, limit_text
 
 
 def quoted(text: object) -> str:
@@ -30,8 +30,12 @@ def plural(noun: str) -> str:
     return "people" if noun == "person" else re.sub("y$", "ie", noun) + "s"
 
 
-def rows_text(count: Amount) -> str:
-    return f"{count:,.0f} row{'' if count == 1 else 's'}"
+def counted(number: Amount, noun: str) -> str:
+    """
+    >>> counted(1, "test row"), counted(1200, "test row")
+    ('1 test row', '1,200 test rows')
+    """
+    return f"{count(number)} {noun}{'s' * (count(number) != '1')}"
 
 
 def filter_text(filters: Filters, done: str = "Chosen") -> str:

@@ -5,24 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from threshold_tuner.jobs.results import CostRatio, Pair
-from threshold_tuner.metrics import Calibration, Counts, Gap, Goal, Point, rows_allowed
-from threshold_tuner.model import ALL, Decision, Evaluation, Outcome, Plan, Price, Rule
+from threshold_tuner.metrics import Calibration, Gap, Goal, Point, rows_allowed
+from threshold_tuner.model import ALL, Decision, Evaluation, Plan, Price, Rule
 from threshold_tuner.reading.tables.lines import Lines
 
 from .figures import TITLES, class_noun, count, known, metric_text, money, percent, threshold_text
-from .phrases import targets_text
+from .phrases import counted, targets_text
 
 OUTCOMES = {"tn": "Rightly passed", "fp": "False alarms", "fn": "Missed", "tp": "Caught"}
 REVIEWED = {"reviewed-negative": "Cleared in review", "reviewed-positive": "Found in review"}
-CATCHES = " Catches {tp} of {positives} {positive}; {fp} are false alarms."
-FLAGS = "Flags {flagged} of {total}{unit}."
-OF_LABELLED = " Of those with a label, {tp} are {positive} and {fp} are false alarms."
-WITHOUT_TEST = {
-    True: (
-        "There are no test rows. Tuning flatters a threshold a little, so that is taken out below."
-    ),
-    False: "There are no test rows. The 95% intervals show what to expect on new data like this.",
-}
+WITHOUT_TEST = (
+    "There are no test rows, so nothing is confirmed. The intervals show what to expect on new "
+    "data like this."
+)
 
 
 def nouns(negative: object, positive: object) -> dict[str, str]:
@@ -30,34 +25,6 @@ def nouns(negative: object, positive: object) -> dict[str, str]:
         "negative": class_noun(str(negative), False),
         "positive": class_noun(str(positive), True),
     }
-
-
-def outcome_template(counts: Counts) -> str:
-    if not (
-        counts.census and (counts.census.labelled or not np.isclose(counts.total, counts.size))
-    ):
-        return FLAGS + CATCHES
-    return FLAGS + OF_LABELLED * bool(sum(counts.matrix))
-
-
-def outcome_text(outcome: Outcome, names: tuple[str, str], plan: Plan) -> str:
-    point, positive, unit = outcome.point, nouns(*names)["positive"], " a day" * bool(plan.volume)
-    positives = count(point.tp + point.fn)
-    if outcome.lower:
-        return (
-            f"Blocks {count(point.flagged)} and sends {count(outcome.reviewed.flagged)} to "
-            f"review{unit}. Misses {count(outcome.lower.fn)} of {positives} "
-            f"{'labelled ' * bool(point.census)}{positive}."
-        )
-    return outcome_template(point.counts).format(
-        flagged=count(point.flagged),
-        total=count(point.counts.size),
-        unit=unit,
-        tp=count(point.tp),
-        positives=positives,
-        positive=positive,
-        fp=count(point.fp),
-    )
 
 
 def aim_text(plan: Plan) -> str:
@@ -120,7 +87,7 @@ def unmet_text(decision: Decision) -> str:
     if total and plan.max_review is not None:
         allowed = rows_allowed(plan.max_review, total.point.counts.size)
         if (excess := round(total.reviewed.flagged - allowed, 6)) > 0:
-            return f"This band sends {count(excess)} more rows to review than its limit."
+            return f"This band sends {counted(excess, 'more row')} to review than its limit."
     each = " in every group" if plan.by else " in every class" if plan.per_class else ""
     each *= bool(plan.goal.rates)
     if plan.goal.is_confident:
@@ -130,6 +97,8 @@ def unmet_text(decision: Decision) -> str:
 
 def rule_text(rule: Rule) -> str:
     if rule.is_per_class:
+        if len(rule.own) == 1:
+            return "Flag one class when its score reaches its own threshold."
         return f"Flag each of {len(rule.own)} classes when its score reaches its own threshold."
     shared = rule.thresholds()
     test = f"{rule.questions[ALL].score.title} ≥ {threshold_text(shared.flag)}"
@@ -164,7 +133,7 @@ def off_the_answer(evaluation: Evaluation, answer: Rule, best: Evaluation, plan:
 
 def production_text(plan: Plan) -> str:
     parts = [f"{percent(plan.prevalence)} prevalence"] if plan.prevalence else []
-    parts += [f"{count(plan.volume)} rows a day"] if plan.volume else []
+    parts += [f"{counted(plan.volume, 'row')} a day"] if plan.volume else []
     return f"Counts are scaled to production: {' and '.join(parts)}."
 
 
@@ -291,4 +260,4 @@ def lines_text(lines: Lines, unlabelled: int = 0) -> str:
     sizes = lines.to_dict() | {"unlabelled": min(unlabelled, lines.left_out)}
     sizes["left_out"] -= sizes["unlabelled"]
     counts = (f"{sizes[kind]:,} {words}" for kind, words in _LINES.items() if sizes[kind])
-    return f"The file has {lines.total:,} lines: {', '.join(counts)}."
+    return f"The file has {counted(lines.total, 'line')}: {', '.join(counts)}."

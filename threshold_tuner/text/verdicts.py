@@ -98,7 +98,8 @@ def verdict(result: Result, rows: str = "these rows") -> tuple[str, str]:
     """The words and their tone."""
     evaluation = result.evaluation
     if result.reuses_rows and evaluation.passed:
-        return f"Nothing is confirmed, because {rows} helped to choose the rule.", "warning"
+        seen = "".join(f" On them, {figures_text(check)}." for check in evaluation.worst_first[:1])
+        return f"Nothing is confirmed, because {rows} helped to choose the rule.{seen}", "warning"
     text, tone = _verdict(result, rows)
     if evaluation.drops and evaluation.passed:
         fallen = "; ".join(figures_text(Check(finding)) for finding in evaluation.drops)

@@ -4,7 +4,7 @@ from pytest import approx
 from samples import awkward, cells, count, every_flagging
 
 import threshold_tuner as tt
-from threshold_tuner.metrics import matching_points
+from threshold_tuner.metrics import Matching
 
 
 def test_matching_points_keep_the_volume_the_recall_or_the_precision(monkeypatch):
@@ -13,7 +13,7 @@ def test_matching_points_keep_the_volume_the_recall_or_the_precision(monkeypatch
         y, scores, weights = awkward(seed, 30)
         old = tt.Point(0, *count(y, np.arange(len(y)) % 2 == 0, weights))
         points = [tt.Point(0, *count(y, cut, weights)) for cut in every_flagging(scores)]
-        found = matching_points(old, tt.Curve(y, scores, sample_weight=weights))
+        found = Matching(tt.Curve(y, scores, sample_weight=weights)).points(old)
         fitting = [point for point in points if point.flagged <= old.flagged + SLACK]
         assert cells(found["flagged"]) == approx(cells(fitting[-1]))
         catching = [point for point in points if point.recall >= old.recall - SLACK]
@@ -23,5 +23,5 @@ def test_matching_points_keep_the_volume_the_recall_or_the_precision(monkeypatch
 
 
 def test_there_is_nothing_to_match_in_a_rule_that_caught_nothing():
-    found = matching_points(tt.Point(9, 1, 0, 1, 0), tt.Curve([0, 1], [1, 2]))
+    found = Matching(tt.Curve([0, 1], [1, 2])).points(tt.Point(9, 1, 0, 1, 0))
     assert (found["flagged"].flagged, found["recall"], found["precision"]) == (0, None, None)

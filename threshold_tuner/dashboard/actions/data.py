@@ -49,7 +49,7 @@ def fitted(plan: Plan, dataset: Dataset) -> tuple[Plan, list[Message]]:
 
 def go_to(view: View, work: Work) -> Step:
     """Other data, and the work on it."""
-    has_work = view.work != Work(view.work.request) or not view.work.request.name
+    has_work = view.work != Work.start(view.work.request) or not view.work.request.name
     if has_work and _is_open(view) and work.request.source != view.work.request.source:
         return Step(work, (Message("work is kept", name=view.dataset.table.name),))
     return Step(work)
@@ -67,7 +67,7 @@ def _same_file(view: View, request: Request) -> Step:
             new.target, negative_label=old.target.negative_label
         )
     if not is_same_question:
-        if work.is_entered or work.shortlist or work.pinned is not None or plan.current is not None:
+        if work.is_entered or work.named or plan.current is not None:
             told.append(Message("thresholds cleared"))
         if old.target.positive_label != new.target.positive_label != request.options.positive:
             told.append(Message("positive changed", name=new.target.positive_label))
@@ -77,8 +77,7 @@ def _same_file(view: View, request: Request) -> Step:
                 plan=replace(plan, current=None),
                 standing=None,
                 is_entered=False,
-                pinned=None,
-                shortlist=(),
+                named=(),
             ),
             tuple(told),
         )
@@ -97,7 +96,7 @@ def open_request(view: View, request: Request) -> Step:
         if request.source == view.work.request.source and _is_open(view):
             step = _same_file(view, request)
         else:
-            step = go_to(view, Work(request))
+            step = go_to(view, Work.start(request))
         view.of(step.work).check()
     except InputError as error:
         raise Unopened(error, request) from None

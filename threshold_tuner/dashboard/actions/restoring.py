@@ -95,7 +95,7 @@ def restore(view: View, file: Upload) -> Step:
         replace(plan, by=plan.by and dataset.table.resolve(plan.by)),
         standing=decision.rule,
         is_entered=True,
-        shortlist=decision.named_thresholds,
+        named=decision.named_thresholds,
         note=decision.note,
         rival_files=view.work.rival_files,
         choices=view.work.choices,
@@ -104,7 +104,7 @@ def restore(view: View, file: Upload) -> Step:
         grouping = replace(grouping, column=work.plan.by)
         work = replace(work, standing=replace(decision.rule, grouping=grouping))
     work = view.of(work).tidied()
-    if replace(view.work, choices=()) != Work(view.work.request):
+    if replace(view.work, choices=()) != Work.start(view.work.request):
         told.append(Message("work replaced"))
     if absent := view.of(work).absent:
         told.append(Message("groups absent", names=list(absent)))

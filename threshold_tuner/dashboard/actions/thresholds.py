@@ -6,7 +6,7 @@ from dataclasses import replace
 from threshold_tuner.dashboard.view import View
 from threshold_tuner.dashboard.work import Step
 from threshold_tuner.metrics import Curve, InputError, checked_threshold
-from threshold_tuner.model import ALL, Message, Named, Rule, Thresholds
+from threshold_tuner.model import ALL, TODAY, Message, Named, Rule, Thresholds
 from threshold_tuner.reading import Upload
 from threshold_tuner.reading.tables.numbers import typed_number
 from threshold_tuner.text.figures import threshold_text
@@ -48,27 +48,37 @@ def type_threshold(view: View, text: str, is_lower: bool = False) -> Step:
     return move(view, read_threshold(text, view.curve), is_lower)
 
 
-def pin(view: View, is_on: bool) -> Step:
-    return Step(replace(view.work, pinned=view.thresholds.flag if is_on else None))
+def move_in_view_of_the_test(step: Step) -> Step:
+    """Rows that were watched while a threshold was set have helped to choose it."""
+    return Step(replace(step.work, saw_test_rows=step.work.standing is not None), step.told)
+
+
+def set_current(view: View, value: float | None) -> Step:
+    at = None if value is None else view.curve.on_grid(checked_threshold(value))
+    told = (
+        ()
+        if at == value
+        else (Message("off the grid", step=view.curve.step, threshold=value, nearest=at),)
+    )
+    return Step(replace(view.work, plan=replace(view.plan, current=at)), told)
 
 
 def name(view: View, given: str) -> Step:
-    """Put the threshold on the shortlist. A name that is taken gets a number."""
-    named, threshold = {each.name: each for each in view.work.shortlist}, view.thresholds.flag
-    wanted = free = given.strip() or f"at {threshold_text(threshold)}"
+    """Mark the threshold on the track. A name that is taken gets a number, but today's moves."""
+    named, threshold = {each.name: each for each in view.work.named}, view.thresholds.flag
+    usual = TODAY if view.plan.current is None else f"at {threshold_text(threshold)}"
+    wanted = free = given.strip() or usual
+    if wanted.casefold() == TODAY:
+        return set_current(view, threshold)
     if named.get(wanted) == Named(wanted, view.thresholds, view.segment):
         return Step(view.work)
     if len(named) >= MOST_NAMED:
-        raise InputError("shortlist full", most=MOST_NAMED)
+        raise InputError("too many marks", most=MOST_NAMED)
     for number in range(2, len(named) + 2):
         free = f"{wanted} {number}" if free in named else free
     told = () if free == wanted else (Message("name in use", wanted=wanted, name=free),)
-    return Step(
-        replace(
-            view.work, shortlist=(*view.work.shortlist, Named(free, view.thresholds, view.segment))
-        ),
-        told,
-    )
+    added = Named(free, view.thresholds, view.segment)
+    return Step(replace(view.work, named=(*view.work.named, added)), told)
 
 
 def can_try(view: View, named: Named) -> bool:
@@ -84,9 +94,16 @@ def go_to_named(view: View, named: Named) -> Step:
     return Step(moved.tidied())
 
 
-def forget(view: View, named: str) -> Step:
-    kept = tuple(each for each in view.work.shortlist if each.name != named)
-    return Step(replace(view.work, shortlist=kept))
+def go_to_mark(view: View, wanted: str) -> Step:
+    found = (go_to_named(view, mark) for mark in view.marks if mark.name == wanted)
+    return next(found, Step(view.work))
+
+
+def forget(view: View, wanted: str) -> Step:
+    if wanted == TODAY and view.plan.current is not None:
+        return set_current(view, None)
+    kept = tuple(each for each in view.work.named if each.name != wanted)
+    return Step(replace(view.work, named=kept))
 
 
 def set_note(view: View, note: str) -> Step:

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import chain, takewhile
@@ -228,3 +228,8 @@ def write_delimited(contents: Contents, file: BinaryIO, delimiter: str, bom: boo
         file.write(pc.binary_join(whole, line_end)[0].as_buffer())
         file.write(b"\n")
     return [Message("formulas defused", cells=defused)] if defused else []
+
+
+def as_fields(texts: Sequence[str]) -> list[str]:
+    """Each text as it would stand between the commas of a CSV file."""
+    return list(_field(from_strings(texts), ",")[0].to_pylist())

@@ -26,8 +26,8 @@ TEMPLATES = {
     "mostly unscored": "Most rows of {table:q} have no score, so it proves nothing.",
     "same data": "This is the data that the threshold was chosen on, so it proves nothing new.",
     "other data": "These rows differ from those that the decision was made on.",
-    "validation rows": "Tuning on the {rows:,} validation rows of {column:q}{test}.",
-    "its test rows": "; its {rows:,} test rows only confirm",
+    "validation rows": "Tuning on the {rows:,} validation {rows:row|rows} of {column:q}{test}.",
+    "its test rows": "; its {rows:# test row only confirms|# test rows only confirm}",
     "no validation rows": (
         "Column {column:q} splits the rows, and none are validation rows. Which should choose the "
         "threshold? ({use_all} takes every one.)"
@@ -37,18 +37,20 @@ TEMPLATES = {
         "count one."
     ),
     "too few to set aside": "There are too few rows to set {share:.0%} of them aside.",
-    "set aside": "{rows:rows} ({share:.0%} of each class, seed {seed}) are set aside to confirm.",
-    "own test rows too": "The file's own {rows:,} test rows confirm with them.",
+    "set aside": (
+        "{rows:rows} ({share:.0%} of each class, seed {seed}) {rows:is|are} set aside to confirm."
+    ),
+    "own test rows too": "The file's own {rows:# test row confirms|# test rows confirm} too.",
     "test file": "Tuning on {rows:rows}; {table:q} only confirms.",
-    "own test rows unused": "The first file's own {rows:,} test rows are not used.",
+    "own test rows unused": ("The first file's own {rows:# test row is|# test rows are} not used."),
     "test lacks labels": "{table:q} needs its labels in a column {column:q}, as in the first file.",
     "test reuses rows": (
         "{table:q} holds rows that choose the threshold, so it cannot confirm it. Test on other "
         "rows, or set a share of these aside."
     ),
     "shared ids": (
-        "{rows:rows} of the test set have a {column:q} that is also in the validation set, so the "
-        "test may look better than new data will."
+        "{rows:rows} of the test set {rows:has|have} a {column:q} that is also in the validation "
+        "set, so the test may look better than new data will."
     ),
     "limit is for choosing": "The limit of {limit:limit} flagged is for the rows that choose.",
     "another scale": (
@@ -62,14 +64,16 @@ TEMPLATES = {
     ),
     "damaged decision": "{name:q} is damaged: {why}",
     "latest set aside": (
-        "The latest {rows:rows}, from {day}, are set aside to confirm; {undo} draws them at random."
+        "The latest {rows:rows}, from {day}, {rows:is|are} set aside to confirm; {undo} "
+        "draws them at random."
     ),
     "units set aside": (
-        "{rows:rows} ({share:.0%} of the ids, each with all its rows; seed {seed}) are set aside "
-        "to confirm."
+        "{rows:rows} ({share:.0%} of the ids, each with all its rows; seed {seed}) "
+        "{rows:is|are} set aside to confirm."
     ),
     "units return": (
-        "{rows:,} of them have an id that was seen before, so ids that are new may do worse."
+        "{rows:,} of them {rows:has|have} an id that was seen before, so "
+        "ids that are new may do worse."
     ),
     "busier": (
         "The dates show more rows a day than the decision was made for, so the load is worked out "

@@ -16,8 +16,8 @@ TEMPLATES = {
     "share given back": "The rows that were set aside help to choose again.",
     "test file dropped": "{name:q} is no longer the test file.",
     "test unusable": "The test rows cannot be used. {why}",
-    "shortlist full": "The shortlist holds {most} thresholds. Remove one first.",
-    "name in use": "The shortlist already has {wanted:q}, so this one is {name:q}.",
+    "too many marks": "The track holds {most} named thresholds. Remove one first.",
+    "name in use": "There is a mark named {wanted:q}, so this one is {name:q}.",
     "work is kept": "Your work on {name:q} is kept. Choose it under “Data” to go back.",
     "upload let go": "{name:q} and your work on it were let go, to make room for newer uploads.",
     "data still here": "The data that was loaded is still here.",
@@ -42,12 +42,12 @@ TEMPLATES = {
         "to keep your work."
     ),
     "chosen in view": (
-        "The thresholds were set before these rows were set aside. Set them again, or let a goal "
+        "The thresholds were set with these rows in view. Set them again on Tune, or let a goal "
         "choose them, and these rows can confirm."
     ),
     "carried over": (
         "The goal has no answer yet, so your thresholds were carried over as far as they fit."
     ),
     "band closed": "Review cannot start above blocking, so both are now at {threshold:threshold}.",
-    "work replaced": "It takes the place of your goal, thresholds, shortlist and note.",
+    "work replaced": "It takes the place of your goal, thresholds, marks and note.",
 }

@@ -37,8 +37,8 @@ TEMPLATES = {
         "a column named prediction_label, and it will be converted."
     ),
     "stray scores": (
-        "Column {column:q} lies from 0 to 1, but for {rows:rows} far outside. They were counted; "
-        "remove them if they are totals or codes for missing."
+        "Column {column:q} lies from 0 to 1, but for {rows:rows} far outside, which did count. "
+        "Remove any totals or codes for missing."
     ),
     "worse than chance": (
         "The ranking is worse than chance (ROC AUC {auc:.3f}). Check the positive class, or flip "
@@ -46,12 +46,12 @@ TEMPLATES = {
     ),
     "coded score": "a code in {column:q} ({codes:numbers}), far off its scale of 0 to 1",
     "unit ids": (
-        "{rows:,} rows have {units:,} values of {column:q}, and count as about {worth:,} "
-        "independent rows; {undo} turns that off."
+        "{rows:# row has|# rows have} {units:# value|# values} of {column:q}, and count as about "
+        "{worth:,} independent {worth:row|rows}; {undo} turns that off."
     ),
     "stacked": (
-        "{rows:,} rows are the same {units:,}, once for each {column:q}, and count as about "
-        "{worth:,} independent rows; {undo} turns that off."
+        "{rows:# row is|# rows are} the same {units:,}, once for each {column:q}, and count as "
+        "about {worth:,} independent {worth:row|rows}; {undo} turns that off."
     ),
     "these days": "Only rows with {column:q}{since}{until} are used.",
     "from day": " from {day}",
@@ -63,15 +63,17 @@ TEMPLATES = {
     "weights unused": "Column {column:q} is not used. If it holds sampling weights, give {use}.",
     "dated by": "Dates from {column:q}.",
     "units": (
-        "{rows:,} rows are {units:,} {noun:plural} ({column:q}), and count as about {worth:,} "
-        "independent rows."
+        "{rows:# row is|# rows are} {units:,} {noun:plural} ({column:q}), and count as "
+        "about {worth:,} "
+        "independent {worth:row|rows}."
     ),
     "one label and blanks": (
         "Column {column:q} of {table:q} holds only {found:list} and blanks. If a blank means the "
         "other class, fill that in. If it means that nobody has looked, use {picked}."
     ),
     "no labels yet": (
-        "None of the {rows:rows} has a label yet, so only the flags are known. Start with {how}."
+        "{rows:The only row has no|None of the # rows has a} label yet, so only the flags are "
+        "known. Start with {how}."
     ),
     "no label so far": "no label so far",
     "labels missing": "{parts:join }",
@@ -88,7 +90,8 @@ TEMPLATES = {
     ),
     "recall unknown": (
         "Recall is unknown, as having a label depends on {score:list}: {rows:rows} scored from "
-        "{low:.3g} to {high:.3g} have next to none. Audit them with {how} and a recall target."
+        "{low:.3g} to {high:.3g} {rows:has|have} next to none. Audit them with {how} and "
+        "a recall target."
     ),
     "some skipped": (
         "Promises and verdicts allow for the worst in {rows:rows} that someone skipped."

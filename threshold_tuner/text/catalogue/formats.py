@@ -86,7 +86,7 @@ TEMPLATES = {
     ),
     "part has": "{file:q} has {columns:list}",
     "in another format": " in another format",
-    "from parts": "The rows are from {parts:,} file(s), in order from {first:q}.",
+    "from parts": "The rows are from {parts:# file|# files}, in order from {first:q}.",
     "not parts": "Not read, as no part of the table: {files:list}.",
     "in part": "{file:q}: {note}",
     "format not written": "Cannot write {suffix!r} files. Use one of: {known:join, }.",

@@ -19,7 +19,9 @@ TEMPLATES = {
     "closest promise": "The closest that can be promised is about {value:.0%} {name}{others}.",
     "no margin": "More labels are unlikely to settle it, because the target leaves no margin.",
     "observed answer": "With {drop}, the threshold is {threshold}, with no promise.",
-    "too many reviews": "{targets:Targets} takes {rows:,} reviews, and the limit is {limit:limit}.",
+    "too many reviews": (
+        "{targets:Targets} takes {rows:# review|# reviews}, and the limit is {limit:limit}."
+    ),
     "shared limit too low": (
         "With the targets met in each group or class, it takes {rows:rows}, and the limit is "
         "{limit:limit}."
@@ -47,11 +49,12 @@ TEMPLATES = {
         "Over all these rows, one threshold does better on the goal than meeting it group by group."
     ),
     "more positives": (
-        "If the model can reach it at all, about {rows:,} more labelled positives{new}, with "
+        "If the model can reach it at all, about {rows:,} more labelled "
+        "{rows:positive|positives}{new}, with "
         "negatives in proportion, would settle it four times in five."
     ),
     "of new ids": " with new ids",
-    "classes not met": "The goal is not met for {failed} of {classes} classes.{shared}",
+    "classes not met": "The goal is not met for {failed} of {classes:# class|# classes}.{shared}",
     "risk is shared": " Their promises have to hold together, so each needs more confidence.",
     "dates unused": "The dates are not used, so a change over time would be missed. {why}",
     "rates moved": (
@@ -66,7 +69,7 @@ TEMPLATES = {
     ),
     "few units": (
         "Rows with one id tend to fail together, and the number of ids among the {rows:,.0f} "
-        "positive rows is only {units:,}."
+        "positive {rows:row|rows} is only {units:,}."
     ),
     "load has risen": (
         "The load has risen over time, so the limit is met on the rows from {day}, and not just "
@@ -91,4 +94,8 @@ TEMPLATES = {
         "costs. A precision target or a limit on flags can still be met."
     ),
     "goal needs labels": "No row has a label yet, so only a limit on flags can be met.",
+    "today is off scale": (
+        "Today's threshold, {current:threshold}, lies outside the scores, which run from "
+        "{lowest:g} to {highest:g}. Give it on their scale."
+    ),
 }

@@ -10,7 +10,7 @@ TEMPLATES = {
         "{name} must hold one value per row, but has the shape {shape}. From predict_proba, pass "
         "the positive class's column."
     ),
-    "wrong length": "{name} has {values:,} values for {rows:rows}.",
+    "wrong length": "{name} has {values:# value|# values} for {rows:rows}.",
     "not real": "{name} must hold real numbers, not {type}.",
     "not numbers": "{name} must hold numbers only: {cause}",
     "not finite": (
@@ -22,7 +22,8 @@ TEMPLATES = {
     ),
     "not whole": "{name} must hold whole numbers. Use weights for fractions.",
     "missing prices": (
-        "{name} is missing or not a number in {missing:,} of the {rows:rows} it applies to. Fill "
+        "{name} is missing or not a number in {missing:,} of {rows:the # row|the # rows} "
+        "it applies to. Fill "
         "them in, or leave those rows out."
     ),
     "no rows": "There are no rows.",

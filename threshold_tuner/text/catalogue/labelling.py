@@ -28,7 +28,8 @@ TEMPLATES = {
     ),
     "budget is enough": "About {labels:labels} in all should settle it, so the budget is enough.",
     "more labels": (
-        "About {more:,} more labels would settle it four times in five. Go on with {budget}."
+        "About {more:,} more {more:label|labels} would settle it four times in five. Go on with "
+        "{budget}."
     ),
     "labels unlikely": (
         "Going by these labels, more are unlikely to help: too few rows reach the target, or it "
@@ -91,12 +92,13 @@ TEMPLATES = {
         "hard ones. Hand it in to {how}, and check with the batch that that writes."
     ),
     "good threshold takes": (
-        "A threshold near the best takes about {more:,} more labels, so {budget}. With fewer it "
+        "A threshold near the best takes about {more:,} more {more:label|labels}, so {budget}. "
+        "With fewer it "
         "has to flag more rows, or cannot be promised at all."
     ),
     "try more labels": (
-        "These labels are too few to say what it will take. About {more:,} more have a fair "
-        "chance: go on with {budget}."
+        "These labels are too few to say what it will take. About {more:,} more {more:has|have} "
+        "a fair chance: go on with {budget}."
     ),
     "promised already": (
         "The file's own labels already promise this, at threshold {threshold:threshold}. A "

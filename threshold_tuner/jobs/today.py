@@ -1,0 +1,107 @@
+"""A rule beside the threshold that is in use today."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from threshold_tuner.metrics import Array, Change, Days, Estimate, change_from, flag, plain_number
+from threshold_tuner.model import (
+    ALL,
+    Decision,
+    Message,
+    Outcome,
+    Plan,
+    Rule,
+    Sample,
+    Segment,
+    Thresholds,
+)
+from threshold_tuner.reading import Dataset
+from threshold_tuner.reading.filters import filter_mask
+
+from .evaluating import measure
+from .planning import make_plan
+from .results import Today
+
+FEWEST_DAYS = 14  # for a weekly rate
+
+
+def _whole(sample: Sample, plan: Plan, question: str) -> Segment:
+    return sample.segments(plan)[question] if question else sample.whole(plan)
+
+
+def at_current(sample: Sample, plan: Plan, question: str = ALL) -> Outcome | None:
+    if plan.current is None or bool(question) != plan.per_class:
+        return None
+    return measure(_whole(sample, plan, question), Thresholds(plan.current))
+
+
+def with_current(decision: Decision, current: float | None) -> Decision:
+    """For a saved decision, when the threshold in use is no longer the one that it names."""
+    if current is None:
+        return decision
+    return replace(decision, plan=make_plan(decision.plan, current=current), at_current=None)
+
+
+def _flags(rule: Rule, sample: Sample, plan: Plan, question: str) -> tuple[Array, Array]:
+    """Today's, and the rule's. A band's reviews count as flags."""
+    assert plan.current is not None
+    scores = sample.curves[question].scores
+    if question:
+        return flag(scores, plan.current), flag(scores, rule.thresholds(question).flag)
+    return flag(scores, plan.current), sample.sent(rule, "reviewed or blocked")
+
+
+def changed_rows(rule: Rule, dataset: Dataset, sample: Sample, plan: Plan, question: str) -> Array:
+    """The table rows that change sides, highest score first."""
+    was, now = _flags(rule, sample, plan, question)
+    curve = sample.curves[question].as_scored
+    rows = np.flatnonzero(was != now)
+    rows = rows[curve.row_mass(rows) > 0]
+    return dataset.table_rows(rows[np.argsort(-curve.scores[rows], kind="stable")])
+
+
+def weeks_of(dataset: Dataset, plan: Plan) -> float | None:
+    """How many weeks of the file's traffic these rows amount to, though they may be a part."""
+    if plan.is_production or not dataset.date_column or dataset.days is None:
+        return None
+
+    def find() -> float | None:
+        is_asked = filter_mask(dataset.table, dataset.options)
+        first, last = Days(dataset.table.days(str(dataset.date_column))[is_asked]).span()
+        share = len(dataset.curve.scores) / np.count_nonzero(is_asked)
+        return (last - first + 1) / 7 * share if last - first + 1 >= FEWEST_DAYS else None
+
+    return dataset.memo.get("weeks", find)
+
+
+def _plain(estimate: Estimate) -> Estimate:
+    return Estimate(*(plain_number(each.item()) for each in estimate))
+
+
+def against_today(
+    rule: Rule, sample: Sample, plan: Plan, question: str = ALL, weeks: float | None = None
+) -> Today | None:
+    if not (outcome := at_current(sample, plan, question)):
+        return None
+    whole, segment = _whole(sample, plan, question), question or ALL
+    curve = sample.moving(rule, plan, segment, "reviewed or blocked")
+    was, blocked = (
+        flag(whole.curve.scores, outcome.point.threshold),
+        sample.sent(rule, "flagged") if rule.is_band else None,
+    )
+    found = change_from(was, curve, rule.thresholds(segment).lowest, whole.ledger, blocked)
+    caught, flagged = _plain(found.caught), _plain(found.flagged)
+    change = Change(round(found.rows.item()), caught, flagged, found.saved and _plain(found.saved))
+    return Today(outcome, change, rule.is_band, weeks)
+
+
+def doubts(sample: Sample, plan: Plan) -> list[Message]:
+    """A threshold outside the scores is more likely of another scale, or another model."""
+    lowest = min(curve.lowest for curve in sample.curves.values())
+    highest = max(curve.highest for curve in sample.curves.values())
+    if plan.current is None or lowest <= plan.current <= highest:
+        return []
+    if lowest >= 0 and highest <= 1 and 0 <= plan.current <= 1:
+        return []
+    return [Message("today is off scale", current=plan.current, lowest=lowest, highest=highest)]

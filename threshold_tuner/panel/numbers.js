@@ -1,0 +1,98 @@
+// Writing looked-up numbers into the page, alone and in sentences.
+
+const decimals = (fewest, most) =>
+  new Intl.NumberFormat("en-US", { minimumFractionDigits: fewest, maximumFractionDigits: most, signDisplay: "negative" }).format;
+const [whole, tenths, cents, fine] = [0, 1, 2, 3].map((most) => decimals(0, most));
+const [percentDigits, ratioDigits] = [decimals(1, 4), decimals(3, 6)];
+const [oneDigit, threeDigits] = [1, 3].map(
+  (most) => new Intl.NumberFormat("en-US", { maximumSignificantDigits: most, signDisplay: "negative" }).format,
+);
+const oneDecimal = decimals(1, 1);
+const FORMATS = {
+  count: (value) => (Math.abs(value) < 1 ? fine : Math.abs(value) < 100 ? tenths : whole)(value),
+  rough: (value) => FORMATS.count(Math.abs(value) >= 10 ? Math.round(value) : value),
+  money: (value) => (Math.abs(value) < 1000 ? cents : whole)(value),
+  percent: (value) => `${percentDigits(100 * value)}%`,
+  share: (value) => `${(value > 1e-9 && value < 0.001 ? oneDigit : oneDecimal)(100 * value)}%`,
+  end: (value) => `${cents(100 * value)}%`,
+  ratio: ratioDigits,
+  about: threeDigits,
+  threshold: String,
+};
+const signOf = (value) => (Number.isNaN(value) ? "unknown" : value > 1e-9 ? "more" : value < -1e-9 ? "fewer" : "same");
+
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+class Numbers {
+  // `read` looks up terms, at the handles or else at one given stop.
+  constructor(root, [language, marks], read) {
+    Object.assign(this, { marks, read, plurals: new Intl.PluralRules([language, "en"]) });
+    const all = (selector) => [...root.querySelectorAll(selector)];
+    this.shown = all("[data-show]");
+    this.deltas = all("[data-delta]");
+    this.conditions = all("[data-if], [data-unless], [data-if-any]");
+    this.sentences = all("[data-say]").map((element) => ({ element, parts: JSON.parse(element.dataset.say) }));
+    this.styled = all("[data-vars]").map((element) => [element, element.dataset.vars.split(" ").map((pair) => pair.split("="))]);
+    this.sorted = all("[data-sort]");
+  }
+
+  written(value, format) {
+    const text = FORMATS[format](value);
+    return this.marks === ",." ? text : text.replace(/[,.]/g, (mark) => this.marks[",.".indexOf(mark)]);
+  }
+
+  // Each piece as a tag and its text.
+  filled(parts) {
+    return parts.flatMap((part) => {
+      if (typeof part === "string") return [["span", part]];
+      if (part.aside) return [["small", this.filled(part.aside).map(([, text]) => text).join("")]];
+      const value = this.read(part.terms);
+      if (!part.by) return [["b", this.written(value, part.format)]];
+      const form = part.by === "sign" ? signOf(value) : this.plurals.select(Number(FORMATS.count(value).replaceAll(",", "")));
+      return this.filled(part.forms[form] ?? part.forms.other ?? []);
+    });
+  }
+
+  paintSentence(sentence) {
+    const pieces = this.filled(sentence.parts);
+    if (sentence.painted === (sentence.painted = pieces.join())) return;
+    sentence.element.replaceChildren(...pieces.map(([tag, textContent]) => Object.assign(document.createElement(tag), { textContent })));
+  }
+
+  paintDelta(element, today) {
+    const { delta, format, better } = element.dataset;
+    const change = this.read(delta) - this.read(delta, today);
+    const size = this.written(Math.abs(change), format).replace("%", " pts");
+    const sign = { more: "+", fewer: "−" }[signOf(change)];
+    setText(element, sign ? sign + size : "");
+    element.dataset.change = !better || !sign ? "" : change > 0 === (better === "up") ? "better" : "worse";
+  }
+
+  paint(today) {
+    for (const element of this.shown) {
+      const { show, format, without } = element.dataset;
+      const value = this.read(show);
+      if (element.dataset.value === String(value)) continue;
+      element.textContent = Number.isNaN(value) ? (without ?? "undefined") : this.written(value, format);
+      element.dataset.value = value;
+    }
+    for (const element of this.conditions) {
+      const { if: needed, unless, ifAny } = element.dataset;
+      const hidden = ifAny ? !this.read(ifAny) : Number.isNaN(this.read(needed ?? unless)) === Boolean(needed);
+      if (element.hidden !== hidden) element.hidden = hidden;
+    }
+    for (const [element, pairs] of this.styled) {
+      for (const [name, terms] of pairs) element.style.setProperty(`--${name}`, this.read(terms) || 0);
+    }
+    this.sentences.forEach((sentence) => this.paintSentence(sentence));
+    this.deltas.forEach((element) => this.paintDelta(element, today));
+  }
+
+  // Only once the handle rests, so that a row can be followed during a drag.
+  sort() {
+    const key = (row) => this.read(row.dataset.sort) + 1 || 0;
+    for (const row of this.sorted.toSorted((a, b) => key(b) - key(a))) row.parentElement.append(row);
+  }
+}

@@ -1,0 +1,34 @@
+"""The panel's own words, as far as present mode shows them."""
+
+from .languages import Language
+
+
+def captions(words: Language) -> dict[str, str]:
+    return {
+        "threshold": words.word("Threshold"),
+        "review from": words.word("Review from"),
+        "block from": words.word("Block from"),
+        "today": words.word("today"),
+        "matrix": words.word("Confusion matrix"),
+        "actually": words.word("Actually"),
+        "passes": words.word("Not flagged"),
+        "flags": words.word("Flagged"),
+        "pass": words.word("Pass"),
+        "review": words.word("Review"),
+        "block": words.word("Block"),
+        "tn": words.word("Rightly passed"),
+        "fp": words.word("False alarms"),
+        "fn": words.word("Missed"),
+        "tp": words.word("Caught"),
+        "reviewed-negative": words.word("Cleared in review"),
+        "reviewed-positive": words.word("Found in review"),
+        "blocked": words.word("Wrongly blocked"),
+        "every": words.word("Every scored row"),
+        "labelled": words.word("Rows with a label"),
+        "with a label": words.word("Labelled"),
+        "back": words.word("Back"),
+        "next": words.word("Next"),
+        "tour": words.word("Explain it step by step"),
+        "full screen": words.word("Full screen"),
+        "leave": words.word("Leave"),
+    }

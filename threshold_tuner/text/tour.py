@@ -1,0 +1,127 @@
+"""Present mode's guided tour. Each sentence stays true wherever the handle is then dragged."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from threshold_tuner.metrics import Counts, majority_accuracy
+
+from .filling import Number, Sentence, by_sign
+from .languages import Language
+
+
+class Step(NamedTuple):
+    place: str  # where the handle goes
+    lights: str  # the cells that it is about
+    sentence: Sentence
+
+
+def _share(terms: str) -> Sentence:
+    return by_sign(terms, unknown=("—",), other=(Number(terms, "percent"),))
+
+
+def _accuracy(words: Language, counts: Counts, names: Mapping[str, str], missed: str) -> Step:
+    is_rare = counts.positives <= counts.negatives
+    if is_rare:
+        harm = words.count(
+            "{n} {positive} case is missed", "{n} {positive} cases are missed", missed, **names
+        )
+    else:
+        harm = words.count("there is {n} false alarm", "there are {n} false alarms", "fp")
+    sentence = words.say(
+        "Accuracy misleads: always answering “{commoner}” is right {usually} of the time. "
+        "Here it is "
+        "{accuracy}, yet {harm}.",
+        commoner=names["negative" if is_rare else "positive"],
+        usually=words.number(majority_accuracy(counts), "percent"),
+        accuracy=_share("accuracy"),
+        harm=harm,
+    )
+    return Step("nothing", "fn", sentence) if is_rare else Step("everything", "fp", sentence)
+
+
+def _confirming(words: Language, has_test: bool) -> Sentence:
+    if not has_test:
+        return words.say(
+            "A threshold looks its best on the rows that chose it, so confirm it on others. On new "
+            "rows, recall could be {low} to {high}.",
+            low=_share("recall_low"),
+            high=_share("recall_high"),
+        )
+    return words.say(
+        "A threshold looks its best on the rows that chose it, so other rows check it. On those, "
+        "precision is {test_precision} ({precision} here) and recall {test_recall} "
+        "({recall} here).",
+        **{name: _share(name) for name in ("precision", "recall", "test_precision", "test_recall")},
+    )
+
+
+def lessons(
+    words: Language, counts: Counts, names: Mapping[str, str], has_test: bool, is_band: bool
+) -> Iterator[Step]:
+    missed = "lower.wide_fn" if is_band else "fn"
+    rates = {name: _share(name) for name in ("precision", "recall")}
+    yield _accuracy(words, counts, names, missed)
+    yield Step(
+        "start",
+        "fn",
+        words.say(
+            "A miss is a {positive} case that scores below the threshold, so it goes unnoticed. "
+            "Misses here: {misses}.",
+            misses=Number(missed),
+            **names,
+        ),
+    )
+    yield Step(
+        "start",
+        "fp",
+        words.say(
+            "A false alarm is a {negative} case that reaches the threshold, so it is flagged for "
+            "nothing. False alarms here: {alarms}.",
+            alarms=Number("fp"),
+            **names,
+        ),
+    )
+    yield Step(
+        "high",
+        "fp tp",
+        words.say(
+            "The higher the threshold, the more is missed. Here {precision} of the flags are right "
+            "(precision), and {recall} of {positive} cases are caught (recall).",
+            **rates,
+            **names,
+        ),
+    )
+    yield Step(
+        "low",
+        "fp tp",
+        words.say(
+            "The two overlap, so lowering it to catch more brings false alarms too. Here recall is "
+            "{recall}, and precision is {precision}.",
+            **rates,
+        ),
+    )
+    yield Step(
+        "best",
+        "fn fp tp",
+        words.say(
+            "F1 is high only when precision ({precision}) and recall ({recall}) both are. "
+            "Here it is "
+            "{f1}. It takes a miss to be as bad as a false alarm.",
+            f1=Number("f1", "ratio"),
+            **rates,
+        ),
+    )
+    yield Step("home", "", _confirming(words, has_test))
+
+
+def today(words: Language, outcome: Sentence) -> Step:
+    return Step("today", "", words.say("Where we are today. {outcome}", outcome=outcome))
+
+
+def proposal(words: Language, lead: Sentence) -> Step:
+    threshold = Number("threshold", "threshold")
+    return Step(
+        "proposal",
+        "",
+        words.say("With the threshold at {threshold}. {change}", threshold=threshold, change=lead),
+    )
