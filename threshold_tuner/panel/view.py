@@ -3,6 +3,7 @@
 import json
 import re
 import secrets
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cache, cached_property
@@ -37,6 +38,7 @@ from .subject import Subject
 
 _FOLDER = Path(__file__).parent
 POINTS_DRAWN = 600
+LONGEST_NAME = 30  # of a class, in a sentence
 STYLES = ("text.css", "panel.css", "track.css", "rates.css", "present.css")
 
 
@@ -85,10 +87,16 @@ class Panel:
     ) -> None:
         self.subject, self.curve, self.words = subject, subject.curve, words
         negative, positive = names or (self.curve.neg_label, self.curve.pos_label)
-        self.names = {
+        self.full_names = {
             "negative": changes.class_name(negative, False, words),
             "positive": changes.class_name(positive, True, words),
         }
+        short = {
+            side: textwrap.shorten(name, LONGEST_NAME, placeholder="…")
+            for side, name in self.full_names.items()
+        }
+        is_clear = len({*short.values(), "…"}) == 3
+        self.names = short if is_clear else self.full_names
         self.scale = Scale(self.curve)
         self.id = secrets.token_hex(8)
 
@@ -164,7 +172,7 @@ class Panel:
             self.subject.counts(np.inf),
             captions(self.words),
         )
-        halves, names = picture.halves(self.curve, self.scale), said | self.names
+        halves, names = picture.halves(self.curve, self.scale), said | self.full_names
         named = {names[side]: half for side, half in halves.items()}
         charts = self.charts() | {
             "picture": picture.picture(named, self.scale, self.subject.is_band)
