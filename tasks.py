@@ -45,6 +45,8 @@ def run(*words: str) -> None:
 
 
 def test(*words: str) -> None:
+    if (npm := shutil.which("npm")) and not (VENV / "node_modules" / "axe-core").exists():
+        subprocess.call([npm, "install", "--silent", "--prefix", VENV, "axe-core@4"])
     python(*PYTEST, *words)
 
 

@@ -122,6 +122,24 @@ def live_drag(browser: Browser) -> None:
         )
 
 
+def every_page(browser: Browser) -> None:
+    """With dates, groups, two models, test rows, costs and today's threshold."""
+    file = cached("rich-1000000.csv", lambda path: rich_table(1_000_000).write_csv(path))
+    link = "?current=0.5&cost_fp=1&cost_fn=5&aim=hand&test_share=0.3"
+    pages = {name: name + link for name in ("tune", "check", "costs", "compare", "present")}
+    pages |= {"tune": link, "groups": f"compare{link}&show.Compare=Groups"}
+    with dashboard(file, "--score", "score", **QUIET) as server:
+        for name, path in pages.items():
+            with _page(browser) as page:
+                page.goto(server.url + path)
+                page.get_by_test_id("tp").wait_for()
+                page.locator("[data-test-script-state=notRunning]").wait_for()
+                laps = _drag(page, page.get_by_role("slider"), page.get_by_test_id("lead"))
+            verdict(f"% of moves that repaint, 1M rows, {name}", 100 * len(laps) / 40, 95)
+            detail = f"the slowest {max(laps):.1f} ms"
+            verdict("  median ms from input to paint", median(laps), at_most=16.7, detail=detail)
+
+
 def first_view(browser: Browser) -> None:
     small, large = (min(ours(browser, rows)[0] for _ in range(2)) for rows in (1000, 1_000_000))
     verdict(
@@ -233,7 +251,9 @@ def after_loading(browser: Browser) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (live_drag, first_view, after_loading, peers)}
+    parts = {
+        part.__name__: part for part in (live_drag, every_page, first_view, after_loading, peers)
+    }
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=find_chromium())
         for chosen in sys.argv[1:] or parts:

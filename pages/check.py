@@ -20,7 +20,8 @@ with st.container(gap="xsmall"):
 live.threshold_panel(view, panel, shows_the_test=bool(test), verdict=checking.verdict(view))
 
 if test:
-    show.messages([Message("chosen in view")] * view.saw_test_rows, "info")
+    why = Message("moved in view") if view.work.watched_test_rows else Message("chosen in view")
+    show.messages([why] * view.saw_test_rows, "info")
     for warning in (*split.warnings, *test.source.warnings):
         show.messages([warning], "warning")
 show.messages((w for w in result.source.warnings if w.kind == "test unusable"), "error")

@@ -10,7 +10,9 @@ from threshold_tuner.text.languages import language
 
 view = current_view()
 words, test = language(view.work.chosen(LANGUAGE) or "en"), view.test_sample
-confirming = test.moving(view.rule, view.plan, view.segment) if test else None
+confirming = (
+    test.moving(view.rule, view.plan, view.segment) if test and not view.saw_test_rows else None
+)
 with st.container(key="tt-presenting"):
     panel = view.panel(PresentPanel, view.subject.without_costs, words, confirming)
     live.threshold_panel(view, panel, alert="")

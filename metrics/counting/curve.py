@@ -145,6 +145,11 @@ class Curve:
         )
 
     @property
+    def scored_squares(self) -> float:
+        """A census's `squares`, which parts that share units cannot add up to."""
+        return float(self.scored.squares * self._flag_scale**2) if self.scored else 0.0
+
+    @property
     def is_blind(self) -> bool:
         """Whether some range of the scores has no labels, so that recall is unknown."""
         return bool(self.scored and self.scored.blind)

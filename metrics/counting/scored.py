@@ -41,7 +41,7 @@ class ScoredRows:
         return float(len(self._scores) if self.mass is None else self.mass.sum())
 
     @cached_property
-    def _squares(self) -> float:
+    def squares(self) -> float:
         if self.units is None:
             return float(self.ranked.squares(0)[1])
         return float(np.sum(np.bincount(self.units, self.mass).astype(float) ** 2))
@@ -52,5 +52,5 @@ class ScoredRows:
         above = self.blind.rows(self.blind.scores.searchsorted(rounded)) if self.blind else 0
         below = self.blind.rows(0) - above if self.blind else 0
         same = np.ones_like(flagged)
-        sizes = self.size * scale, self._squares * scale**2, above, below
+        sizes = self.size * scale, self.squares * scale**2, above, below
         return Census(flagged, *(same * each for each in sizes))

@@ -57,7 +57,7 @@ def test_the_box_follows_a_drag_after_its_own_value_was_typed(visit, server):
     visitor.page.mouse.up()
 
 
-@pytest.mark.parametrize("then", ["Pin", "False alarms", "Check"])
+@pytest.mark.parametrize("then", ["False alarms", "Check"])
 def test_a_typed_threshold_survives_the_next_click(then, visit, server):
     visitor = visit(server.url)
     field(visitor, "Type the threshold").click()
@@ -65,18 +65,19 @@ def test_a_typed_threshold_survives_the_next_click(then, visit, server):
     visitor.page.keyboard.type("0.0123457")
     visitor.go_to(then) if then == "Check" else visitor.click(then)
     visitor.has_in_address("threshold=0.0123457")
-    if then == "Pin":
-        visitor.has_in_address("pin=0.0123457")
+    if then == "Check":
+        expect(field(visitor, "Type the threshold")).to_have_value("0.0123457")
     else:
-        visitor.sees("≥ 0.0123457" if then == "Check" else "at threshold 0.0123457")
+        visitor.sees("at threshold 0.0123457")
 
 
 def test_a_typed_threshold_is_the_one_that_is_named(visit, server):
-    visitor = visit(server.url)
+    visitor = visit(server.url + "?current=0.5")
     for value in ("0.41", "0.0123457", "0.77"):
         visitor.rests()
         field(visitor, "Type the threshold").fill(value)
-        visitor.click("to the shortlist")
+        visitor.page.get_by_text("Mark", exact=True).click()
+        visitor.click("Mark it")
         visitor.has_in_address(f"candidate=at+{value}%3D{value}")
 
 

@@ -17,7 +17,7 @@ Y, SCORES = (ROWS.label == "fraud").to_numpy(), ROWS.new_model_score.to_numpy()
 def visitor(visit, server):
     visitor = visit(server.url)
     visitor.sees_cells(count(Y, SCORES >= 0.5))
-    expect(visitor.page.locator(".tt-plot .cartesianlayer")).to_have_count(4)
+    expect(visitor.page.locator(".tt-plot .cartesianlayer")).to_have_count(3)
     return visitor
 
 
@@ -33,11 +33,19 @@ def test_everything_follows_the_handle_before_it_is_released(visitor):
             (i, m.bounding_box()["x"], m.bounding_box()["y"])
             for i, m in enumerate(page.locator(".tt-overlay i:visible").all())
         }
-    assert len(places) == 4 * 4
-    held = visitor.threshold, visitor.slider.input_value(), visitor.slider.bounding_box()
+    assert len(places) == 3 * 4
+    held = (
+        visitor.threshold,
+        visitor.slider.input_value(),
+        page.locator(".tt-handle").bounding_box(),
+    )
     page.mouse.up()
     visitor.has_in_address(f"threshold={held[0]}")
-    assert (visitor.threshold, visitor.slider.input_value(), visitor.slider.bounding_box()) == held
+    assert (
+        visitor.threshold,
+        visitor.slider.input_value(),
+        page.locator(".tt-handle").bounding_box(),
+    ) == held
 
 
 def test_typing_and_arrow_keys_reach_any_cut(visitor):
@@ -54,8 +62,9 @@ def test_typing_and_arrow_keys_reach_any_cut(visitor):
     assert visitor.cells == count(Y, cuts[3] <= SCORES)
 
 
-def test_best_f1_pin_and_clicking_the_curve(visitor):
-    visitor.click("Pin")
+def test_best_f1_today_and_clicking_the_curve(visitor):
+    visitor.fill("Threshold today", 0.5)
+    visitor.sees("The same as today")
     visitor.click("Best F1")
     best = tt.tune(tt.Curve(Y, SCORES))
     visitor.has_in_address("aim=f1")
@@ -115,7 +124,7 @@ def test_report_is_live_from_a_file_with_no_network(visit, result, tmp_path):
         tmp_path / "r.html",
     )
     reader = visit((tmp_path / "r.html").as_uri(), offline=True)
-    expect(reader.page.locator(".tt-plot .cartesianlayer")).to_have_count(4)
+    expect(reader.page.locator(".tt-plot .cartesianlayer")).to_have_count(3)
     reader.sees("too few rows to tell whether it holds on the test rows")
     decided = reader.threshold
     for _ in reader.drag([0.15, 0.55]):
@@ -132,4 +141,4 @@ def test_a_curve_is_live_in_a_notebook(visit, write):
     frame = notebook.page.frame_locator("iframe")
     frame.get_by_role("slider").press("Home")
     expect(frame.get_by_test_id("tp")).to_have_attribute("data-value", str(table.label.sum()))
-    expect(frame.locator(".tt-plot .cartesianlayer")).to_have_count(4)
+    expect(frame.locator(".tt-plot .cartesianlayer")).to_have_count(3)

@@ -89,10 +89,14 @@ def widget(app, label):
     return next(each for kind in kinds for each in kind if each.label == label)
 
 
+def panel_data(app):
+    sent = (json.loads(each.proto.json) for each in app.get("bidi_component"))
+    return next(each for each in sent if "stops" in each)
+
+
 def in_the_panel(app, *names):
     """The figures that the page sends for the threshold in view."""
-    sent = (json.loads(each.proto.json) for each in app.get("bidi_component"))
-    data = next(each for each in sent if "stops" in each)
+    data = panel_data(app)
     stops = {n: np.frombuffer(base64.b64decode(t), f"<f{s}") for n, (s, t) in data["stops"].items()}
     return tuple(stops[name][list(stops["threshold"]).index(data["threshold"])] for name in names)
 
@@ -113,10 +117,12 @@ def test_every_page_answers_its_question(name):
         on(app, "data")
     )
     assert outcome in (said := texts(on(app, "check"))) and f"Missed {fn:,.0f} " in said
+    assert in_the_panel(app, *(f"p0_{cell}" for cell in CELLS)) == (tn, fp, fn, tp)
+    assert not texts(on(app, "present")) and in_the_panel(app, *CELLS) == (tn, fp, fn, tp)
     assert outcome in texts(on(app, "export")) and f">= {threshold}" in app.code[0].value
     answers = {
-        "Models": "ranks better" if name in ("fraud", "labels") else "to compare models",
-        "Groups": "Furthest from the overall rates|no other column",
+        "Models": "ranks better" if name in ("fraud", "labels") else "to compare",
+        "Groups": "Group TN FP|30 largest of|no other column",
         "Classes": "Macro average",
     }
     for part, answer in answers.items():
@@ -196,18 +202,62 @@ def test_a_band_set_by_hand_is_not_exported_quietly():
     assert "goal's answer" not in texts(widget(app, "Use the goal's answer").click().run())
 
 
-def test_todays_threshold_outlasts_a_page_switch_and_a_move():
-    app = on(start(), "compare")
-    widget(app, "Model in use").set_value("new_model_score").run()
-    widget(app, "Its threshold today").set_value("0.37").run()
-    visit(on(app, "tune")).do(actions.move, 0.8)
-    assert "new_model_score today 0.37 " in texts(on(app, "compare"))
+def test_every_page_leads_with_the_change_from_today(result):
+    words = ("--score", "new_model_score", "--current", 0.37, "--cost-fp", 2, "--cost-fn", "amount")
+    change, app = (
+        result("tune", FRAUD, *words)["change"],
+        start(aim="cost", cost_fp=2, cost_fn="amount"),
+    )
+    widget(app, "Threshold today").set_value("0,37").run()
+    for page in ("data", "label", "export"):
+        assert texts(on(app, page)).startswith(change["text"])
+    for page in ("tune", "check", "costs", "compare", "present"):
+        found = in_the_panel(on(app, page), "change_caught", "change_flagged_low", "change_saved")
+        wanted = change["caught"], change["intervals"]["flagged"][0], change["saved"]
+        assert found == pytest.approx(wanted), page
 
 
-def test_shortlist_counts_the_rows_that_flip():
-    app = start(example="defects", candidate=["today=0.5", "cautious=0.2"])
-    flipped = visit(app).view.curve.at(0.2).flagged
-    assert f"{flipped} rows become flagged; 2 of them are defect" in texts(app)
+def test_named_thresholds_stand_side_by_side_and_on_the_track():
+    app = start(example="defects", current=0.5, candidate=["cautious=0.2"])
+    assert "today cautious Threshold 0.5 0.2 " in texts(app) and "Caught 0 2 " in texts(app)
+    assert [(m["name"], m["flag"]) for m in panel_data(app)["marks"]] == [
+        ("today", 0.5),
+        ("cautious", 0.2),
+    ]
+
+
+def test_the_cheapest_on_the_chart_is_where_the_button_goes():
+    app = on(start(cost_fp=1, cost_fn=50, max_flagged=200, threshold=0.9), "costs")
+    table = json.loads(panel_data(app)["table"])
+    diamond = next(t for t in table["charts"]["main"]["figure"]["data"] if "Cheapest" in t["name"])
+    visit(app).do(actions.set_aim, actions.COST)
+    threshold, flagged, cost = in_the_panel(app.run(), "threshold", "flagged", "cost")
+    assert (table["best"], diamond["y"]) == (threshold, [cost]) and flagged <= 200
+
+
+@pytest.mark.parametrize("plan", [{}, {"by": "shop"}, {"by": "shop", "cost_review": 1}])
+def test_the_test_rows_the_periods_and_the_groups_follow_the_whole_rule(plan, serve):
+    serve((table := shops()).drop(columns=["old_score", "importance"]))
+    app = start(aim="cost", cost_fp=5, cost_fn=9, current=0.5, **plan)
+    rule = visit(app).view.rule
+    is_blocked = table.score >= table.shop.map(lambda shop: rule.thresholds(shop).flag)
+    is_test, week = table.split == "test", table.date.dt.to_period("W")
+
+    def precision(rows):
+        return pytest.approx(table.label[is_blocked & rows].mean(), abs=6e-4)
+
+    assert in_the_panel(on(app, "check"), "p1_fp") == (
+        np.sum(is_blocked & is_test & (table.label == 0)),
+    )
+    assert in_the_panel(app, "p1_precision", "t2_precision") == (
+        precision(is_test),
+        precision(week == week.min() + 2),
+    )
+    visit(app).do(actions.remember, "Compare", "Groups")
+    largest = table.shop[~is_test].mode()[0]
+    negatives = ~is_test & (table.shop == largest) & (table.label == 0)
+    rate = pytest.approx(is_blocked[negatives].mean(), abs=6e-4)
+    assert in_the_panel(on(app, "compare"), "p1_false_positive_rate") == (rate,)
 
 
 def test_changing_a_column_on_the_data_page():

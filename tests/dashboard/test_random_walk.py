@@ -22,6 +22,7 @@ from threshold_tuner.dashboard.work import Request
 from threshold_tuner.export.decision_file import dump, parse
 from threshold_tuner.metrics import GoalNotMet
 from threshold_tuner.model import Plan
+from threshold_tuner.panel import BandPanel, CostsPanel, Panel
 from threshold_tuner.reading import Options, Upload
 
 WALKS, STEPS = int(os.environ.get("WALKS", 8)), 40
@@ -38,7 +39,7 @@ FIGURES = {
 }
 AIM, BAND, COSTS = {"maximize", "beta"}, {"cost_review", "max_review"}, {"cost_fp", "cost_fn"}
 ROLES = {"label", "scores", "positive", "flip"}
-THRESHOLDS = {"thresholds", "shortlist", "pinned"}
+THRESHOLDS = {"thresholds", "named", "current"}
 # What a visitor has been told about, by the kind of the notice.
 TOLD = {
     "goal is f1": AIM,
@@ -57,7 +58,7 @@ def entries(view):
     found = {
         name: getattr(work.plan, name) for name in Plan.__dataclass_fields__ if name != "by_hand"
     }
-    found |= {name: getattr(work, name) for name in ("note", "shortlist", "pinned")}
+    found |= {name: getattr(work, name) for name in ("note", "named")}
     found |= {"weight": read.weight, "where": read.where, "split": read.split}
     found |= {"cluster": dataset.cluster_column, "date": dataset.date_column, "since": read.since}
     found |= {"label": target.label_column, "positive": target.positive_label}
@@ -90,8 +91,8 @@ def some_action(draw, view, other):
         ),
         (partial(actions.type_threshold, text=str(threshold).replace(".", ",")), {"thresholds"}),
         (actions.follow, {"thresholds"}),
-        (partial(actions.pin, is_on=pick([True, False])), {"pinned"}),
-        (partial(actions.name, given=pick(["", "today", "a=b"])), {"shortlist"}),
+        (partial(actions.set_current, value=pick([None, threshold, 0.5])), {"current"}),
+        (partial(actions.name, given=pick(["", "today", "a=b"])), {"named", "current"}),
         (partial(actions.set_note, note=pick(["", "Agreed & signed"])), {"note"}),
         (lambda view: actions.remember(view, SEGMENT, pick(view.segments)), set()),
         (
@@ -102,7 +103,7 @@ def some_action(draw, view, other):
         ),
         (partial(actions.set_test, share=pick([None, 0.3])), {"test_share", "test_file"}),
     ]
-    if fitting := [each for each in view.work.shortlist if actions.can_try(view, each)]:
+    if fitting := [each for each in view.work.named if actions.can_try(view, each)]:
         choices.append((partial(actions.go_to_named, named=pick(fitting)), {"thresholds"}))
     if plan.is_band:
         limit = partial(actions.set_plan, max_review=pick([None, 40.0, "5%"]), cost_review=0.5)
@@ -129,10 +130,12 @@ def some_action(draw, view, other):
     return pick(choices)
 
 
-def on_screen(view, kind):
+def on_screen(view, kind, *more):
     """The numbers that the browser would look up for the handles, by column."""
     at = view.thresholds
-    sent = view.panel(kind).state({"threshold": at.flag, "lower": at.review})["stops"]
+    sent = view.panel(kind, view.subject, *more).state({"threshold": at.flag, "lower": at.review})[
+        "stops"
+    ]
     stops = {
         n: np.frombuffer(base64.b64decode(text), f"<f{size}") for n, (size, text) in sent.items()
     }
@@ -166,14 +169,21 @@ def check_agreement(visit, tab, table, file, cli, tmp_path):
     rows = table if view.dataset.rows is None else table.iloc[view.dataset.rows]
     expected, reviews, cost = recount(saved := json.loads(text), rows, view.segment)
 
-    upper, _ = on_screen(view, "tune")
+    upper, lower = on_screen(view, Panel)
     assert [upper[cell] for cell in CELLS] == approx(expected, abs=1e-6)
+    if today := view.today:
+        now, was = view.outcome, today.outcome
+        assert today.change.caught.value == approx(now.held.tp - was.point.tp, abs=1e-6)
+        assert today.change.flagged.value == approx(now.held.flagged - was.point.flagged, abs=1e-6)
+        assert lower["change_caught_high"] == approx(today.change.caught.high, abs=1e-6)
+        if plan.prices:
+            assert today.change.saved.value == approx(was.bill.total - cost, abs=1e-6)
     if plan.is_band:
-        upper, lower = on_screen(view, "band")
+        upper, lower = on_screen(view, BandPanel)
         assert lower["wide_flagged"] - upper["flagged"] == approx(reviews, abs=1e-6)
         assert lower["lower_part"] + upper["upper_part"] == approx(cost, abs=1e-6)
     elif plan.prices:
-        assert on_screen(view, "costs")[0]["cost"] == approx(cost, abs=1e-6)
+        assert on_screen(view, CostsPanel, None)[0]["cost"] == approx(cost, abs=1e-6)
     part = saved["classes"][view.segment] if plan.per_class else saved
     assert cells(part["evidence"]) == approx(expected, abs=1e-6)
     assert parse("d", text.encode()).rule == view.rule

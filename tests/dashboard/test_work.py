@@ -100,12 +100,36 @@ def test_departed_work_is_kept_within_its_bounds(mine, monkeypatch):
 
 
 def test_a_name_used_twice_keeps_both(tab):
-    visit = tab().act(actions.name, "today").act(actions.move, 0.3).act(actions.name, "today")
-    assert [(each.name, each.thresholds.flag) for each in visit.work.shortlist] == [
-        ("today", 0.5),
-        ("today 2", 0.3),
+    visit = tab().act(actions.name, "safe").act(actions.move, 0.3).act(actions.name, "safe")
+    assert [(m.name, m.thresholds.flag) for m in visit.work.named] == [
+        ("safe", 0.5),
+        ("safe 2", 0.3),
     ]
-    assert "'today 2'" in visit.told
+    assert "'safe 2'" in visit.told
+
+
+def test_today_is_one_of_the_named_thresholds(tab):
+    visit = tab().act(actions.name, "").act(actions.move, 0.3)
+    assert (visit.work.plan.current, visit.view.thresholds.flag) == (0.5, 0.3)
+    assert visit.act(actions.go_to_mark, "today").view.thresholds.flag == 0.5
+    assert visit.act(actions.move, 0.2).act(actions.name, "Today").work.plan.current == 0.2
+    assert not visit.act(actions.forget, "today").view.marks
+
+
+def test_a_served_threshold_of_today_can_be_cleared(tab, serve):
+    serve(SHOPS, current=0.4)
+    visit = tab({"min_recall": 0.5})
+    assert visit.work.plan.current == tab().work.plan.current == 0.4
+    assert tab(visit.act(actions.set_current, None).address).work.plan.current is None
+
+
+def test_rows_that_were_watched_while_it_was_set_confirm_nothing(tab):
+    visit = tab({"min_recall": 0.9})
+    assert visit.view.result.test.verdict == "confirmed"
+    visit.act(lambda view: actions.move_in_view_of_the_test(actions.move(view, 0.01)))
+    visit.act(actions.move, 0.011)
+    assert tab(visit.address).view.result.test.verdict == "cannot tell"
+    assert visit.act(actions.follow).view.result.test.verdict == "confirmed"
 
 
 def test_a_filter_changes_neither_the_positive_class_nor_the_threshold(mine):
@@ -181,7 +205,9 @@ def test_links_of_the_first_release_show_the_same(tab):
     single, band = tab(link).view, tab(link | {"review": 0.1}).view
     assert (single.thresholds.flag, single.rule.is_band, single.plan.maximize) == (0.4, False, "f1")
     assert (band.thresholds.review, band.thresholds.flag, band.plan.max_review) == (0.1, 0.4, 300)
-    assert (band.work.pinned, band.dataset.target.score.column) == (0.2, "old_model_score")
+    assert (band.plan.current, band.dataset.target.score.column) == (0.2, "old_model_score")
+    marks = tab(link | {"candidate": ["today=0.6", "safe=0.9"]}).view.marks
+    assert {m.name: m.thresholds.flag for m in marks} == {"today": 0.6, "safe": 0.9, "pinned": 0.2}
 
 
 def test_a_link_cannot_name_a_path_and_its_nonsense_is_named(tab, write):
@@ -267,7 +293,7 @@ def test_a_named_threshold_stays_with_its_group(tab):
     visit = tab({"by": "region"}).act(actions.remember, SEGMENT, "North").act(actions.move, 0.11)
     rule = visit.act(actions.name, "low").view.rule
     visit.act(actions.follow).act(actions.remember, SEGMENT, "South")
-    assert tab(visit.address).act(actions.go_to_named, visit.work.shortlist[0]).view.rule == rule
+    assert tab(visit.address).act(actions.go_to_named, visit.work.named[0]).view.rule == rule
 
 
 def test_undo_lets_go_of_old_test_files(mine, monkeypatch):

@@ -8,7 +8,7 @@ from threshold_tuner.metrics import Array, Curve, RankedClass
 
 from .chart import Chart, Marker
 from .scale import Scale
-from .style import COLOURS, axis, figure, literal, points
+from .style import COLOURS, Figure, axis, figure, literal, points
 
 BARS = 100
 MOST_DOTS, MOST_DOTS_OF_A_CLASS = 600, 120
@@ -144,7 +144,11 @@ def picture(named: dict[str, Half], scale: Scale, has_band: bool) -> Chart:
         )
         ends = scale.value(edges)
         rows += [[name, *row] for row in zip(ends, ends[1:], half.amounts, strict=False)]
-    names = {"tickvals": [0.25, -0.25], "ticktext": list(map(literal, named)), "automargin": True}
+    names: Figure = {
+        "tickvals": [0.25, -0.25],
+        "ticktext": list(map(literal, named)),
+        "automargin": True,
+    }
     y = axis("Rows, on a compressed scale", showgrid=False, **names)
     return Chart(
         "How the rows score",

@@ -23,7 +23,7 @@ from .work import LANGUAGE, Request, Step, Work
 Link = Mapping[str, Sequence[str]]
 UPLOAD, PARTIAL = "upload", "partial"  # say that there is more than a link can hold
 LONGEST_NOTE, MOST_OWN = 500, 100
-SHARED, SAW_TEST_ROWS = "shared", "saw_test_rows"
+SHARED, SAW_TEST_ROWS, WATCHED = "shared", "saw_test_rows", "watched_test_rows"
 
 _OPENING = ("sheet", "encoding", "decimal")
 _OPTIONS = {
@@ -96,6 +96,7 @@ def _parts(view: View) -> Iterator[tuple[str, object]]:
         ):
             yield name, "none" if value is None else value
     yield SAW_TEST_ROWS, 1 if view.saw_test_rows else None
+    yield WATCHED, 1 if work.watched_test_rows else None
     yield "candidate", tuple(f"{each.name}={_edges(each.thresholds)}" for each in work.named)
     if any(each.segment for each in work.named):
         yield "candidate_for", tuple(each.segment for each in work.named)
@@ -225,9 +226,10 @@ def _standing_in(link: Link, view: View) -> Rule:
 
 def _entries_in(link: Link, work: Work, ignored: list[str]) -> Work:
     named = {}
-    for entry, segment in zip_longest(
-        link.get("candidate", ()), link.get("candidate_for", ()), fillvalue=""
-    ):
+    entries = list(link.get("candidate", ()))
+    pin = "pinned" if any(each.startswith(f"{TODAY}=") for each in entries) else TODAY
+    entries += [f"{pin}={text}" for text in link.get("pin", ())]  # as links of 0.1.0 have it
+    for entry, segment in zip_longest(entries, link.get("candidate_for", ()), fillvalue=""):
         name, _, text = entry.rpartition("=")
         try:
             named[name] = Named(name, _thresholds_in(text), segment)
@@ -241,32 +243,16 @@ def _entries_in(link: Link, work: Work, ignored: list[str]) -> Work:
     return replace(
         work,
         saw_test_rows=SAW_TEST_ROWS in link,
-        named=tuple(named.values())[:MOST_NAMED],
+        watched_test_rows=WATCHED in link,
+        named=tuple(named.values())[: MOST_NAMED + 1],
         note=link.get("note", [""])[0],
         choices=tuple(sorted(choices)),
     )
 
 
-def _migrated(link: Link) -> Link:
-    """Links of 0.1.0 hold today's threshold as a candidate of that name, or as a `pin`."""
-    candidates = list(link.get("candidate", ()))
-    candidates += [
-        f"{'pinned' if _today_in(candidates) else TODAY}={t}" for t in link.get("pin", ())
-    ]
-    if "current" in link or not (today := _today_in(candidates)):
-        return {**link, "candidate": candidates}
-    rest = [each for each in candidates if each != today]
-    return {**link, "candidate": rest, "current": [today.partition("=")[2]]}
-
-
-def _today_in(candidates: Sequence[str]) -> str | None:
-    return next((each for each in candidates if each.startswith(f"{TODAY}=")), None)
-
-
 def open_link(link: Link, loader: Loader) -> Step:
     """What makes no sense, or no longer fits the file, is left out and named."""
     ignored: list[str] = []
-    link = _migrated(link)
     try:
         view = View(Work.start(_request_in(link)), loader)
         view.check()
@@ -286,4 +272,4 @@ def open_link(link: Link, loader: Loader) -> Step:
     told = [Message("link ignored", names=ignored)] if ignored else []
     told += [Message("upload gone")] if UPLOAD in link else []
     told += [Message("link is partial")] if PARTIAL in link else []
-    return Step(work, tuple(told))
+    return Step(work.with_one_today(), tuple(told))

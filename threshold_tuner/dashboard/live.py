@@ -41,9 +41,9 @@ def _browser() -> _Browser:
     return found
 
 
-def _subject(view: View) -> str:
+def _subject(view: View, moves: str) -> str:
     """An event is dropped if by its turn the slider stands for something else."""
-    return f"{hash(view.work.request)} {view.segment}"
+    return f"{hash(view.work.request)} {view.segment} {moves}"
 
 
 def _moved(event: Event) -> str | None:
@@ -56,13 +56,16 @@ def mount(
     react: Callable[[View, Event], Step],
     region: Region | None = None,
     marks: Sequence[Named] = (),
+    moves: str = "the rule",
     **extra: Any,
 ) -> None:
     """Show a panel. `react` turns each thing that the user did there into a step."""
     key, visit, browser = f"live {panel.kind}", current(), _browser()
 
     def if_current(view: View, event: Event) -> Step:
-        return react(view, event) if event.get("subject") == _subject(view) else Step(view.work)
+        return (
+            react(view, event) if event.get("subject") == _subject(view, moves) else Step(view.work)
+        )
 
     def receive(message: Event | None) -> bool:
         if not message or message.get("session") != browser.session:
@@ -92,7 +95,7 @@ def mount(
     data |= {
         "session": browser.session,
         "answered": browser.answered,
-        "subject": _subject(visit.view),
+        "subject": _subject(visit.view, moves),
     }
     data["table"] = None if panel.id in browser.held else panel.table
     held = component(key=key, data=data, on_message_change=on_message)
@@ -114,21 +117,23 @@ _NAMING: dict[str, Callable[[View, str], Step]] = {
 }
 
 
-def _react(view: View, event: Event, shows_the_test: bool) -> Step:
+def _step(view: View, event: Event) -> Step:
     is_lower, action = event.get("handle") == "lower", event.get("action")
-    if "handle" in event:
-        step = (
-            actions.move(view, event["value"], is_lower)
-            if "value" in event
-            else actions.type_threshold(view, str(event["text"]), is_lower)
-        )
-        is_new = view.of(step.work).rule != view.rule
-        return actions.move_in_view_of_the_test(step) if shows_the_test and is_new else step
+    if "value" in event:
+        return actions.move(view, event["value"], is_lower)
+    if "text" in event:
+        return actions.type_threshold(view, str(event["text"]), is_lower)
     if action in _NAMING:
         return _NAMING[action](view, str(event["name"]))
     if action in ("f1", actions.COST):
         return actions.set_aim(view, action)
     return actions.follow(view) if action == "goal" else Step(view.work)
+
+
+def _react(view: View, event: Event, shows_the_test: bool) -> Step:
+    step = _step(view, event)
+    is_watched = shows_the_test and step.work.standing and view.of(step.work).rule != view.rule
+    return actions.move_in_view_of_the_test(step) if is_watched else step
 
 
 def _alert(view: View) -> str:
@@ -191,5 +196,5 @@ def side_panel(view: View, panel: Panel, choice: str, usual: float) -> float:
         return actions.remember(view, choice, str(checked_threshold(at)))
 
     at = panel.curve.on_grid(checked_threshold(view.work.chosen(choice) or usual))
-    mount(panel, {"threshold": at}, react)
+    mount(panel, {"threshold": at}, react, moves=choice)
     return at

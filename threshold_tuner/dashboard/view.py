@@ -155,8 +155,9 @@ class View:
             review = curve.on_grid(thresholds.lowest) if self.plan.is_band else None
             return Thresholds(curve.on_grid(thresholds.flag), review)
 
+        today = self.plan.current
         shared = (kept and kept.shared) or Thresholds(
-            self.get("usual", lambda: default_threshold(curve)[0])
+            self.get("usual", lambda: default_threshold(curve)[0]) if today is None else today
         )
         present = sample.segments(self.plan)
         own = {name: shaped(t) for name, t in (kept.own if kept else {}).items() if name in present}
@@ -213,7 +214,8 @@ class View:
 
     @property
     def saw_test_rows(self) -> bool:
-        return self.work.saw_test_rows and self.work.standing is not None
+        saw = self.work.saw_test_rows or self.work.watched_test_rows
+        return saw and self.work.standing is not None
 
     def check(self) -> None:
         """Raises now what a page would raise later."""
@@ -299,7 +301,9 @@ class View:
         """With a segment, by default the slider's, at these thresholds."""
         rule = replace(self.rule, own={**self.absent, **self.rule.own})
         standing = rule.with_thresholds(self.segment if segment is None else segment, thresholds)
-        saw = self.saw_test_rows and bool(rule.own)  # the other segments were not set anew
+        saw = (
+            self.work.saw_test_rows and self.saw_test_rows and bool(rule.own)
+        )  # the other segments were not set anew
         return self.of(replace(self.work, standing=standing, is_entered=True, saw_test_rows=saw))
 
     @cached_property

@@ -1,9 +1,9 @@
 """A visitor's work, as one immutable value. The link, the decision file and undo all hold it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from threshold_tuner.model import Message, Named, Plan, Rule, Target
+from threshold_tuner.model import ALL, TODAY, Message, Named, Plan, Rule, Target
 from threshold_tuner.reading import Options, Upload
 
 File = Path | Upload
@@ -38,7 +38,8 @@ class Work:
     is_entered: bool = (
         False  # the visitor set those, and they do not just wait for a goal to be met
     )
-    saw_test_rows: bool = False  # they were set with the test rows in view
+    saw_test_rows: bool = False  # they were set on rows that have since been set aside
+    watched_test_rows: bool = False  # while moving them, which no later move undoes
     named: tuple[Named, ...] = ()  # beside today's, which is the plan's `current`
     note: str = ""
     rival_files: tuple[Upload, ...] = ()
@@ -47,6 +48,20 @@ class Work:
     @classmethod
     def start(cls, request: Request) -> Work:
         return cls(request, Plan(by_hand=True, current=request.current))
+
+    def with_one_today(self) -> Work:
+        """Stored work can have a named threshold called "today", in place of the plan's."""
+        if not (today := next((each for each in self.named if each.name == TODAY), None)):
+            return self
+        if self.plan.current is None and today.segment == ALL and today.thresholds.review is None:
+            named = tuple(each for each in self.named if each is not today)
+            return replace(
+                self, plan=replace(self.plan, current=today.thresholds.flag), named=named
+            )
+        renamed = (
+            replace(each, name=f"{TODAY} 2") if each is today else each for each in self.named
+        )
+        return replace(self, named=tuple(renamed))
 
     def chosen(self, name: str) -> str | None:
         return next(iter(dict(self.choices).get(name, ())), None)

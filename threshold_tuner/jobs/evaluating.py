@@ -39,7 +39,10 @@ def _total(rule: Rule, sample: Sample, plan: Plan, groups: list[Outcome]) -> Out
     def whole(rows: Counted) -> Point:
         point = total.counting(rows)
         spread = curve.under_flags(sample.sent(rule, rows)).spread if curve.units else point.spread
-        return replace(point, spread=spread, fixed_prevalence=curve.has_fixed_prevalence)
+        census = point.census and point.census._replace(squares=curve.scored_squares)
+        return replace(
+            point, spread=spread, census=census, fixed_prevalence=curve.has_fixed_prevalence
+        )
 
     lower = total.lower and whole("reviewed or blocked")
     between = whole("reviewed") if lower and curve.units else None

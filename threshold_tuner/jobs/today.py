@@ -1,10 +1,21 @@
 """A rule beside the threshold that is in use today."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from threshold_tuner.metrics import Array, Change, Days, Estimate, change_from, flag, plain_number
+from threshold_tuner.metrics import (
+    Array,
+    Change,
+    Curve,
+    Days,
+    Estimate,
+    Ledger,
+    change_from,
+    flag,
+    plain_number,
+)
 from threshold_tuner.model import (
     ALL,
     Decision,
@@ -26,8 +37,35 @@ from .results import Today
 FEWEST_DAYS = 14  # for a weekly rate
 
 
+@dataclass(frozen=True)
+class Baseline:
+    """The threshold in use today, for every row."""
+
+    threshold: float
+    whole: Curve
+    ledger: Ledger | None
+    moving: Curve  # the same rows under the whole rule, by one segment's lowest threshold
+    weeks: float | None = None
+
+    def change(
+        self, thresholds: ArrayLike, with_costs: bool = True, blocked: Array | None = None
+    ) -> Change:
+        was, ledger = flag(self.whole.scores, self.threshold), self.ledger if with_costs else None
+        return change_from(was, self.moving, thresholds, ledger, blocked)
+
+
 def _whole(sample: Sample, plan: Plan, question: str) -> Segment:
     return sample.segments(plan)[question] if question else sample.whole(plan)
+
+
+def baseline(
+    rule: Rule, sample: Sample, plan: Plan, segment: str, weeks: float | None
+) -> Baseline | None:
+    if plan.current is None:
+        return None
+    whole = _whole(sample, plan, segment if rule.is_per_class else ALL)
+    moving = sample.moving(rule, plan, segment, "reviewed or blocked")
+    return Baseline(plan.current, whole.curve, whole.ledger, moving, weeks)
 
 
 def at_current(sample: Sample, plan: Plan, question: str = ALL) -> Outcome | None:
@@ -82,15 +120,14 @@ def _plain(estimate: Estimate) -> Estimate:
 def against_today(
     rule: Rule, sample: Sample, plan: Plan, question: str = ALL, weeks: float | None = None
 ) -> Today | None:
-    if not (outcome := at_current(sample, plan, question)):
-        return None
-    whole, segment = _whole(sample, plan, question), question or ALL
-    curve = sample.moving(rule, plan, segment, "reviewed or blocked")
-    was, blocked = (
-        flag(whole.curve.scores, outcome.point.threshold),
-        sample.sent(rule, "flagged") if rule.is_band else None,
+    outcome, today = (
+        at_current(sample, plan, question),
+        baseline(rule, sample, plan, question, weeks),
     )
-    found = change_from(was, curve, rule.thresholds(segment).lowest, whole.ledger, blocked)
+    if not (outcome and today):
+        return None
+    blocked = sample.sent(rule, "flagged") if rule.is_band else None
+    found = today.change(rule.thresholds(question).lowest, blocked=blocked)
     caught, flagged = _plain(found.caught), _plain(found.flagged)
     change = Change(round(found.rows.item()), caught, flagged, found.saved and _plain(found.saved))
     return Today(outcome, change, rule.is_band, weeks)

@@ -143,6 +143,7 @@ class LivePanel {
 
   move(handle, stop) {
     this.message = this.entered = null;
+    this.tour?.halt();
     this.at[handle] = stop;
     const { lower, threshold } = this.at;
     if (lower) this.alert = ""; // it was about the band as it stood
@@ -158,7 +159,9 @@ class LivePanel {
   update(state, isBehind = false) {
     this.stops.include(state.stops);
     const stopOf = (name) => (name in state ? this.stops.exactly(state[name]) : undefined);
-    const keepsPlace = this.at.threshold && (isBehind || this.dragged || this.tour?.step);
+    const isNews = state.threshold !== this.home?.threshold.threshold || state.lower !== this.home?.lower?.threshold;
+    const isTouring = this.tour?.isBorrowing || (this.tour?.step && !isNews);
+    const keepsPlace = this.at.threshold && (isBehind || this.dragged || isTouring);
     if (!isBehind) this.entered = null;
     this.home = { threshold: stopOf("threshold"), lower: stopOf("lower") };
     Object.assign(this.at, { goal: stopOf("goal") }, keepsPlace ? {} : this.home);

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
+from threshold_tuner.jobs.today import baseline
 from threshold_tuner.model import (
     ALL,
     TODAY,
@@ -15,24 +16,13 @@ from threshold_tuner.model import (
     Thresholds,
 )
 
-from .subject import Baseline, Subject
+from .subject import Subject
 
 
 def movable(rule: Rule, evaluation: Evaluation) -> list[str]:
     """The segments that a slider can move. ALL stands for the rows on the shared thresholds."""
     own = [name for name in evaluation.segments if name in rule.own]
     return own + [ALL] * (not own or len(own) < len(evaluation.segments))
-
-
-def _baseline(
-    rule: Rule, sample: Sample, plan: Plan, segment: str, weeks: float | None
-) -> Baseline | None:
-    if plan.current is None:
-        return None
-    whole = sample.segments(plan)[segment] if rule.is_per_class else sample.whole(plan)
-    is_split = rule.grouping and rule.own
-    moving = sample.moving(rule, plan, segment, "reviewed or blocked") if is_split else whole.curve
-    return Baseline(plan.current, whole.curve, whole.ledger, moving, weeks)
 
 
 def subject_of(
@@ -45,7 +35,7 @@ def subject_of(
 ) -> Subject:
     """Every figure is the whole rule's. Classes overlap, so each is shown on its own."""
     subject = partial(
-        Subject, is_band=rule.is_band, today=_baseline(rule, sample, plan, segment, weeks)
+        Subject, is_band=rule.is_band, today=baseline(rule, sample, plan, segment, weeks)
     )
     if rule.is_per_class:
         part = sample.segments(plan)[segment]
@@ -56,7 +46,7 @@ def subject_of(
     if not rest:
         return subject(whole.curve, whole.ledger)
     part, others = sample.pooled(moved, plan), Outcome.sum(rest, rest[0].thresholds)
-    pinned = sample.moving(rule, plan, segment) if whole.curve.units else None
+    pinned = sample.moving(rule, plan, segment) if whole.curve.unit_codes is not None else None
     return subject(part.curve, part.ledger, others, whole.ledger, pinned)
 
 

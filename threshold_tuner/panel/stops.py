@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from threshold_tuner.charts.scale import Scale
+from threshold_tuner.jobs.today import Baseline
 from threshold_tuner.metrics import (
     CELLS,
     FALSE_POSITIVE_RATE,
@@ -16,9 +17,7 @@ from threshold_tuner.metrics import (
     Curve,
     Metric,
     beside,
-    change_from,
     divide,
-    flag,
     interval,
     lift,
     majority_accuracy,
@@ -28,7 +27,7 @@ from threshold_tuner.metrics import (
 from threshold_tuner.text.changes import change_values, weekly_values
 from threshold_tuner.text.figures import rounded
 
-from .subject import Baseline, Subject
+from .subject import Subject
 
 EVERY_CUT = 3000
 WHEN_THINNED = 1600
@@ -78,8 +77,7 @@ def _class_shares(counts: Counts) -> dict[str, Array]:
 
 def change_columns(today: Baseline, is_band: bool, thresholds: Array) -> dict[str, Array]:
     """A band's saving depends on both of its handles, so that is left to a sum of columns."""
-    was = flag(today.whole.scores, today.threshold)
-    change = change_from(was, today.moving, thresholds, None if is_band else today.ledger)
+    change = today.change(thresholds, with_costs=not is_band)
     return change_values(change) | (weekly_values(change, today.weeks) if today.weeks else {})
 
 

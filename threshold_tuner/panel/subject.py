@@ -5,21 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from threshold_tuner.jobs.today import Baseline
 from threshold_tuner.metrics import Array, Bill, Counts, Curve, Ledger, beside
 from threshold_tuner.model import Outcome
 
 _NO_BILL = Bill(0, 0, 0, 0)
-
-
-@dataclass(frozen=True)
-class Baseline:
-    """The threshold in use today, for every row."""
-
-    threshold: float
-    whole: Curve
-    ledger: Ledger | None
-    moving: Curve  # the same rows under the whole rule, by the slider's lowest threshold
-    weeks: float | None = None
 
 
 @dataclass(frozen=True)
@@ -44,8 +34,10 @@ class Subject:
         if not self.rest:
             return counts
         counts = beside(counts, self.rest.point)
-        spread = self.pinned.counts(thresholds).spread if self.pinned else counts.spread
-        return replace(counts, spread=spread, fixed_prevalence=self.curve.prevalence is not None)
+        if self.pinned:
+            whole = self.pinned.counts(thresholds)
+            counts = replace(counts, spread=whole.spread, census=whole.census)
+        return replace(counts, fixed_prevalence=self.curve.prevalence is not None)
 
     @property
     def rest_bill(self) -> Bill:

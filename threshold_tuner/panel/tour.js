@@ -91,8 +91,12 @@ class Tour {
     frame();
   }
 
-  remove() {
+  halt() {
     this.turn = null;
+  }
+
+  remove() {
+    this.halt();
     this.listening.abort();
   }
 }

@@ -14,12 +14,13 @@ from .tables.column import Categories, Column
 from .tables.days import DAY, days_in
 
 PERIODS = ("day", "week", "month", "year")
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_MONTH = rf"(?i:{'|'.join(_MONTHS)})[a-z]*"
-_SORTS_AS_TEXT = r"(19|20)\d\d([- ]?[QHW]\d\d?|[-/.]?[01]\d([-/.]?[0-3]\d([T ].*)?)?)?"
-_IS_A_DATE = (
-    rf"\d+[-/.]\d+[-/.]\d+( .*)?|\d\d?[-/.]\d{{4}}|\d{{4}}[-/.]\d|[\d ,.-]*{_MONTH}[\d ,.-]+"
-)
+_MONTHS = (
+    "january february march april may june july august september october november december"
+).split()
+_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept"
+_YEAR_FIRST = r"(19|20)\d\d([-/. ]?[qhw]?\d\d?([-/.]?\d\d?([t ].*)?)?)?"
+_YEAR_LAST = r"[qhw]?\d\d?[-/. ](19|20)\d\d"
+_IS_A_DATE = rf"\d\d?[-/.]\d\d?[-/.](19|20)?\d\d( .*)?|[\d ,.-]*({_MONTH})[\d ,.-]+"
 
 
 def periods(dataset: Dataset, period: str | None = None, most: int = 30) -> tuple[Categories, str]:
@@ -46,16 +47,21 @@ def periods(dataset: Dataset, period: str | None = None, most: int = 30) -> tupl
 def in_date_order(names: Iterable[str]) -> list[str] | None:
     """The groups from the earliest on, if they are named after dates.
 
-    >>> in_date_order(["Feb 2026", "Dec 2025"]), in_date_order(["north", "south"])
+    >>> in_date_order(["Feb 2026", "Dec 2025"]), in_date_order(["Mary", "Janet"])
     (['Dec 2025', 'Feb 2026'], None)
     """
     names = list(names)
     dates = [name for name in names if name != MISSING_GROUP]
-    if all(re.fullmatch(_SORTS_AS_TEXT, name) for name in dates):
-        order = np.argsort([re.sub(r"[-/. ]", "", name) for name in dates])
-    elif all(re.fullmatch(_MONTH, name) for name in dates):
-        order = np.argsort([_MONTHS.index(name[:3].lower()) for name in dates])
-    elif all(re.fullmatch(_IS_A_DATE, name) for name in dates):
+
+    def are(pattern: str) -> bool:
+        return all(re.fullmatch(pattern, name, re.IGNORECASE) for name in dates)
+
+    if (is_year_first := are(_YEAR_FIRST)) or are(_YEAR_LAST):
+        numbers = [re.findall(r"\d+", name)[:: 1 if is_year_first else -1] for name in dates]
+        order = np.argsort([" ".join(part.zfill(8) for part in each) for each in numbers])
+    elif are(_MONTH):
+        order = np.argsort([[each[:3] for each in _MONTHS].index(n[:3].lower()) for n in dates])
+    elif are(_IS_A_DATE):
         column = Column("", from_strings(dates))
         try:
             order = np.argsort(days_in(column, column), kind="stable")

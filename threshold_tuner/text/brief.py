@@ -9,7 +9,7 @@ from threshold_tuner.jobs.results import Result
 from threshold_tuner.metrics import Curve
 from threshold_tuner.model import ALL, Check, Decision, Outcome, Plan, Price
 
-from . import changes
+from . import changes, verdicts
 from .captions import captions
 from .figures import TITLES, limit_text, metric_text
 from .grids import Grid
@@ -51,6 +51,13 @@ def _rule(words: Language, decision: Decision) -> str:
         )
     shared, score = rule.thresholds(), rule.questions[ALL].score.title
     at = {"score": score, "threshold": words.number(shared.flag, "threshold")}
+    if rule.grouping and rule.own and rule.is_band:
+        return words.word(
+            "Block and review by {score}, with thresholds for each value of {column}, as "
+            "listed below.",
+            score=score,
+            column=rule.grouping.column,
+        )
     if rule.grouping and rule.own:
         return words.word(
             "Use a threshold on {score} for each value of {column}, as listed below.",
@@ -109,14 +116,21 @@ def _goal(words: Language, plan: Plan) -> str:
 
 def _table(words: Language, today: Outcome, proposed: Outcome) -> Grid:
     said, both = captions(words), (today, proposed)
+    caught, alarms, flags = said["tp"], said["fp"], said["flags"]
+    if proposed.lower:
+        caught, alarms, flags = (
+            words.word("Caught, with reviews"),
+            said["blocked"],
+            words.word("Blocked"),
+        )
     rows = [
-        [said["tp"], *(words.number(each.held.tp) for each in both)],
+        [caught, *(words.number(each.held.tp) for each in both)],
         [said["fn"], *(words.number(each.held.fn) for each in both)],
-        [said["fp"], *(words.number(each.point.fp) for each in both)],
-        [said["flags"], *(words.number(each.point.flagged) for each in both)],
+        [alarms, *(words.number(each.point.fp) for each in both)],
+        [flags, *(words.number(each.point.flagged) for each in both)],
     ]
     if proposed.lower:
-        rows.append([said["review"], "0", words.number(proposed.reviewed.flagged)])
+        rows.append([words.word("Reviewed"), "0", words.number(proposed.reviewed.flagged)])
     if today.bill and proposed.bill:
         rows.append(
             [
@@ -155,77 +169,114 @@ def _figures(words: Language, check: Check) -> str:
     return words.word("{metric} is {value}, against a target of {reference}", **parts)
 
 
-def _verdict(words: Language, test: Result | None) -> Line:
-    if not (test and (checks := test.evaluation.worst_first)):
-        return Line(
+def _is_broken(result: Result) -> bool:
+    return bool(result.test and result.test.verdict == "broken")
+
+
+def _verdict(words: Language, test: Result | None) -> Iterator[Line]:
+    kind = verdicts.kind_of(test) if test else "empty"
+    if not test or kind == "empty":
+        yield Line(
             words.word(
                 "No other rows have confirmed it yet. A threshold looks its best on the "
                 "rows that chose it."
             ),
             "info",
         )
-    figures = _figures(words, checks[0])
-    if not test.evaluation.passed:
-        return Line(words.word("It fails on the test rows: {figures}.", figures=figures), "error")
-    if test.reuses_rows:
-        return Line(
+        return
+    if kind == "reused":
+        yield Line(
             words.word("The test rows helped to choose it, so they confirm nothing."), "warning"
         )
-    if test.verdict == "confirmed":
-        return Line(
+        return
+    figures = _figures(words, test.evaluation.worst_first[0])
+    yield {
+        "broken": Line(
+            words.word("It fails on the test rows: {figures}.", figures=figures), "error"
+        ),
+        "undefined": Line(
+            words.word("The test rows cannot confirm it: {figures}.", figures=figures), "warning"
+        ),
+        "confirmed": Line(
             words.word(
                 "Confirmed on test rows that played no part in the choice: {figures}.",
                 figures=figures,
             ),
             "good",
-        )
-    return Line(
-        words.word(
-            "The test rows are too few to confirm it or to reject it: {figures}.", figures=figures
         ),
-        "info",
-    )
-
-
-def _sureness(words: Language, decision: Decision, result: Result) -> Iterator[Line]:
-    goal, source = decision.plan.goal, result.source
-    yield _verdict(words, result.test)
-    if result.test and (today := result.test.today.get(ALL)):
+        "cannot tell": Line(
+            words.word(
+                "The test rows are too few to confirm it or to reject it: {figures}.",
+                figures=figures,
+            ),
+            "info",
+        ),
+    }[kind]
+    for drop in verdicts.drops(test):
         yield Line(
             words.word(
-                "The test rows alone. {change}",
-                change=changes.change_text(today, source.class_names[1], result.test.plan, words),
-            )
-        )
-    if decision.meets_goal and goal.is_confident:
-        sure = words.with_marks(f"{100 * (goal.confidence or 0):g}%")
-        yield Line(
-            words.word(
-                "It leaves a margin, so we are {sure} sure that its targets hold on new "
-                "data like this.",
-                sure=sure,
-            )
-        )
-    elif decision.meets_goal and goal.rates:
-        yield Line(
-            words.word(
-                "Its targets are met on this data with no margin, so new data may well miss them."
+                "Outside its goal, there is a real drop: {figures}.", figures=_figures(words, drop)
             ),
             "warning",
         )
-    if not result.classes:
-        points = {"precision": result.total.point, "recall": result.total.held}
-        for name, ends in ((name, point.intervals.get(name)) for name, point in points.items()):
-            if ends:
-                low, high = (words.number(end, "percent") for end in ends)
-                yield Line(
-                    words.word(
-                        "Expect {metric} from {low} to {high}: a 95% interval.",
-                        metric=_metric(words, name),
-                        low=low,
-                        high=high,
-                    )
+
+
+def _intervals(words: Language, result: Result) -> Iterator[Line]:
+    """From the test rows if they can tell, as the rows that chose it flatter it."""
+    test = result.test
+    is_tested = bool(test and verdicts.kind_of(test) in ("broken", "confirmed", "cannot tell"))
+    total = test.total if test and is_tested else result.total
+    titles = {name: _metric(words, name) for name in ("precision", "recall")}
+    if total.lower:
+        titles = {
+            "precision": words.word("precision of blocking"),
+            "recall": words.word("recall, with reviews"),
+        }
+    ranges = []
+    for name, point in (("precision", total.point), ("recall", total.held)):
+        if ends := point.intervals.get(name):
+            low, high = (words.number(end, "percent") for end in ends)
+            ranges.append(
+                words.word("{metric} from {low} to {high}", metric=titles[name], low=low, high=high)
+            )
+    if ranges and is_tested:
+        yield Line(
+            words.word("The 95% intervals, by the test rows: {ranges}.", ranges="; ".join(ranges))
+        )
+    elif ranges:
+        yield Line(
+            words.word(
+                "The 95% intervals, by the rows that chose it: {ranges}.", ranges="; ".join(ranges)
+            )
+        )
+
+
+def _sureness(words: Language, decision: Decision, result: Result) -> Iterator[Line]:
+    goal, source, test = decision.plan.goal, result.source, result.test
+    yield from _verdict(words, test)
+    if test and (today := test.today.get(ALL)):
+        change = changes.change_text(today, source.class_names[1], test.plan, words)
+        yield Line(words.word("The test rows alone. {change}", change=change))
+    if decision.meets_goal and goal.rates and not _is_broken(result):
+        if goal.confidence:
+            sure = words.with_marks(f"{100 * goal.confidence:g}%")
+            yield Line(
+                words.word(
+                    "It leaves a margin, so we are {sure} sure that its targets hold on "
+                    "new data like this.",
+                    sure=sure,
                 )
+            )
+        else:
+            yield Line(
+                words.word(
+                    "Its targets are met on this data with no margin, so new data may "
+                    "well miss them."
+                ),
+                "warning",
+            )
+    if not result.classes:
+        yield from _intervals(words, result)
     if source.cluster_column:
         yield Line(
             words.word(
@@ -314,7 +365,7 @@ def _data(words: Language, result: Result, curve: Curve) -> Iterator[str]:
 def brief(words: Language, decision: Decision, result: Result, curve: Curve) -> Brief:
     """`curve` is that of the rows that chose."""
     lead = [Line(_rule(words, decision), "lead")]
-    if result.test and not result.test.evaluation.passed:
+    if _is_broken(result):
         lead.append(
             Line(words.word("Do not put this into use yet: it fails on the test rows."), "error")
         )

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-Format = Literal["count", "money", "percent", "ratio", "about", "threshold", "share", "rough"]
+Format = Literal["count", "money", "percent", "ratio", "about", "threshold", "rough", "share"]
 
 
 @dataclass(frozen=True)

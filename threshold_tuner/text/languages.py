@@ -23,6 +23,7 @@ _SAMPLES = {"one": 1, "few": 2, "many": 5, "other": 2}
 _FORMATS: dict[Format, Callable[[float], str]] = {
     "count": figures.count,
     "rough": lambda value: figures.count(math.floor(value + 0.5) if abs(value) >= 10 else value),
+    "share": lambda value: f"{100 * value:.1{'g' if 1e-9 < value < 0.001 else 'f'}}%",
     "money": figures.money,
     "percent": figures.percent,
     "ratio": partial(figures.metric_text, "f1"),

@@ -8,6 +8,8 @@ from threshold_tuner.metrics import Counts, majority_accuracy
 from .filling import Number, Sentence, by_sign
 from .languages import Language
 
+LOPSIDED = 0.7  # the commoner class's share, from which guessing it looks good
+
 
 class Step(NamedTuple):
     place: str  # where the handle goes
@@ -36,6 +38,13 @@ def _accuracy(words: Language, counts: Counts, names: Mapping[str, str], missed:
         accuracy=_share("accuracy"),
         harm=harm,
     )
+    if majority_accuracy(counts) < LOPSIDED:
+        sentence = words.say(
+            "Accuracy counts every error alike. Here it is {accuracy}, which does not "
+            "tell you that {harm}.",
+            accuracy=_share("accuracy"),
+            harm=harm,
+        )
     return Step("nothing", "fn", sentence) if is_rare else Step("everything", "fp", sentence)
 
 
@@ -94,10 +103,18 @@ def lessons(
     yield Step(
         "low",
         "fp tp",
-        words.say(
-            "The two overlap, so lowering it to catch more brings false alarms too. Here recall is "
-            "{recall}, and precision is {precision}.",
-            **rates,
+        by_sign(
+            "fp",
+            same=words.say(
+                "Lowering it catches more. Here recall is {recall}, and there is no false "
+                "alarm yet.",
+                recall=rates["recall"],
+            ),
+            more=words.say(
+                "Lowering it catches more, but brings false alarms too. Here recall is "
+                "{recall}, and precision is {precision}.",
+                **rates,
+            ),
         ),
     )
     yield Step(

@@ -1,9 +1,10 @@
 """What other rows say of a rule, with the figures that say it."""
 
 from dataclasses import replace
+from typing import Literal
 
 from threshold_tuner.jobs.results import Result
-from threshold_tuner.metrics import Finding, Shift
+from threshold_tuner.metrics import Finding, Shift, Verdict
 from threshold_tuner.model import SHARING, Check, Counted, Message
 
 from .figures import TITLES, count, metric_text
@@ -14,6 +15,7 @@ ROWS: dict[Counted, str] = {
     "reviewed": "reviews",
     "reviewed or blocked": "reviews and blocks",
 }
+Kind = Verdict | Literal["reused", "empty", "undefined"]
 _AGAINST = {"at least": "against a target of", "at most": "against a limit of", "was": "and was"}
 
 
@@ -80,29 +82,46 @@ def _cannot_tell(check: Check, rows: str, needed: int | None) -> str:
     )
 
 
+def kind_of(result: Result) -> Kind:
+    evaluation = result.evaluation
+    if result.reuses_rows and evaluation.passed:
+        return "reused"
+    if not evaluation.checks:
+        return "empty"
+    return (
+        "undefined" if evaluation.worst_first[0].finding.status == "undefined" else result.verdict
+    )
+
+
 def _verdict(result: Result, rows: str) -> tuple[str, str]:
-    if not (checks := result.evaluation.worst_first):
-        return f"There is nothing that {rows} could confirm.", "warning"
-    worst, finding = figures_text(checks[0]), checks[0].finding
-    if finding.status == "broken":
-        return f"It is broken on {rows}: {worst}. That is more than chance explains.", "error"
-    if finding.status == "undefined":
-        return f"It cannot be confirmed on {rows}: {worst}.", "error"
-    if finding.is_confirmed:
-        return f"It is confirmed on {rows}: {worst}.", "good"
-    tone = "warning" if finding.status == "within noise" else "info"
-    return _cannot_tell(checks[0], rows, result.rows_needed), tone
+    checks, kind = result.evaluation.worst_first, kind_of(result)
+    worst = figures_text(checks[0]) if checks else ""
+    if kind == "cannot tell":
+        tone = "warning" if checks[0].finding.status == "within noise" else "info"
+        return _cannot_tell(checks[0], rows, result.rows_needed), tone
+    seen = f" On them, {worst}." * bool(worst)
+    return {
+        "reused": (
+            f"Nothing is confirmed, because {rows} helped to choose the rule.{seen}",
+            "warning",
+        ),
+        "empty": (f"There is nothing that {rows} could confirm.", "warning"),
+        "broken": (f"It is broken on {rows}: {worst}. That is more than chance explains.", "error"),
+        "undefined": (f"It cannot be confirmed on {rows}: {worst}.", "error"),
+        "confirmed": (f"It is confirmed on {rows}: {worst}.", "good"),
+    }[kind]
+
+
+def drops(result: Result) -> list[Check]:
+    """Real ones, in what the goal does not protect, beside a verdict that passes."""
+    is_passed = kind_of(result) in ("confirmed", "cannot tell", "empty")
+    return [Check(finding) for finding in result.evaluation.drops if is_passed]
 
 
 def verdict(result: Result, rows: str = "these rows") -> tuple[str, str]:
     """The words and their tone."""
-    evaluation = result.evaluation
-    if result.reuses_rows and evaluation.passed:
-        seen = "".join(f" On them, {figures_text(check)}." for check in evaluation.worst_first[:1])
-        return f"Nothing is confirmed, because {rows} helped to choose the rule.{seen}", "warning"
     text, tone = _verdict(result, rows)
-    if evaluation.drops and evaluation.passed:
-        fallen = "; ".join(figures_text(Check(finding)) for finding in evaluation.drops)
+    if fallen := "; ".join(map(figures_text, drops(result))):
         return f"{text} But {fallen}: a real drop, in what the goal does not protect.", "warning"
     return text, tone
 

@@ -125,7 +125,7 @@ def test_later_edits_to_the_inputs_change_nothing():
     ("arguments", "cause"),
     [
         (([], []), "no rows"),
-        (([0, 1], [0.1]), "1 values for 2 rows"),
+        (([0, 1], [0.1]), "1 value for 2 rows"),
         (([0, 1], [0.1, np.nan]), "missing or infinite"),
         (([0, np.nan], [0.1, 0.2]), "missing values"),
         ((pd.Series([True, None], dtype="boolean"), [0.1, 0.2]), "missing values"),
@@ -136,7 +136,7 @@ def test_later_edits_to_the_inputs_change_nothing():
         (([0, 1], ["x", "y"]), "numbers only"),
         (([0, 1], [0.1, 0.2], None, [1, -1]), "negative"),
         (([0, 1], [0.1, 0.2], None, [0, 0]), "zero"),
-        (([0, 1], [0.1, 0.2], None, [1]), "1 values for 2 rows"),
+        (([0, 1], [0.1, 0.2], None, [1]), "1 value for 2 rows"),
     ],
 )
 def test_bad_arrays_name_the_cause(arguments, cause):

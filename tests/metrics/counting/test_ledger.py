@@ -41,7 +41,7 @@ def test_costs_follow_a_subset_and_reviews_are_free_unless_priced():
 def test_a_price_is_needed_only_where_it_could_be_charged():
     curve = tt.Curve([1, 0], [1, 2])
     assert Ledger(curve, tt.Costs(fn=[4, np.nan])).total(3) == 4
-    for prices, cause in (([np.nan, 4], "missing"), (["x", 4], "number"), ([4], "1 values")):
+    for prices, cause in (([np.nan, 4], "missing"), (["x", 4], "number"), ([4], "1 value for")):
         with pytest.raises(tt.InputError, match=cause):
             Ledger(curve, tt.Costs(fn=prices))
 

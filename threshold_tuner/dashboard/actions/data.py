@@ -152,5 +152,10 @@ def set_test(view: View, file: Upload | None = None, share: float | None = None)
     without_file = view.of(replace(before, request=replace(before.request, test_file=None)))
     step = set_plan(without_file, follow=bool(share), test_share=share, seed=0)
     return Step(
-        replace(step.work, request=replace(before.request, test_file=file)), (*told, *step.told)
+        replace(
+            step.work,
+            request=replace(before.request, test_file=file),
+            watched_test_rows=before.watched_test_rows and not file,
+        ),
+        (*told, *step.told),
     )

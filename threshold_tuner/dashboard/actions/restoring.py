@@ -103,7 +103,7 @@ def restore(view: View, file: Upload) -> Step:
     if (grouping := decision.rule.grouping) and work.plan.by:
         grouping = replace(grouping, column=work.plan.by)
         work = replace(work, standing=replace(decision.rule, grouping=grouping))
-    work = view.of(work).tidied()
+    work = view.of(work.with_one_today()).tidied()
     if replace(view.work, choices=()) != Work.start(view.work.request):
         told.append(Message("work replaced"))
     if absent := view.of(work).absent:

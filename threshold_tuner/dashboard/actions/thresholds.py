@@ -50,7 +50,7 @@ def type_threshold(view: View, text: str, is_lower: bool = False) -> Step:
 
 def move_in_view_of_the_test(step: Step) -> Step:
     """Rows that were watched while a threshold was set have helped to choose it."""
-    return Step(replace(step.work, saw_test_rows=step.work.standing is not None), step.told)
+    return Step(replace(step.work, watched_test_rows=True), step.told)
 
 
 def set_current(view: View, value: float | None) -> Step:
@@ -60,7 +60,9 @@ def set_current(view: View, value: float | None) -> Step:
         if at == value
         else (Message("off the grid", step=view.curve.step, threshold=value, nearest=at),)
     )
-    return Step(replace(view.work, plan=replace(view.plan, current=at)), told)
+    # With no goal the handle starts at today's, but must not follow it from then on.
+    standing = view.work.standing or (None if view.is_answer else view.rule)
+    return Step(replace(view.work, plan=replace(view.plan, current=at), standing=standing), told)
 
 
 def name(view: View, given: str) -> Step:
@@ -100,7 +102,7 @@ def go_to_mark(view: View, wanted: str) -> Step:
 
 
 def forget(view: View, wanted: str) -> Step:
-    if wanted == TODAY and view.plan.current is not None:
+    if wanted == TODAY:
         return set_current(view, None)
     kept = tuple(each for each in view.work.named if each.name != wanted)
     return Step(replace(view.work, named=kept))

@@ -42,7 +42,7 @@ TEMPLATES = {
         "to keep your work."
     ),
     "chosen in view": (
-        "The thresholds were set with these rows in view. Set them again on Tune, or let a goal "
+        "The thresholds were set before these rows were set aside. Set them again, or let a goal "
         "choose them, and these rows can confirm."
     ),
     "carried over": (
@@ -50,4 +50,8 @@ TEMPLATES = {
     ),
     "band closed": "Review cannot start above blocking, so both are now at {threshold:threshold}.",
     "work replaced": "It takes the place of your goal, thresholds, marks and note.",
+    "moved in view": (
+        "The thresholds were moved while these rows were watched, so they flatter any that are set "
+        "by hand. They can still confirm a goal's answer, and Undo takes the move back."
+    ),
 }
