@@ -7,6 +7,7 @@ from threshold_tuner.dashboard import actions, checking, header, live, over_time
 from threshold_tuner.dashboard.session import current, current_view
 from threshold_tuner.metrics import calibration
 from threshold_tuner.model import Message
+from threshold_tuner.panel.rates import judged
 from threshold_tuner.text import account, sentences
 
 USUAL_SHARE = 0.3
@@ -20,6 +21,8 @@ with st.container(gap="xsmall"):
 live.threshold_panel(view, panel, shows_the_test=bool(test), verdict=checking.verdict(view))
 
 if test:
+    if markup := judged(test.evaluation.worst_first):
+        st.html(markup)
     why = Message("moved in view") if view.work.watched_test_rows else Message("chosen in view")
     show.messages([why] * view.saw_test_rows, "info")
     for warning in (*split.warnings, *test.source.warnings):
@@ -32,7 +35,7 @@ if can_audit and not is_settled and st.button("Audit the test rows", type="prima
     current().do(actions.remember, "Job", "Audit the test rows")
     st.switch_page("pages/label.py")
 
-with st.expander("All the figures, for the whole rule"):
+with st.expander("All the figures, for the whole rule", expanded=bool(result.present and not test)):
     header.rule(view)
     show.messages(result.source.split or (), "quiet")
     show.blocks(account.beside_the_test(result, test) if test else account.without_a_test(result))

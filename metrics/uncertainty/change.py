@@ -157,6 +157,8 @@ def change_from(
     if curve.is_blind and curve.coverage and (is_blind := curve.coverage.is_blind) is not None:
         is_unknown = count(is_blind[rows]) > 0
         caught = Estimate(*(np.where(is_unknown, np.nan, each) for each in caught))
+    most = max(every.size, curve.positives)
+    caught, flagged = (Estimate(e.value, *np.clip(e[1:], -most, most)) for e in (caught, flagged))
     blocked = None if blocked is None else blocked[rows]
     saved = _saved(ledger, movers, was, blocked, direction) if ledger else None
     return Change(moved, caught, flagged, saved)

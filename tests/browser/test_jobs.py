@@ -190,7 +190,7 @@ def test_launch_opens_a_frame(visit):
     try:
         (visitor := visit(running_dashboard.url)).sees_cells(count(table.label, table.score >= 0.5))
         # Stopping the server while plotly.js still loads would be an error in the page.
-        expect(visitor.page.locator(".tt-plot .cartesianlayer")).to_have_count(4)
+        expect(visitor.page.locator(".tt-plot .cartesianlayer")).to_have_count(3)
     finally:
         running_dashboard.stop()
     with pytest.raises(OSError), socket.create_connection(("127.0.0.1", port), 1):

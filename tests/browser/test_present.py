@@ -26,12 +26,13 @@ def test_a_clicker_runs_the_tour_and_changes_no_rule(visit, server):
     expect(page.locator(".tt-present")).to_be_visible()
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
     steps = []
-    for _ in range(9):
+    for _ in range(11):
         page.keyboard.press("PageDown")
         steps.append((lead.inner_text(), visitor.threshold, visitor.cells))
         box = page.locator(".tt-toolbar").bounding_box()
         assert box["y"] + box["height"] <= 768
     topics = [
+        "a score",
         "Accuracy",
         "A miss",
         "A false alarm",
@@ -40,13 +41,14 @@ def test_a_clicker_runs_the_tour_and_changes_no_rule(visit, server):
         "F1",
         "other rows",
         "today",
+        "lowest cost",
         "saves",
     ]
     assert [
         topic for topic, (said, *_) in zip(topics, steps, strict=True) if topic not in said
     ] == []
-    assert steps[0][2][3] == 0 and "602 fraud cases are missed" in steps[0][0]
-    assert [threshold for _, threshold, _ in steps[-2:]] == [0.5, proposed]
+    assert steps[1][2][3] == 0 and "602 fraud cases are missed" in steps[1][0]
+    assert [threshold for _, threshold, _ in steps[-3:]] == [0.5, proposed, proposed]
     page.keyboard.press("ArrowLeft")
     list(visitor.drag([0.9]))
     page.mouse.up()

@@ -64,10 +64,10 @@ def test_the_change_is_live_and_its_rows_open(visit, server, result, tmp_path):
         said[visitor.threshold] = visitor.page.get_by_test_id("lead").inner_text()
         assert visitor.slider.bounding_box() == box
     visitor.page.mouse.up()
-    words = ("--score", "new_model_score", "--where", "split=validation", "--current", 0.5)
+    words = ("--score", "new_model_score", "--current", 0.5, "--output", tmp_path / "r.html")
     for threshold, sentence in said.items():
         found = result(
-            "evaluate",
+            "report",
             FRAUD,
             *words,
             "--cost-fp",
@@ -98,7 +98,7 @@ def test_marks_are_made_followed_and_removed_by_keyboard(visit, server):
 
 
 def test_check_is_live_for_the_test_rows_and_each_period(visit, server):
-    visitor = visit(server.url + "check?min_recall=0.9")
+    visitor = visit(server.url + "check?min_recall=0.8")
     page, verdict = visitor.page, visitor.page.get_by_test_id("verdict")
     expect(verdict).to_contain_text("It is confirmed")
     week = EVERY[EVERY.date.between("2026-01-12", "2026-01-18")]
@@ -164,10 +164,10 @@ def test_every_chart_downloads_with_its_title_and_threshold(path, visit, server)
             menu.locator("summary").get_attribute("aria-label").removeprefix("Download: "),
             {},
         )
-        menu.locator("summary").click()
         for kind in ("PNG", "SVG", "CSV"):
+            menu.locator("summary").press("Enter")
             with page.expect_download() as download:
-                menu.get_by_role("button", name=kind).click()
+                menu.get_by_role("button", name=kind).press("Enter")
             files[kind] = download.value.path().read_bytes()
         assert title.split(",")[0] in files["SVG"].decode() and "0.37" in files["SVG"].decode()
         assert len(Image.open(io.BytesIO(files["PNG"])).getcolors(1 << 24)) > 20

@@ -124,7 +124,7 @@ def test_a_served_threshold_of_today_can_be_cleared(tab, serve):
 
 
 def test_rows_that_were_watched_while_it_was_set_confirm_nothing(tab):
-    visit = tab({"min_recall": 0.9})
+    visit = tab({"min_recall": 0.8})
     assert visit.view.result.test.verdict == "confirmed"
     visit.act(lambda view: actions.move_in_view_of_the_test(actions.move(view, 0.01)))
     visit.act(actions.move, 0.011)

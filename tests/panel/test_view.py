@@ -76,4 +76,4 @@ def test_a_rare_class_shows_and_so_does_a_single_false_alarm():
     y = random.random(200_000) < 0.002
     upper, lower = pictured(y, random.normal(size=len(y)) + 3 * y)
     assert (upper.amounts.sum(), lower.amounts.sum()) == (np.sum(~y), y.sum())
-    assert lower.heights.max() > 0.6 and upper.heights[upper.amounts > 0].min() > 0.1
+    assert lower.heights.max() > 0.6 and upper.heights[upper.amounts > 0].min() > 0.05

@@ -74,7 +74,8 @@ def intervals(
     title: str, names: Sequence[str], is_sorted: bool, target: float | None = None
 ) -> Figure:
     """The frame for a dot and its interval in each named row."""
-    order: Figure = {"categoryorder": "total ascending"} if is_sorted else {"autorange": "reversed"}
+    order: Figure = {"categoryorder": "total ascending" if is_sorted else "trace"}
+    order["range"] = [-0.6, len(names) - 0.4][:: 1 if is_sorted else -1]
     rule = {"type": "line", "x0": target, "x1": target, "yref": "paper", "y0": 0, "y1": 1}
     return figure(
         [],

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from threshold_tuner.metrics import Array, Curve, RankedClass
+from threshold_tuner.text.sentences import OUTCOMES, REVIEWED
 
 from .chart import Chart, Marker
 from .scale import Scale
-from .style import COLOURS, Figure, axis, figure, literal, points
+from .style import COLOURS, Figure, axis, figure, line, literal, points
 
 BARS = 100
 MOST_DOTS, MOST_DOTS_OF_A_CLASS = 600, 120
-MOST_STEMS = 50  # distinct scores, each of which is drawn on its own
+MOST_STEMS, MOST_BLOCKS = 50, 12  # distinct scores, each of which is drawn on its own
 COLUMNS, STACKED = 110, 8  # across the track, and the dots that fit in one before they overlap
 LEAST_HEIGHT = 0.03  # so that a few rows among a million still show
 SPIKE = 2.5  # a bar is cut off at so many times the next, or ties would flatten the rest
@@ -27,6 +28,7 @@ class Half:
     amounts: Array  # in each bar
     heights: Array
     room: float  # its height beside the other half's
+    is_compressed: bool
     is_dotted: bool
     marks: list[tuple[float, float, float]]
 
@@ -42,10 +44,10 @@ def _tallest(amounts: Array) -> float:
     return float(min(first, SPIKE * second) or first)
 
 
-def _heights(sides: list[Array]) -> list[Array]:
+def _heights(sides: list[Array]) -> tuple[list[Array], bool]:
     """On one scale, so that as many false alarms look as large as so many catches.
 
-    It turns logarithmic as far as it takes to show a rare class.
+    It turns logarithmic as far as it takes to show a rare class, and says whether it did.
     """
     tops = list(map(_tallest, sides))
     top = max(tops) or 1.0
@@ -54,14 +56,26 @@ def _heights(sides: list[Array]) -> list[Array]:
     is_shown = np.log1p(bends * rarer) >= RARER_HEIGHT * np.log1p(bends)
     bend = bends[is_shown.argmax() if is_shown.any() else -1]
     heights = (np.log1p(bend * each / top) / np.log1p(bend) for each in sides)
-    return [np.where(each > 0, each.clip(LEAST_HEIGHT, 1), 0) for each in heights]
+    return [np.where(each > 0, each.clip(LEAST_HEIGHT, 1), 0) for each in heights], bool(bend > 1)
 
 
 def _dots(scores: Array, scale: Scale) -> list[tuple[float, float, float]]:
+    """Stacked in columns, which are squeezed once they are full. A few tied scores make blocks."""
     places = scale.position(scores)
-    columns = (places * COLUMNS).astype(int)
-    levels = np.arange(len(scores)) - columns.searchsorted(columns)
-    heights = (levels + 0.6) / np.maximum(np.bincount(columns)[columns] + 0.2, STACKED)
+    distinct, ties, sizes = np.unique(places, return_inverse=True, return_counts=True)
+    if len(distinct) <= MOST_BLOCKS:
+        levels, widths = np.arange(len(scores)) - ties.searchsorted(ties), -(-sizes // STACKED)
+        gap = min(1 / COLUMNS, 0.8 * np.diff(distinct).min(initial=1) / widths.max())
+        lefts = (distinct - gap * (widths - 1) / 2).clip(0, 1 - gap * (widths - 1))
+        places, heights = (
+            lefts[ties] + gap * (levels // STACKED),
+            (levels % STACKED + 0.6) / (STACKED + 0.2),
+        )
+    else:
+        columns = (places * COLUMNS).astype(int)
+        levels, sizes = np.arange(len(scores)) - columns.searchsorted(columns), np.bincount(columns)
+        tops = np.interp(sizes, [0, STACKED / 2, max(int(sizes.max()), STACKED)], [0, 0.5, 1])
+        heights = (levels + 0.6) / (sizes[columns] + 0.2) * tops[columns]
     return list(zip(scores.tolist(), places.tolist(), heights.tolist(), strict=True))
 
 
@@ -101,10 +115,11 @@ def halves(curve: Curve, scale: Scale) -> dict[str, Half]:
     named = _sides(curve)
     sides, units, cells = zip(*named.values(), strict=True)
     amounts = [_bars(side, scale) * unit for side, unit in zip(sides, units, strict=True)]
-    bars = stems = _heights([each * len(each) for each in amounts])
+    bars, is_compressed = _heights([each * len(each) for each in amounts])
+    stems = bars
     ties = [each for side in sides if (each := _ties(side)) is not None]
     if has_stems := len(ties) == len(sides):
-        stems = _heights(
+        stems, is_compressed = _heights(
             [-np.diff(s.mass(t)) * unit for s, t, unit in zip(sides, ties, units, strict=True)]
         )
     found, rows = {}, sum(map(len, sides))
@@ -123,13 +138,22 @@ def halves(curve: Curve, scale: Scale) -> dict[str, Half]:
                     strict=True,
                 )
             )
-        found[name] = Half(cells[index], amounts[index], bars[index] / room, room, is_dotted, marks)
+        found[name] = Half(
+            cells[index],
+            amounts[index],
+            bars[index] / room,
+            room,
+            is_compressed and not is_dotted,
+            is_dotted,
+            marks,
+        )
     return found
 
 
 def picture(named: dict[str, Half], scale: Scale, has_band: bool) -> Chart:
     """For a download. A bar takes the colour in `meta` for its side of the handles."""
-    traces, rows = [], []
+    traces: list[Figure] = []
+    rows = []
     for (name, half), sign in zip(named.items(), (1, -1), strict=False):
         edges = np.linspace(0, 1, len(half.amounts) + 1)
         traces.append(
@@ -142,6 +166,20 @@ def picture(named: dict[str, Half], scale: Scale, has_band: bool) -> Chart:
                 "showlegend": False,
             }
         )
+        for cell in half.cells if has_band else half.cells[::2]:  # for the legend
+            key: Figure = {
+                "mode": "markers",
+                "marker": {"color": COLOURS[cell], "symbol": "square", "size": 12},
+            }
+            traces.append(
+                line(
+                    [np.nan],
+                    [np.nan],
+                    (OUTCOMES | REVIEWED).get(cell, cell.capitalize()),
+                    COLOURS[cell],
+                    **key,
+                )
+            )
         ends = scale.value(edges)
         rows += [[name, *row] for row in zip(ends, ends[1:], half.amounts, strict=False)]
     names: Figure = {
@@ -149,7 +187,11 @@ def picture(named: dict[str, Half], scale: Scale, has_band: bool) -> Chart:
         "ticktext": list(map(literal, named)),
         "automargin": True,
     }
-    y = axis("Rows, on a compressed scale", showgrid=False, **names)
+    y = axis(
+        "Rows" + ", compressed" * any(half.is_compressed for half in named.values()),
+        showgrid=False,
+        **names,
+    )
     return Chart(
         "How the rows score",
         figure(traces, scale.axis("Score"), y, barmode="overlay", height=420),

@@ -59,9 +59,10 @@ def _panel(view: View, column: str) -> GroupsPanel:
         parts = [Part("All rows", upper, lower)]
         for name in names:
             own = of_group(upper, name)
-            parts.append(
-                Part(name, own, own if lower is upper else of_group(lower, name), is_too_small(own))
-            )
+            wider = own if lower is upper else of_group(lower, name)
+            moves = name == view.segment if view.segment else name not in view.rule.own
+            at = view.rule.thresholds(name).flag if view.plan.by and not moves else None
+            parts.append(Part(name, own, wider, is_too_small(own), at))
         return tuple(parts), bool(dated)
 
     parts, is_dated = view.loader.get(

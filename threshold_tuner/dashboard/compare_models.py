@@ -16,7 +16,7 @@ from threshold_tuner.metrics import (
 )
 from threshold_tuner.model import ALL, Evaluation, Memo, Plan, Sample, Score, Thresholds
 from threshold_tuner.panel.models import ModelsPanel
-from threshold_tuner.panel.rules import subject_of
+from threshold_tuner.panel.rules import marks_of, subject_of
 from threshold_tuner.reading import Dataset, divide, open_source, read_dataset, sample_of
 from threshold_tuner.reading.models import join_models, likely_rivals
 from threshold_tuner.reading.problems import MAX_MODELS
@@ -122,7 +122,9 @@ def _live(
     if is_shared:
         live.threshold_panel(view, panel)
     else:
-        usual = live.side_panel(view, panel, f"Threshold of {moved}", usual)
+        usual = live.side_panel(
+            view, panel, f"Threshold of {moved}", usual, marks_of(plan.current, (), ALL)
+        )
     if names[1:]:
         _disagreements(view, models, panel, usual)
 
@@ -155,6 +157,10 @@ def render(view: View, controls: DeltaGenerator) -> None:
     samples = {name: sample_of(dataset, plan) for name, dataset in models.datasets.items()}
     source = Source.of(next(iter(models.datasets.values())))
     with st.container(gap="xsmall"):
+        if not view.plan.is_one_threshold:
+            show.text(
+                "Models are compared at one threshold each. Your rule stays as it is.", "info"
+            )
         if len(samples) == 1:
             show.text(
                 "Choose another score column or a file under “Other models”, to compare.", "info"

@@ -9,7 +9,7 @@ import streamlit as st
 
 from threshold_tuner.metrics import InputError
 from threshold_tuner.model import Message, Rule
-from threshold_tuner.panel import STYLES, asset
+from threshold_tuner.panel import asset
 from threshold_tuner.reading import Ambiguous, Table
 from threshold_tuner.reading.dataset import MISSING_LABELS
 from threshold_tuner.text import account, changes, sentences
@@ -21,7 +21,7 @@ from .view import View
 from .visit import Visit
 from .work import Request, Step
 
-_STYLE = "".join([*map(asset, STYLES), Path(__file__).with_name("page.css").read_text("utf-8")])
+_STYLE = asset("text.css") + Path(__file__).with_name("page.css").read_text("utf-8")
 _ALL_ROWS = "Use all the rows"
 _NO_LABELS = "(none)"
 _OTHER_ANSWERS = {"where": [_ALL_ROWS], "label": [_NO_LABELS]}

@@ -11,7 +11,7 @@ import streamlit as st
 
 from threshold_tuner.metrics import GoalNotMet, Region, checked_threshold
 from threshold_tuner.model import Named
-from threshold_tuner.panel import Panel, asset
+from threshold_tuner.panel import STYLES, Panel, asset
 from threshold_tuner.panel.scripts import panel_script
 from threshold_tuner.text import sentences
 
@@ -88,6 +88,7 @@ def mount(
     # Registered on each run, because the registry belongs to the running server.
     component = st.components.v2.component(
         "threshold_panel",
+        css="".join(map(asset, STYLES)),
         js=panel_script() + asset("streamlit.js"),
         isolate_styles=False,
     )
@@ -113,6 +114,7 @@ _NAMING: dict[str, Callable[[View, str], Step]] = {
     "name": actions.name,
     "go": actions.go_to_mark,
     "forget": actions.forget,
+    "today": lambda view, text: actions.set_current(view, checked_threshold(text)),
     "language": lambda view, code: actions.remember(view, LANGUAGE, code),
 }
 
@@ -186,15 +188,19 @@ def threshold_panel(view: View, panel: Panel, shows_the_test: bool = False, **ex
     )
 
 
-def side_panel(view: View, panel: Panel, choice: str, usual: float) -> float:
+def side_panel(
+    view: View, panel: Panel, choice: str, usual: float, marks: Sequence[Named] = ()
+) -> float:
     """A panel whose threshold is no part of the rule, and is remembered as a `choice`."""
 
     def react(view: View, event: Event) -> Step:
-        if "handle" not in event:
+        if event.get("action") == "go":
+            event = {"value": marks[0].thresholds.flag}
+        elif "handle" not in event:
             return Step(view.work)
         at = event["value"] if "value" in event else read_threshold(event["text"], panel.curve)
         return actions.remember(view, choice, str(checked_threshold(at)))
 
     at = panel.curve.on_grid(checked_threshold(view.work.chosen(choice) or usual))
-    mount(panel, {"threshold": at}, react, moves=choice)
+    mount(panel, {"threshold": at}, react, None, marks, choice)
     return at

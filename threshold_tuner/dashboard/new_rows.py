@@ -9,6 +9,7 @@ from typing import Any
 
 import streamlit as st
 
+from threshold_tuner.export.decision_file import FORMAT
 from threshold_tuner.jobs import applying, checking
 from threshold_tuner.jobs.matching import saved_filters, with_columns
 from threshold_tuner.jobs.results import Flagging, Result
@@ -18,7 +19,7 @@ from threshold_tuner.reading import Ambiguous, Options, Table, Upload, open_sour
 from threshold_tuner.reading.formats.writing import FORMATS, write_table
 from threshold_tuner.text import account, grids, verdicts
 
-from . import show, widgets
+from . import actions, show, widgets
 from .view import View
 from .work import Step
 
@@ -46,6 +47,8 @@ def _with_a_file(label: str, view: View, use: Callable[[View, _Given], None]) ->
     files = st.session_state.setdefault("other files", {})
 
     def take(view: View, file: Upload) -> Step:
+        if FORMAT.encode() in file.content[:200]:
+            return actions.restore(view, file)
         files[label] = _Given(file)
         return Step(view.work)
 

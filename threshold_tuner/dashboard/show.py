@@ -56,7 +56,9 @@ def chart(found: Chart, key: str, caption: str = "") -> None:
     """One that no slider moves. The `caption` stands under its title in a download."""
     # Registered on each run, because the registry belongs to the running server.
     script = "\n".join(map(asset, ("charts.js", "saving.js", "alone.js")))
-    component = st.components.v2.component("threshold_chart", js=script, isolate_styles=False)
+    component = st.components.v2.component(
+        "threshold_chart", css=asset("panel.css"), js=script, isolate_styles=False
+    )
     markup = templates().get_template("chart.html").render(charts={"alone": found})
     spec = json.dumps(found.to_json(), allow_nan=False)
     component(

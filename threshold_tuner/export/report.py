@@ -38,7 +38,7 @@ def _page(
             sections=sections or {},
             table=panel.table,
             state=state,
-            styles=[asset(name) for name in (*STYLES, "page.css")],
+            styles=[asset(name) for name in ("text.css", *STYLES, "page.css")],
             script=panel_script(),
             plotly=plotly_path().read_text(encoding="utf-8"),
         )

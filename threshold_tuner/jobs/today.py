@@ -34,7 +34,8 @@ from .evaluating import measure
 from .planning import make_plan
 from .results import Today
 
-FEWEST_DAYS = 14  # for a weekly rate
+# With fewer days, or cases a week, that is no unit for the team to think in.
+FEWEST_DAYS, FEWEST_CASES = 14, 10
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,9 @@ def weeks_of(dataset: Dataset, plan: Plan) -> float | None:
         is_asked = filter_mask(dataset.table, dataset.options)
         first, last = Days(dataset.table.days(str(dataset.date_column))[is_asked]).span()
         share = len(dataset.curve.scores) / np.count_nonzero(is_asked)
-        return (last - first + 1) / 7 * share if last - first + 1 >= FEWEST_DAYS else None
+        days, cases = last - first + 1, dataset.curve.positives or dataset.curve.size / 10
+        weeks = float(days / 7 * share)
+        return weeks if days >= FEWEST_DAYS and cases >= FEWEST_CASES * weeks else None
 
     return dataset.memo.get("weeks", find)
 

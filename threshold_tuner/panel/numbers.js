@@ -10,7 +10,10 @@ const [oneDigit, threeDigits] = [1, 3].map(
 const oneDecimal = decimals(1, 1);
 const FORMATS = {
   count: (value) => (Math.abs(value) < 1 ? fine : Math.abs(value) < 100 ? tenths : whole)(value),
-  rough: (value) => FORMATS.count(Math.abs(value) >= 10 ? Math.round(value) : value),
+  rough: (value) => {
+    const scale = Math.abs(value) >= 10 ? 1 : Math.abs(value) >= 0.1 ? 10 : 100;
+    return FORMATS.count(Math.round(value * scale) / scale);
+  },
   money: (value) => (Math.abs(value) < 1000 ? cents : whole)(value),
   percent: (value) => `${percentDigits(100 * value)}%`,
   share: (value) => `${(value > 1e-9 && value < 0.001 ? oneDigit : oneDecimal)(100 * value)}%`,

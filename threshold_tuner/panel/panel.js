@@ -25,7 +25,7 @@ class LivePanel {
     this.boxes.forEach((box) => this.listenToBox(box));
     this.charts.filter((chart) => chart.isDraggable).forEach((chart) => this.listenToChart(chart));
     this.listenToButtons(all("[data-open]"));
-    listenToSaving(this.root, table.charts, plotly, () => ({ read, caption: this.caption(), stops: this.stops.fixed }));
+    listenToSaving(this.root, table.charts, plotly, () => ({ read, caption: this.caption(), stops: this.stops.fixed, today: this.at.today }));
   }
 
   caption() {
@@ -34,10 +34,17 @@ class LivePanel {
     return parts.filter(Boolean).join(", ");
   }
 
+  // A sentence that gains or loses a line must not move the slider under the hand.
+  holdLead(isHeld) {
+    const lead = this.root.querySelector("[data-testid=lead]");
+    if (lead) lead.style.height = isHeld ? `${lead.getBoundingClientRect().height}px` : "";
+  }
+
   listenToSlider(slider) {
     const handle = slider.dataset.handle;
     slider.onpointerdown = () => {
       this.dragged = slider;
+      this.holdLead(true);
       this.pixel = 1 / slider.clientWidth;
     };
     slider.onpointerup = slider.onpointercancel = () => (this.dragged = null);
@@ -174,12 +181,13 @@ class LivePanel {
 
   // A sum of columns, each at the threshold or at the handle that it names, or all at one stop.
   read(terms, stop) {
+    const [added, divisor = 1] = terms.split(" /");
     let total = 0;
-    for (const term of terms.split(" ")) {
+    for (const term of added.split(" ")) {
       const [, minus, handle = "threshold", name] = term.match(/^(-)?(?:(\w+)\.)?(.+)$/);
       total += (minus ? -1 : 1) * (stop ?? this.at[handle]).get(name);
     }
-    return total;
+    return total / divisor;
   }
 
   paintControls() {
@@ -201,8 +209,7 @@ class LivePanel {
   }
 
   // A verdict weighs more than a stop holds, so it is Python's, for the thresholds that it knows.
-  paintVerdict() {
-    const isKnown = ["threshold", "lower"].every((name) => this.at[name]?.threshold === this.home[name]?.threshold);
+  paintVerdict(isKnown) {
     const [words, tone] = isKnown ? this.judged : ["Let go, and the verdict for this threshold follows.", "waiting"];
     this.verdict.style.minHeight = isKnown ? "" : this.verdict.style.minHeight || `${this.verdict.offsetHeight}px`;
     this.verdict.className = `tt-text tt-verdict tt-${tone}`;
@@ -211,7 +218,10 @@ class LivePanel {
 
   paint() {
     const { today } = this.at;
-    if (this.verdict) this.paintVerdict();
+    const isKnown = ["threshold", "lower"].every((name) => this.at[name]?.threshold === this.home[name]?.threshold);
+    if (this.verdict) this.paintVerdict(isKnown);
+    // Only where what follows the panel has figures for the threshold.
+    if (this.root.querySelector(".tt-followed")) this.root.closest("[data-testid=stElementContainer]")?.classList.toggle("tt-settling", !isKnown);
     this.numbers.paint(today);
     this.track.paint(this.at);
     this.paintControls();
@@ -233,6 +243,7 @@ class LivePanel {
     if (this.root.contains(activeElement)) this.hadFocus = language ? `[data-language=${language}]` : "[data-handle=threshold]";
     [...this.charts, this.tour].forEach((part) => part?.remove());
     this.track.observer.disconnect();
+    this.root.closest(".tt-settling")?.classList.remove("tt-settling");
     this.root.remove();
   }
 }

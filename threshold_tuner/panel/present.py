@@ -22,10 +22,16 @@ class PresentPanel(Panel):
     languages = LANGUAGES
 
     def __init__(
-        self, subject: Subject, names: tuple[str, str], words: Language, test: Curve | None
+        self,
+        subject: Subject,
+        names: tuple[str, str],
+        words: Language,
+        test: Curve | None,
+        goal: str,
+        scope: str,
     ) -> None:
         super().__init__(subject, names, words)
-        self._test = test
+        self._test, self._goal, self.scope = test, goal, scope
 
     @cached_property
     def places(self) -> dict[str, float]:
@@ -39,6 +45,8 @@ class PresentPanel(Panel):
         start = (
             self.subject.today.threshold if self.subject.today else default_threshold(self.curve)[0]
         )
+        if self.subject.rest:  # one group's extremes would say nothing of all the rows
+            return {name: places[name] for name in ("high", "low")}
         return places | {"best": self.best, "start": self.curve.on_grid(start)}
 
     @property
@@ -47,12 +55,11 @@ class PresentPanel(Panel):
         steps = [tour.Step("home", "", self.lead)]
         if self.places:
             steps += tour.lessons(words, counts, self.names, bool(self._test), is_band)
+        today = None
         if self.subject.today:
             shape = changes.Shape(is_daily=bool(self.curve.volume))
-            steps.append(
-                tour.today(words, changes.outcome(words, counts, self.names["positive"], shape))
-            )
-        return [*steps, tour.proposal(words, self.lead)]
+            today = changes.outcome(words, counts, self.names["positive"], shape)
+        return [*steps, *tour.closing(words, today, self._goal, self.lead, is_band)]
 
     def landmarks(self) -> list[float | None]:
         return list(self.places.values())

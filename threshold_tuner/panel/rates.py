@@ -10,11 +10,14 @@ from threshold_tuner.charts import checks
 from threshold_tuner.charts.chart import Cell, Chart, Marker, Term
 from threshold_tuner.charts.style import METRIC_COLOURS, SERIES, literal
 from threshold_tuner.metrics import CELLS, FALSE_POSITIVE_RATE, METRICS, Array, Curve, Metric
+from threshold_tuner.model import Check
+from threshold_tuner.text.verdicts import amount_text, subject_text
 
 from .stops import ENDS, rate_columns
 from .subject import Subject
-from .view import PlainPanel
+from .view import PlainPanel, templates
 
+MOST_JUDGED = 8
 _METRICS = METRICS | {FALSE_POSITIVE_RATE.name: FALSE_POSITIVE_RATE}
 _WITH_REVIEWS = ("recall", "flagged_rate")  # which, in a band, go by its lower threshold
 _AXIS_LENGTHS = np.array([size * 10.0**power for power in range(-4, 0) for size in (1, 2, 5)] + [1])
@@ -28,6 +31,7 @@ class Part:
     upper: Curve
     lower: Curve
     is_small: bool = False
+    threshold: float | None = None  # of a group that the slider does not move
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class Rate:
         return _METRICS[self.name]
 
 
-def _axis(lows: Array, highs: Array, target: float | None) -> tuple[Array, Array]:
+def axis_for(lows: Array, highs: Array, target: float | None) -> tuple[Array, Array]:
     """Round ends that hold the intervals and the target. One of them is 0 or 1."""
     low = np.fmin.reduce(lows, initial=1 if target is None else target)
     high = np.fmax.reduce(highs, initial=target or 0)
@@ -90,7 +94,7 @@ class RatesPanel(PlainPanel):
             lows, highs = (
                 np.array([columns[f"{k}_{rate.name}{e}"] for k in keys]) for e in ENDS[1:]
             )
-            ends = (end.astype(np.float32) for end in _axis(lows, highs, rate.target))
+            ends = (end.astype(np.float32) for end in axis_for(lows, highs, rate.target))
             columns |= dict(zip((f"{rate.name}_from", f"{rate.name}_to"), ends, strict=True))
         return columns
 
@@ -184,3 +188,30 @@ class CheckPanel(RatesPanel):
         where = "on " + " and ".join(part.name.lower() for part in self.parts)
         charts = {rate.name: self._intervals(rate, where, False) for rate in self.rates}
         return charts | ({"periods": self._over_time()} if self.periods else {})
+
+
+def judged(checks: Sequence[Check]) -> str:
+    """Markup for the checks that the panel's own rates leave out, if there are any."""
+    rows = []
+    for check in checks:
+        found = check.finding
+        is_drawn = not (check.segment or check.since) and check.rows != "reviewed"
+        if found.status == "undefined" or (
+            is_drawn and found.metric in METRIC_COLOURS.keys() - {"f1"}
+        ):
+            continue
+        low, high = found.interval
+        start, end = map(float, axis_for(np.array([low]), np.array([high]), found.reference))
+        places = {
+            "value": found.value,
+            "low": low,
+            "high": high,
+            "at": found.reference,
+            "from": start,
+            "to": end,
+        }
+        asked = (
+            f"{amount_text(check, low, high)}; {found.kind} {amount_text(check, found.reference)}"
+        )
+        rows.append((subject_text(check), amount_text(check, found.value), asked, places))
+    return templates().get_template("judged.html").render(rows=rows[:MOST_JUDGED]) if rows else ""

@@ -1,10 +1,15 @@
 // A chart as a file: its figure with the markers drawn in, or its data.
 
-function figureAsItStands({ title, figure, markers }, read, caption) {
+function figureAsItStands({ title, figure, markers }, { read, caption, today }) {
   const { data, layout } = structuredClone(figure);
   const shapes = (layout.shapes ??= []);
   const handles = markers.filter((marker) => !marker.y && !marker.row).map((marker) => read(marker.x));
   for (const x of handles) shapes.push({ type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line: { width: 2 } });
+  for (const { x, y } of today ? markers.filter((marker) => !marker.colour).slice(0, 1) : []) {
+    const at = read(x, today);
+    if (y) data.push({ x: [at], y: [read(y, today)], name: "Today", mode: "markers", marker: { size: 11, symbol: "circle-open", color: "#1b2430" } });
+    else shapes.push({ type: "line", x0: at, x1: at, yref: "paper", y0: 0, y1: 1, line: { width: 1, dash: "dash" }, name: "Today", showlegend: true });
+  }
   for (const bars of data.filter((trace) => trace.meta)) {
     const [flag, lower = flag] = handles;
     bars.marker = { color: bars.x.map((x) => bars.meta[(x >= lower) + (x >= flag)]) };
@@ -22,7 +27,7 @@ function figureAsItStands({ title, figure, markers }, read, caption) {
 }
 
 // Python has quoted the texts, and made them safe for a spreadsheet.
-function chartData({ rows, isByStop }, read, stops) {
+function chartData({ rows, isByStop }, { read, stops }) {
   // Rates are held in 32 bits, after rounding to six decimals at most.
   const number = (value, name) =>
     !Number.isFinite(value) ? "" : name !== "threshold" && Math.fround(value) === value && value % 1 ? Number(value.toPrecision(7)) : value;
@@ -33,28 +38,31 @@ function chartData({ rows, isByStop }, read, stops) {
   return /[^\0-\x7f]/.test(text) ? `\ufeff${text}` : text; // by which Excel knows UTF-8
 }
 
+function closeMenu(menu, keepsFocus = true) {
+  menu.open = false;
+  if (keepsFocus) menu.querySelector("summary").focus({ preventScroll: true });
+}
+
 // `now` gives the look-up, the caption and the stops, as they are at the click.
 function listenToSaving(root, charts, plotly, now) {
   for (const button of root.querySelectorAll("[data-save]")) {
     button.onclick = async () => {
-      const [chart, format, { read, caption, stops }] = [charts[button.dataset.save], button.value, now()];
-      const size = { width: 960, height: Math.max(chart.figure.layout.height ?? 0, 540), scale: format === "png" ? 2 : 1 };
+      const [chart, format, standing] = [charts[button.dataset.save], button.value, now()];
+      closeMenu(button.closest("details"));
+      const size = { width: 960, height: (chart.figure.layout.height ?? 460) + 80, scale: format === "png" ? 2 : 1 };
       const href =
         format === "csv"
-          ? `data:text/csv;charset=utf-8,${encodeURIComponent(chartData(chart, read, stops))}`
-          : await (await plotly).toImage(figureAsItStands(chart, read, caption), { format, ...size });
+          ? `data:text/csv;charset=utf-8,${encodeURIComponent(chartData(chart, standing))}`
+          : await (await plotly).toImage(figureAsItStands(chart, standing), { format, ...size });
       const name = chart.title.toLowerCase().replace(/&#?\w+;/g, "").match(/[\p{L}\p{N}]+/gu).slice(0, 6).join("-");
       Object.assign(document.createElement("a"), { href, download: `${name}.${format}` }).click();
     };
   }
-  const close = (menu) => menu?.removeAttribute("open");
   root.addEventListener("keydown", ({ key, target }) => {
     const open = key === "Escape" && target.closest("details.tt-tile[open], .tt-menu[open]");
-    if (!open) return;
-    close(open);
-    open.querySelector("summary").focus();
+    if (open) closeMenu(open);
   });
   for (const menu of root.querySelectorAll(".tt-menu")) {
-    menu.addEventListener("focusout", ({ relatedTarget }) => menu.contains(relatedTarget) || menu.matches(":hover") || close(menu));
+    menu.addEventListener("focusout", ({ relatedTarget }) => menu.contains(relatedTarget) || menu.matches(":hover") || closeMenu(menu, false));
   }
 }

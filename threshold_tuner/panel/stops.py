@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from threshold_tuner.charts.scale import Scale
-from threshold_tuner.jobs.today import Baseline
 from threshold_tuner.metrics import (
     CELLS,
     FALSE_POSITIVE_RATE,
@@ -24,7 +23,7 @@ from threshold_tuner.metrics import (
     spread_cuts,
     threshold_in_gap,
 )
-from threshold_tuner.text.changes import change_values, weekly_values
+from threshold_tuner.text.changes import change_values
 from threshold_tuner.text.figures import rounded
 
 from .subject import Subject
@@ -75,12 +74,6 @@ def _class_shares(counts: Counts) -> dict[str, Array]:
     }
 
 
-def change_columns(today: Baseline, is_band: bool, thresholds: Array) -> dict[str, Array]:
-    """A band's saving depends on both of its handles, so that is left to a sum of columns."""
-    change = today.change(thresholds, with_costs=not is_band)
-    return change_values(change) | (weekly_values(change, today.weeks) if today.weeks else {})
-
-
 def columns_at(subject: Subject, scale: Scale, thresholds: Array) -> dict[str, Array]:
     curve, ledger, counts = subject.curve, subject.ledger, subject.counts(thresholds)
     columns = dict(zip(CELLS, counts.matrix, strict=True))
@@ -100,12 +93,13 @@ def columns_at(subject: Subject, scale: Scale, thresholds: Array) -> dict[str, A
     shown["lead_over_guessing"] = np.where(lead > 1e-12, lead, np.nan)
     shown |= {f"share_{cell}": share for cell, share in _class_shares(counts).items()}
     if subject.is_band:  # unrounded, as a review's share is a difference
+        shown["wide_recall"] = METRICS["recall"](lower)
         for prefix, each in (("part", counts), ("wide_part", lower)):
             columns |= {f"{prefix}_{cell}": share for cell, share in _class_shares(each).items()}
     for name, metric in METRICS.items():
         columns |= rate_columns(name, metric, counts)
-    if subject.today:
-        columns |= change_columns(subject.today, subject.is_band, thresholds)
+    if subject.today:  # a band's saving depends on both handles, so it is left to a sum of columns
+        columns |= change_values(subject.today.change(thresholds, with_costs=not subject.is_band))
     if ledger:
         money, rest, (nothing, everything) = (
             subject.money(thresholds),

@@ -12,6 +12,7 @@ class Tour {
       button.onclick = () => panel.send({ action: "language", name: button.dataset.language });
     }
     panel.buttons.screen.onclick = () => this.toggleScreen();
+    if (panel.buttons.today) panel.buttons.today.onclick = () => panel.send({ action: "today", name: String(panel.at.threshold.threshold) });
     panel.buttons.leave.onclick = () => this.leave();
     // After a drag, the arrow keys of a clicker must turn the page again.
     for (const slider of panel.sliders) slider.addEventListener("pointerup", () => slider.blur());
@@ -50,12 +51,13 @@ class Tour {
 
   show() {
     const { steps, step, next, panel } = this;
+    panel.holdLead(false);
     steps.forEach((each, index) => (each.hidden = index !== step));
     this.back.ariaDisabled = step === 0;
     next.ariaDisabled = step === steps.length - 1;
     next.textContent = step ? next.dataset.later : next.dataset.first;
     this.root.querySelector(".tt-progress").textContent = step ? `${step} / ${steps.length - 1}` : "";
-    this.root.classList.toggle("tt-teaching", this.isBorrowing);
+    this.root.classList.toggle("tt-teaching", step > 0 && !["today", "proposal"].includes(steps[step].dataset.step));
     panel.track.about = steps[step].dataset.about;
     panel.track.light();
   }
@@ -67,10 +69,11 @@ class Tour {
     const { at, home, stops } = this.panel;
     const place = this.steps[step].dataset.step;
     // While nobody has proposed anything, the best F1 shows what a move would do.
-    const isUntouched = !at.goal && at.today?.threshold === home.threshold.threshold;
+    const isUntouched = !at.goal && !home.lower && at.today?.threshold === home.threshold.threshold;
     const best = isUntouched && this.panel.table.best !== null && stops.exactly(this.panel.table.best);
     const named = { home: home.threshold, today: at.today, proposal: best || home.threshold };
-    const threshold = named[place] ?? stops.exactly(Number(place));
+    const threshold = named[place] ?? (Number.isNaN(Number(place)) ? home.threshold : stops.exactly(Number(place)));
+    this.root.querySelector(".tt-only-best").hidden = !(best && place === "proposal");
     const lower = home.lower && (threshold === home.threshold ? home.lower : threshold);
     this.glide({ threshold, lower }, glides && !matchMedia("(prefers-reduced-motion)").matches);
   }

@@ -14,7 +14,10 @@ class Track {
     root.addEventListener("focusin", (event) => event.target.matches(":focus-visible") && follow(event));
     for (const type of ["pointerleave", "focusout"]) root.addEventListener(type, () => this.light());
     this.listenToNaming(root.querySelector(".tt-naming"));
-    this.observer = new ResizeObserver(() => this.makeRoom());
+    this.observer = new ResizeObserver(() => {
+      panel.holdLead(false);
+      this.makeRoom();
+    });
     this.observer.observe(this.element);
   }
 
@@ -34,8 +37,7 @@ class Track {
       event.preventDefault();
       this.panel.send({ action: "name", name: field.value });
       field.value = "";
-      menu.open = false;
-      menu.querySelector("summary").focus();
+      closeMenu(menu);
     };
   }
 
@@ -62,20 +64,24 @@ class Track {
       const item = addElement(list, "li", "");
       addElement(item, "span", "").textContent = text;
       const remove = Object.assign(addElement(item, "button", ""), { type: "button", textContent: "Remove", ariaLabel: `Remove ${mark.title}` });
-      remove.onclick = () => panel.send({ action: "forget", name: mark.name });
+      remove.onclick = () => {
+        list.parentElement.querySelector("input").focus(); // as this button is about to go
+        panel.send({ action: "forget", name: mark.name });
+      };
     }
     this.makeRoom();
   }
 
-  // Where two names would collide, one shows only under the pointer or the focus. Today's stays.
+  // Names that would collide go down a row, and past the third show only under the pointer.
   makeRoom() {
     const buttons = [...this.element.querySelectorAll(".tt-mark")];
-    const taken = [];
+    const rows = [[], [], []];
     for (const button of buttons.toSorted((a, b) => (b.dataset.mark === "today") - (a.dataset.mark === "today"))) {
       const box = button.firstChild.getBoundingClientRect();
-      const collides = taken.some((other) => box.left < other.right + 4 && other.left < box.right + 4);
-      button.classList.toggle("tt-crowded", collides);
-      if (!collides) taken.push(box);
+      const row = rows.findIndex((taken) => !taken.some((other) => box.left < other.right + 4 && other.left < box.right + 4));
+      rows[row]?.push(box);
+      button.style.setProperty("--row", Math.max(row, 0));
+      button.classList.toggle("tt-crowded", row < 0);
     }
   }
 

@@ -38,8 +38,8 @@ from .subject import Subject
 
 _FOLDER = Path(__file__).parent
 POINTS_DRAWN = 600
-LONGEST_NAME = 30  # of a class, in a sentence
-STYLES = ("text.css", "panel.css", "track.css", "rates.css", "present.css")
+LONGEST_NAME = 64  # of a class, in a sentence
+STYLES = ("panel.css", "track.css", "rates.css", "present.css")
 
 
 @cache
@@ -153,7 +153,9 @@ class Panel:
             saved = (
                 "today.cost -lower.lower_part -upper_part" if subject.is_band else "change_saved"
             )
-        shape = changes.Shape(subject.is_band, bool(self.curve.volume))
+        shape = changes.Shape(
+            subject.is_band, bool(self.curve.volume), today.weeks if today else None
+        )
         counts, current = subject.counts(np.inf), today.threshold if today else None
         return changes.lead(self.words, counts, self.names["positive"], shape, current, saved)
 
@@ -187,6 +189,7 @@ class Panel:
                 columns=set(columns),
                 charts=charts,
                 halves=halves,
+                is_compressed=any(half.is_compressed for half in halves.values()),
                 said=names,
                 colours=COLOURS,
                 majority_accuracy=majority_accuracy(counts),

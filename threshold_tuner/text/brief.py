@@ -7,7 +7,7 @@ import numpy as np
 
 from threshold_tuner.jobs.results import Result
 from threshold_tuner.metrics import Curve
-from threshold_tuner.model import ALL, Check, Decision, Outcome, Plan, Price
+from threshold_tuner.model import ALL, Check, Decision, Outcome, Plan, Price, Rule, Thresholds
 
 from . import changes, verdicts
 from .captions import captions
@@ -15,7 +15,7 @@ from .figures import TITLES, limit_text, metric_text
 from .grids import Grid
 from .languages import Language
 
-MOST_CLASSES = 5
+MOST_CLASSES, MOST_LISTED = 5, 12
 
 
 class Line(NamedTuple):
@@ -46,21 +46,18 @@ def _metric(words: Language, name: str) -> str:
 def _rule(words: Language, decision: Decision) -> str:
     rule = decision.rule
     if rule.is_per_class:
-        return words.word(
-            "Flag each class when its score reaches its own threshold, as listed below."
-        )
+        return words.word("Flag each class when its score reaches its own threshold.")
     shared, score = rule.thresholds(), rule.questions[ALL].score.title
     at = {"score": score, "threshold": words.number(shared.flag, "threshold")}
     if rule.grouping and rule.own and rule.is_band:
         return words.word(
-            "Block and review by {score}, with thresholds for each value of {column}, as "
-            "listed below.",
+            "Block and review by {score}, with thresholds for each value of {column}.",
             score=score,
             column=rule.grouping.column,
         )
     if rule.grouping and rule.own:
         return words.word(
-            "Use a threshold on {score} for each value of {column}, as listed below.",
+            "Use a threshold on {score} for each value of {column}.",
             score=score,
             column=rule.grouping.column,
         )
@@ -83,7 +80,21 @@ def _rule(words: Language, decision: Decision) -> str:
     )
 
 
-def _goal(words: Language, plan: Plan) -> str:
+def _own_thresholds(words: Language, rule: Rule) -> str:
+    def edges(each: Thresholds) -> str:
+        return "–".join(
+            words.number(t, "threshold") for t in (each.review, each.flag) if t is not None
+        )
+
+    listed = [f"{name}: {edges(each)}" for name, each in list(rule.own.items())[:MOST_LISTED]]
+    if rule.shared:
+        listed.append(words.word("any other: {threshold}", threshold=edges(rule.shared)))
+    if len(rule.own) > MOST_LISTED:
+        listed[MOST_LISTED:] = [words.word("the rest are listed below")]
+    return "; ".join(listed) + "."
+
+
+def goal_sentence(words: Language, plan: Plan) -> str:
     goal = plan.goal
     if plan.by_hand:
         return words.word("It was set by hand, with no stated goal.")
@@ -131,6 +142,20 @@ def _table(words: Language, today: Outcome, proposed: Outcome) -> Grid:
     ]
     if proposed.lower:
         rows.append([words.word("Reviewed"), "0", words.number(proposed.reviewed.flagged)])
+    for name, title in (
+        ("precision", words.word("Flags that are right")),
+        ("recall", words.word("Cases that are caught")),
+    ):
+        points = [each.point if name == "precision" else each.held for each in both]
+        rows.append(
+            [
+                title,
+                *(
+                    "—" if name in p.undefined else words.number(getattr(p, name), "percent")
+                    for p in points
+                ),
+            ]
+        )
     if today.bill and proposed.bill:
         rows.append(
             [
@@ -262,8 +287,8 @@ def _sureness(words: Language, decision: Decision, result: Result) -> Iterator[L
             sure = words.with_marks(f"{100 * goal.confidence:g}%")
             yield Line(
                 words.word(
-                    "It leaves a margin, so we are {sure} sure that its targets hold on "
-                    "new data like this.",
+                    "On the rows that chose it, it clears its targets by a margin. Going "
+                    "by those, we are {sure} sure that they hold on new data like this.",
                     sure=sure,
                 )
             )
@@ -365,13 +390,22 @@ def _data(words: Language, result: Result, curve: Curve) -> Iterator[str]:
 def brief(words: Language, decision: Decision, result: Result, curve: Curve) -> Brief:
     """`curve` is that of the rows that chose."""
     lead = [Line(_rule(words, decision), "lead")]
+    if decision.rule.own:
+        lead.append(Line(_own_thresholds(words, decision.rule)))
+    if any(warning.kind == "one does better" for warning in result.source.warnings):
+        lead.append(
+            Line(
+                words.word("On this data, one threshold for all does better on the goal."),
+                "warning",
+            )
+        )
     if _is_broken(result):
         lead.append(
             Line(words.word("Do not put this into use yet: it fails on the test rows."), "error")
         )
     elif not decision.meets_goal:
         lead.append(Line(words.word("This data does not show that it meets its goal."), "warning"))
-    lead.append(Line(_goal(words, decision.plan)))
+    lead.append(Line(goal_sentence(words, decision.plan)))
     lead += [Line(words.word("Why: {note}", note=decision.note), "info")] if decision.note else []
     positive = changes.class_name(result.source.class_names[1], True, words)
     effect = words.word("What changes from today") if result.today else words.word("What it does")

@@ -8,6 +8,7 @@ from threshold_tuner.jobs.results import Today
 from threshold_tuner.metrics import Amount, Change, Counts
 from threshold_tuner.model import Outcome, Plan
 
+from .captions import captions
 from .figures import class_noun
 from .filling import Aside, Format, Number, Sentence, by_sign, negated
 from .languages import ENGLISH, Language, Part
@@ -16,6 +17,7 @@ from .languages import ENGLISH, Language, Part
 class Shape(NamedTuple):
     is_band: bool = False
     is_daily: bool = False
+    weeks: float | None = None  # that the rows amount to
 
 
 def class_name(label: object, is_positive: bool, words: Language = ENGLISH) -> str:
@@ -104,8 +106,9 @@ def change_values(change: Change) -> dict[str, Amount]:
     return found
 
 
-def _range(words: Language, name: str, is_fall: bool, format: Format = "rough") -> Sentence:
-    low, high = f"{name}_low", f"{name}_high"
+def _range(words: Language, terms: str, is_fall: bool, format: Format = "rough") -> Sentence:
+    name, _, per = terms.partition(" ")
+    low, high = (f"{name}{end} {per}".strip() for end in ("_low", "_high"))
     low, high = (negated(high), negated(low)) if is_fall else (low, high)
     return " ", Aside(
         words.say("({low} to {high})", low=Number(low, format), high=Number(high, format))
@@ -153,7 +156,7 @@ def _money(words: Language, terms: str) -> Sentence:
     """A sum of terms has no interval."""
     more = words.say("saves about {amount}", amount=Number(terms, "about"))
     fewer = words.say("costs about {amount} more", amount=Number(negated(terms), "about"))
-    if " " not in terms:
+    if terms.startswith("change_saved"):
         more, fewer = (
             more + _range(words, terms, False, "about"),
             fewer + _range(words, terms, True, "about"),
@@ -162,20 +165,29 @@ def _money(words: Language, terms: str) -> Sentence:
 
 
 def change(
-    words: Language, positive: str, shape: Shape, size: float, saved: str | None, edge: str = ""
+    words: Language, positive: str, shape: Shape, counts: Counts, saved: str | None, edge: str = ""
 ) -> Sentence:
-    """Of `size` rows. The terms `saved` give the money, and the others start with `edge`."""
+    """The terms `saved` give the money, and the others start with `edge`."""
+    per = f" /{shape.weeks!r}" if shape.weeks else ""
     parts = {
-        "caught": _caught(words, f"{edge}change_caught", positive),
-        "flags": _flagged(words, f"{edge}change_flagged", shape.is_band),
+        "caught": _caught(words, f"{edge}change_caught{per}", positive),
+        "flags": _flagged(words, f"{edge}change_flagged{per}", shape.is_band),
     }
     if shape.is_daily:
         both = words.say("{caught} and {flags} a day", **parts)
+    elif shape.weeks:
+        both = words.say("{caught} and {flags} a week", **parts)
     else:
         both = words.count(
-            "{caught} and {flags} in {n} row", "{caught} and {flags} in {n} rows", size, **parts
+            "{caught} and {flags} in {n} row",
+            "{caught} and {flags} in {n} rows",
+            counts.size,
+            **parts,
         )
-    return (*both, *(_money(words, saved) if saved else ()), ".")
+    said = (*both, *(_money(words, saved + per) if saved else ()), ".")
+    if counts.census and not counts.census.labelled and 0 < counts.total < counts.size * (1 - 1e-9):
+        return *said, " ", *words.say("Only the flags include rows with no label.")
+    return said
 
 
 def against(words: Language, current: float, said: Sentence) -> Sentence:
@@ -189,7 +201,7 @@ def change_text(today: Today, positive: str, plan: Plan, words: Language = ENGLI
     if found.rows or (found.saved and found.saved.value):
         name, saved = class_name(positive, True, words), "change_saved" if found.saved else None
         said = change(
-            words, name, Shape(today.is_band, bool(plan.volume)), point.counts.size, saved
+            words, name, Shape(today.is_band, bool(plan.volume), today.weeks), point.counts, saved
         )
     return words.filled(against(words, point.threshold, said), change_values(found))
 
@@ -198,42 +210,28 @@ def sides(words: Language, edge: str = "") -> Sentence:
     return words.count("{n} row changes sides", "{n} rows change sides", edge + "changed_rows")
 
 
-def weekly(words: Language, edge: str = "") -> Sentence:
-    """Of the values `weekly_caught` and `weekly_flagged`."""
+def totals(words: Language, weeks: float, edge: str = "") -> Sentence:
+    """Behind a change that is given by the week."""
 
     def signed(name: str) -> Sentence:
-        terms = edge + name
-        return by_sign(
-            terms, more=("+", Number(terms)), fewer=("−", Number(negated(terms))), same=("0",)
-        )
+        terms = f"{edge}change_{name}"
+        more, fewer = ("+", Number(terms)), ("−", Number(negated(terms)))
+        return by_sign(terms, more=more, fewer=fewer, same=("0",), unknown=("?",))
 
-    return by_sign(
-        f"{edge}weekly_caught",
-        unknown=words.say("A week, by the dates: {flags} flagged.", flags=signed("weekly_flagged")),
-        other=words.say(
-            "A week, by the dates: {caught} caught, {flags} flagged.",
-            caught=signed("weekly_caught"),
-            flags=signed("weekly_flagged"),
-        ),
+    return words.say(
+        "In all, over {weeks} by the dates: {caught} caught, {flags} flagged.",
+        weeks=words.count("{n} week", "{n} weeks", weeks),
+        caught=signed("caught"),
+        flags=signed("flagged"),
     )
-
-
-def weekly_values(change: Change, weeks: float) -> dict[str, Amount]:
-    return {
-        "weekly_caught": np.round(change.caught.value / weeks, 1),
-        "weekly_flagged": np.round(change.flagged.value / weeks, 1),
-    }
 
 
 def detail_text(today: Today, words: Language = ENGLISH) -> str:
     """What follows `change_text`, if anything changes."""
     if not today.change.rows:
         return ""
-    said, values = (*sides(words), ". "), change_values(today.change)
-    if today.weeks:
-        said += (*weekly(words), " ")
-        values |= weekly_values(today.change, today.weeks)
-    return words.filled(said + words.say("In brackets are 95% intervals."), values)
+    said = (*sides(words), ". ", *((*totals(words, today.weeks), " ") if today.weeks else ()))
+    return words.filled(said, change_values(today.change)) + captions(words)["brackets"]
 
 
 def lead(
@@ -249,6 +247,6 @@ def lead(
     if current is None:
         return done
     edge = "lower." * shape.is_band
-    moved = against(words, current, change(words, positive, shape, counts.size, saved, edge))
+    moved = against(words, current, change(words, positive, shape, counts, saved, edge))
     same = words.say("The same as today. {outcome}", outcome=done)
     return moved if shape.is_band else by_sign("changed_rows", same=same, more=moved)

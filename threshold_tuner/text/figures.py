@@ -1,5 +1,6 @@
 """How numbers are rounded and written."""
 
+import math
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context
 
@@ -82,6 +83,19 @@ def count(value: float) -> str:
 
 def money(value: float) -> str:
     return _digits(value, 0, 2) if abs(value) < 1000 else f"{value:,.0f}"
+
+
+def rough(value: float) -> str:
+    """
+    >>> rough(65.8), rough(0.548), rough(0.0123)
+    ('66', '0.5', '0.01')
+    """
+    scale = 1 if abs(value) >= 10 else 10 if abs(value) >= 0.1 else 100
+    return count(math.floor(value * scale + 0.5) / scale)
+
+
+def share(value: float) -> str:
+    return f"{100 * value:.1{'g' if 1e-9 < value < 0.001 else 'f'}}%"
 
 
 def about(value: float) -> str:

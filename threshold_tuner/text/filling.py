@@ -1,6 +1,6 @@
 """Sentences whose numbers are filled in later: here from one set of values, or live in the panel.
 
-`terms` name a value, or a sum such as "a -b".
+`terms` name a value, or a sum such as "a -b". A last one such as "/4" divides it.
 """
 
 import math
@@ -39,14 +39,17 @@ Sentence = tuple[Piece, ...]
 
 def negated(terms: str) -> str:
     """
-    >>> negated("a -b")
-    '-a b'
+    >>> negated("a -b /4")
+    '-a b /4'
     """
-    return " ".join(term[1:] if term[0] == "-" else f"-{term}" for term in terms.split())
+    return " ".join({"-": term[1:], "/": term}.get(term[0], f"-{term}") for term in terms.split())
 
 
 def value_of(terms: str, values: Mapping[str, float]) -> float:
-    return sum(-values[t[1:]] if t[0] == "-" else values[t] for t in terms.split())
+    added, _, divisor = terms.partition("/")
+    return sum(-values[t[1:]] if t[0] == "-" else values[t] for t in added.split()) / float(
+        divisor or 1
+    )
 
 
 def sign_of(value: float) -> str:

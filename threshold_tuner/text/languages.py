@@ -2,7 +2,6 @@
 
 import gettext
 import io
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -22,8 +21,8 @@ LOCALES = Path(__file__).with_name("locales")
 _SAMPLES = {"one": 1, "few": 2, "many": 5, "other": 2}
 _FORMATS: dict[Format, Callable[[float], str]] = {
     "count": figures.count,
-    "rough": lambda value: figures.count(math.floor(value + 0.5) if abs(value) >= 10 else value),
-    "share": lambda value: f"{100 * value:.1{'g' if 1e-9 < value < 0.001 else 'f'}}%",
+    "rough": figures.rough,
+    "share": figures.share,
     "money": figures.money,
     "percent": figures.percent,
     "ratio": partial(figures.metric_text, "f1"),

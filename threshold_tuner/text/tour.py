@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from threshold_tuner.metrics import Counts, majority_accuracy
 
-from .filling import Number, Sentence, by_sign
+from .filling import Aside, Number, Sentence, by_sign
 from .languages import Language
 
 LOPSIDED = 0.7  # the commoner class's share, from which guessing it looks good
@@ -56,11 +56,20 @@ def _confirming(words: Language, has_test: bool) -> Sentence:
             low=_share("recall_low"),
             high=_share("recall_high"),
         )
+
+    def tested(name: str) -> Sentence:
+        low, high = (_share(f"test_{name}{end}") for end in ("_low", "_high"))
+        return (
+            *_share(f"test_{name}"),
+            " ",
+            Aside(words.say("({low} to {high})", low=low, high=high)),
+        )
+
     return words.say(
         "A threshold looks its best on the rows that chose it, so other rows check it. On those, "
-        "precision is {test_precision} ({precision} here) and recall {test_recall} "
-        "({recall} here).",
-        **{name: _share(name) for name in ("precision", "recall", "test_precision", "test_recall")},
+        "precision is {precision} and recall {recall}.",
+        precision=tested("precision"),
+        recall=tested("recall"),
     )
 
 
@@ -69,6 +78,16 @@ def lessons(
 ) -> Iterator[Step]:
     missed = "lower.wide_fn" if is_band else "fn"
     rates = {name: _share(name) for name in ("precision", "recall")}
+    yield Step(
+        "start",
+        "",
+        words.say(
+            "The model gives each row a score. The {negative} rows are drawn above the "
+            "line, and the "
+            "{positive} ones below. All that is right of the threshold is flagged.",
+            **names,
+        ),
+    )
     yield _accuracy(words, counts, names, missed)
     yield Step(
         "start",
@@ -123,7 +142,7 @@ def lessons(
         words.say(
             "F1 is high only when precision ({precision}) and recall ({recall}) both are. "
             "Here it is "
-            "{f1}. It takes a miss to be as bad as a false alarm.",
+            "{f1}. It treats a miss as just as bad as a false alarm.",
             f1=Number("f1", "ratio"),
             **rates,
         ),
@@ -131,14 +150,34 @@ def lessons(
     yield Step("home", "", _confirming(words, has_test))
 
 
-def today(words: Language, outcome: Sentence) -> Step:
-    return Step("today", "", words.say("Where we are today. {outcome}", outcome=outcome))
+def closing(
+    words: Language, outcome: Sentence | None, goal: str, lead: Sentence, is_band: bool
+) -> Iterator[Step]:
+    """Today's `outcome`, the reason to move and what that changes."""
+    threshold, why = Number("threshold", "threshold"), (goal, " ") * bool(goal)
+    if outcome:
+        yield Step("today", "", words.say("Where we are today. {outcome}", outcome=outcome))
+        moved = words.say(
+            "At {threshold}, the share of flags that are right goes from {was_right} to "
+            "{right}, and the "
+            "share of cases caught from {was_caught} to {caught}.",
+            threshold=threshold,
+            was_right=_share("today.precision"),
+            right=_share("precision"),
+            was_caught=_share("today.recall"),
+            caught=_share("lower.wide_recall" if is_band else "recall"),
+        )
+        yield Step("proposal", "", (*why, *moved))
+    final = words.say(
+        "With the threshold at {threshold}. {change}", threshold=threshold, change=lead
+    )
+    yield Step("proposal", "", final if outcome else (*why, *final))
 
 
-def proposal(words: Language, lead: Sentence) -> Step:
-    threshold = Number("threshold", "threshold")
-    return Step(
-        "proposal",
-        "",
-        words.say("With the threshold at {threshold}. {change}", threshold=threshold, change=lead),
+def scope(words: Language, column: str, group: str) -> str:
+    """For a rule with a threshold per group."""
+    return words.word(
+        "Each {column} has its threshold. The picture is of {group}, and the numbers are for all.",
+        column=column,
+        group=group or words.word("those that share one"),
     )

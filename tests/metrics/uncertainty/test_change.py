@@ -40,7 +40,7 @@ def test_the_change_is_that_of_counting_both_ways(seed):
 
 @pytest.mark.parametrize("moved", [0, 1, 7, 200])
 def test_plain_rows_get_the_score_interval_of_a_poisson_count(moved):
-    curve = Curve([1] * moved + [0, 1], [0.4] * (moved + 1) + [0.9])
+    curve = Curve([1] * moved + [0] * 99, [0.4] * (moved + 1) + [0.1] * 98)
     found = change_from(curve.scores >= 0.5, curve, 0.3).caught
     high = brentq(lambda mean: (mean - moved) / np.sqrt(mean) - Z, 1e-9, 1e4)
     low = brentq(lambda mean: (moved - mean) / np.sqrt(mean) - Z, 1e-9, 1e4) if moved else 0
