@@ -6,6 +6,9 @@ from labelled import frame, reviewed, world
 from samples import cells, count
 
 import threshold_tuner as tt
+from threshold_tuner.jobs.evaluating import evaluate
+from threshold_tuner.model import Plan, Thresholds
+from threshold_tuner.reading import sample_of
 
 Y, SCORES = world(distance=2.4)
 RANDOM = np.random.default_rng(5)
@@ -116,3 +119,16 @@ def test_rows_that_were_skipped_flatter_no_promise_and_no_verdict(by):
     loose = tt.tune(tt.Curve(Y, SCORES - 0.8 * ~Y), min_precision=0.9)
     assert Y[loose.predict(SCORES)].mean() < 0.8
     assert tt.check(loose, table, positive="fraud")["verdict"] == "cannot tell"
+
+
+def test_groups_at_one_threshold_give_the_flags_the_interval_of_all_the_rows():
+    y, scores = world(4000)
+    table = frame(
+        y, scores, reviewed(scores, 0.9, 0.2), shop=["a", "b"] * 2000, user_id=np.arange(4000) // 8
+    )
+    data, plan = tt.read(table), Plan(by_hand=True, by="shop")
+    sample, at = sample_of(data, plan), Thresholds(1.0)
+    by_group = evaluate(sample.rule(at, {"a": at, "b": at}), sample, plan).total.point
+    assert by_group.intervals["flagged_rate"] == pytest.approx(
+        data.curve.at(1.0).intervals["flagged_rate"]
+    )

@@ -41,8 +41,11 @@ class LiveChart {
     if (!width || !this.box.isConnected) return;
     const usual = this.figure.layout.margin;
     const names = this.figure.data.filter((trace) => trace.name && trace.showlegend !== false);
-    const legendWraps = names.reduce((sum, { name }) => sum + 48 + 6 * name.length, usual.l) > width;
-    const margin = { ...usual, t: usual.t + (legendWraps ? 22 : 0) };
+    const widths = names.map(({ name }) => 48 + 6.5 * name.length);
+    const room = width - usual.l - usual.r;
+    const isOneRow = widths.reduce((sum, each) => sum + each, 0) <= room + usual.r;
+    const rows = isOneRow ? 1 : Math.ceil(names.length / Math.max(Math.floor(room / Math.max(...widths)), 1));
+    const margin = { ...usual, t: usual.t + 21 * (rows - 1) };
     const { l, r, t, b } = margin;
     this.overlay.style.cssText = `left:${l}px;top:${t}px;width:${width - l - r}px;height:${height - t - b}px`;
     const font = { ...this.figure.layout.font, family: getComputedStyle(this.box).fontFamily };

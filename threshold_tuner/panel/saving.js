@@ -20,7 +20,7 @@ function figureAsItStands({ title, figure, markers }, { read, caption, today }) 
     const place = { x: [typeof x === "string" ? read(x) : x], y: [row ?? value], [row ? "error_x" : "error_y"]: whisker };
     data.push({ ...place, mode: "markers", marker: { size: low ? 8 : 13, color: colour }, showlegend: false });
   }
-  layout.title = { text: title, subtitle: { text: caption }, x: 0.01, y: 1, yanchor: "top", pad: { t: 16 } };
+  layout.title = { text: title, subtitle: { text: caption }, x: 0.01, y: 1, yanchor: "top", pad: { t: 8 } };
   layout.margin = { ...layout.margin, t: 96, b: 52, autoexpand: true };
   layout.font = { size: 14, color: "#1b2430", family: "Arial, Helvetica, sans-serif" };
   return { data, layout: { ...layout, paper_bgcolor: "white", plot_bgcolor: "white" } };

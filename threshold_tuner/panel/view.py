@@ -147,17 +147,20 @@ class Panel:
         return columns
 
     @property
+    def saved(self) -> str | None:
+        """The terms for the saving against today."""
+        if not (self.subject.today and self.subject.today.ledger):
+            return None
+        return "today.cost -lower.lower_part -upper_part" if self.subject.is_band else changes.SAVED
+
+    @property
     def lead(self) -> Sentence:
-        subject, today, saved = self.subject, self.subject.today, None
-        if today and today.ledger:
-            saved = (
-                "today.cost -lower.lower_part -upper_part" if subject.is_band else "change_saved"
-            )
+        subject, today = self.subject, self.subject.today
         shape = changes.Shape(
             subject.is_band, bool(self.curve.volume), today.weeks if today else None
         )
         counts, current = subject.counts(np.inf), today.threshold if today else None
-        return changes.lead(self.words, counts, self.names["positive"], shape, current, saved)
+        return changes.lead(self.words, counts, self.names["positive"], shape, current, self.saved)
 
     def _today(self) -> dict[str, Array]:
         """A stop of its own, as with groups no place on the slider is today's rule."""

@@ -13,6 +13,8 @@ from .figures import class_noun
 from .filling import Aside, Format, Number, Sentence, by_sign, negated
 from .languages import ENGLISH, Language, Part
 
+SAVED = "change_saved"  # the one term for a saving that has an interval
+
 
 class Shape(NamedTuple):
     is_band: bool = False
@@ -132,7 +134,8 @@ def _caught(words: Language, name: str, positive: str) -> Sentence:
         name,
         more=more + _range(words, name, False),
         fewer=fewer + _range(words, name, True),
-        same=words.say("as many {positive} cases caught", positive=positive),
+        same=words.say("as many {positive} cases caught", positive=positive)
+        + _range(words, name, False),
         unknown=words.say("an unknown change in catches"),
     )
 
@@ -152,11 +155,10 @@ def _flagged(words: Language, name: str, is_band: bool) -> Sentence:
     return by_sign(name, more=more, fewer=fewer, same=same)
 
 
-def _money(words: Language, terms: str) -> Sentence:
-    """A sum of terms has no interval."""
+def _money(words: Language, terms: str, has_interval: bool) -> Sentence:
     more = words.say("saves about {amount}", amount=Number(terms, "about"))
     fewer = words.say("costs about {amount} more", amount=Number(negated(terms), "about"))
-    if terms.startswith("change_saved"):
+    if has_interval:
         more, fewer = (
             more + _range(words, terms, False, "about"),
             fewer + _range(words, terms, True, "about"),
@@ -184,7 +186,7 @@ def change(
             counts.size,
             **parts,
         )
-    said = (*both, *(_money(words, saved + per) if saved else ()), ".")
+    said = (*both, *(_money(words, saved + per, saved == SAVED) if saved else ()), ".")
     if counts.census and not counts.census.labelled and 0 < counts.total < counts.size * (1 - 1e-9):
         return *said, " ", *words.say("Only the flags include rows with no label.")
     return said
@@ -199,7 +201,7 @@ def change_text(today: Today, positive: str, plan: Plan, words: Language = ENGLI
     point, found = today.outcome.point, today.change
     said = words.say("no row changes sides.")
     if found.rows or (found.saved and found.saved.value):
-        name, saved = class_name(positive, True, words), "change_saved" if found.saved else None
+        name, saved = class_name(positive, True, words), SAVED if found.saved else None
         said = change(
             words, name, Shape(today.is_band, bool(plan.volume), today.weeks), point.counts, saved
         )
@@ -210,7 +212,7 @@ def sides(words: Language, edge: str = "") -> Sentence:
     return words.count("{n} row changes sides", "{n} rows change sides", edge + "changed_rows")
 
 
-def totals(words: Language, weeks: float, edge: str = "") -> Sentence:
+def totals(words: Language, weeks: float, saved: str | None, edge: str = "") -> Sentence:
     """Behind a change that is given by the week."""
 
     def signed(name: str) -> Sentence:
@@ -218,19 +220,21 @@ def totals(words: Language, weeks: float, edge: str = "") -> Sentence:
         more, fewer = ("+", Number(terms)), ("−", Number(negated(terms)))
         return by_sign(terms, more=more, fewer=fewer, same=("0",), unknown=("?",))
 
-    return words.say(
-        "In all, over {weeks} by the dates: {caught} caught, {flags} flagged.",
+    said = words.say(
+        "In all, over {weeks} by the dates: {caught} caught, {flags} flagged",
         weeks=words.count("{n} week", "{n} weeks", weeks),
         caught=signed("caught"),
         flags=signed("flagged"),
     )
+    return *said, *(_money(words, saved, False) if saved else ()), "."
 
 
 def detail_text(today: Today, words: Language = ENGLISH) -> str:
     """What follows `change_text`, if anything changes."""
     if not today.change.rows:
         return ""
-    said = (*sides(words), ". ", *((*totals(words, today.weeks), " ") if today.weeks else ()))
+    said, saved = (*sides(words), ". "), SAVED if today.change.saved else None
+    said += (*totals(words, today.weeks, saved), " ") if today.weeks else ()
     return words.filled(said, change_values(today.change)) + captions(words)["brackets"]
 
 
