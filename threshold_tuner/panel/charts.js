@@ -61,7 +61,8 @@ class LiveChart {
   place(element, { x, y }, read) {
     const left = read ? this.share("xaxis", typeof x === "string" ? read(x) : x) : NaN;
     const bottom = read && y ? this.share("yaxis", read(y)) : 0;
-    element.hidden = !(left >= 0 && left <= 1 && bottom >= 0 && bottom <= 1);
+    const hidden = !(left >= 0 && left <= 1 && bottom >= 0 && bottom <= 1);
+    if (element.hidden !== hidden) element.hidden = hidden;
     element.style.left = `${100 * left}%`;
     if (y) element.style.bottom = `${100 * bottom}%`;
   }

@@ -24,8 +24,10 @@ const FORMATS = {
 };
 const signOf = (value) => (Number.isNaN(value) ? "unknown" : value > 1e-9 ? "more" : value < -1e-9 ? "fewer" : "same");
 
+// Keeping the node spares the browser from matching its style sheets again.
 function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (!element.firstChild || !text) element.textContent = text;
+  else if (element.firstChild.data !== text) element.firstChild.data = text;
 }
 
 class Numbers {
@@ -33,9 +35,9 @@ class Numbers {
   constructor(root, [language, marks], read) {
     Object.assign(this, { marks, read, plurals: new Intl.PluralRules([language, "en"]) });
     const all = (selector) => [...root.querySelectorAll(selector)];
-    this.shown = all("[data-show]");
+    this.shown = all("[data-show]").map((element) => ({ element, ...element.dataset }));
     this.deltas = all("[data-delta]");
-    this.conditions = all("[data-if], [data-unless], [data-if-any]");
+    this.conditions = all("[data-if], [data-unless], [data-if-any]").map((element) => ({ element, ...element.dataset }));
     this.sentences = all("[data-say]").map((element) => ({ element, parts: JSON.parse(element.dataset.say) }));
     this.styled = all("[data-vars]").map((element) => [element, element.dataset.vars.split(" ").map((pair) => pair.split("="))]);
     this.sorted = all("[data-sort]");
@@ -60,8 +62,9 @@ class Numbers {
 
   paintSentence(sentence) {
     const pieces = this.filled(sentence.parts);
-    if (sentence.painted === (sentence.painted = pieces.join())) return;
-    sentence.element.replaceChildren(...pieces.map(([tag, textContent]) => Object.assign(document.createElement(tag), { textContent })));
+    const tags = pieces.map(([tag]) => tag);
+    if (sentence.tags !== (sentence.tags = tags.join())) sentence.element.replaceChildren(...tags.map((tag) => document.createElement(tag)));
+    pieces.forEach(([, text], index) => setText(sentence.element.children[index], text));
   }
 
   paintDelta(element, today) {
@@ -74,15 +77,14 @@ class Numbers {
   }
 
   paint(today) {
-    for (const element of this.shown) {
-      const { show, format, without } = element.dataset;
+    for (const each of this.shown) {
+      const { element, show, format, without } = each;
       const value = this.read(show);
-      if (element.dataset.value === String(value)) continue;
-      element.textContent = Number.isNaN(value) ? (without ?? "undefined") : this.written(value, format);
+      if (Object.is(each.value, (each.value = value))) continue;
+      setText(element, Number.isNaN(value) ? (without ?? "undefined") : this.written(value, format));
       element.dataset.value = value;
     }
-    for (const element of this.conditions) {
-      const { if: needed, unless, ifAny } = element.dataset;
+    for (const { element, if: needed, unless, ifAny } of this.conditions) {
       const hidden = ifAny ? !this.read(ifAny) : Number.isNaN(this.read(needed ?? unless)) === Boolean(needed);
       if (element.hidden !== hidden) element.hidden = hidden;
     }

@@ -3,6 +3,16 @@
 const EITHER_MARK = /^[-+−]?[1-9]\d{0,2},\d{3}$/;
 const KEY_DIRECTIONS = { ArrowLeft: -1, ArrowDown: -1, PageDown: -1, ArrowRight: 1, ArrowUp: 1, PageUp: 1 };
 
+const parsedTerms = new Map();
+
+function parseTerms(terms) {
+  if (!parsedTerms.has(terms)) {
+    const [added, divisor = 1] = terms.split(" /");
+    parsedTerms.set(terms, { added: added.split(" ").map((term) => term.match(/^(-)?(?:(\w+)\.)?(.+)$/)), divisor: Number(divisor) });
+  }
+  return parsedTerms.get(terms);
+}
+
 class LivePanel {
   // `send` reports to Python. It is null in a report, where there is nobody to tell.
   constructor(parent, table, plotly, send) {
@@ -181,12 +191,9 @@ class LivePanel {
 
   // A sum of columns, each at the threshold or at the handle that it names, or all at one stop.
   read(terms, stop) {
-    const [added, divisor = 1] = terms.split(" /");
+    const { added, divisor } = parseTerms(terms);
     let total = 0;
-    for (const term of added.split(" ")) {
-      const [, minus, handle = "threshold", name] = term.match(/^(-)?(?:(\w+)\.)?(.+)$/);
-      total += (minus ? -1 : 1) * (stop ?? this.at[handle]).get(name);
-    }
+    for (const [, minus, handle = "threshold", name] of added) total += (minus ? -1 : 1) * (stop ?? this.at[handle]).get(name);
     return total / divisor;
   }
 
@@ -219,7 +226,8 @@ class LivePanel {
   paint() {
     const { today } = this.at;
     const isKnown = ["threshold", "lower"].every((name) => this.at[name]?.threshold === this.home[name]?.threshold);
-    if (this.verdict) this.paintVerdict(isKnown);
+    if (this.verdict && (isKnown || this.wasKnown)) this.paintVerdict(isKnown);
+    this.wasKnown = isKnown;
     // Only where what follows the panel has figures for the threshold.
     if (this.root.querySelector(".tt-followed")) this.root.closest("[data-testid=stElementContainer]")?.classList.toggle("tt-settling", !isKnown);
     this.numbers.paint(today);
