@@ -21,8 +21,8 @@ with st.container(gap="xsmall"):
 live.threshold_panel(view, panel, shows_the_test=bool(test), verdict=checking.verdict(view))
 
 if test:
-    if markup := judged(test.evaluation.worst_first):
-        st.html(markup)
+    if others := judged(test.evaluation.worst_first):
+        show.chart(others[0], "judged", sentences.rule_text(view.rule), others[1])
     why = Message("moved in view") if view.work.watched_test_rows else Message("chosen in view")
     show.messages([why] * view.saw_test_rows, "info")
     for warning in (*split.warnings, *test.source.warnings):

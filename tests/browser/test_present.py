@@ -60,7 +60,7 @@ def test_a_clicker_runs_the_tour_and_changes_no_rule(visit, server):
 def test_a_link_opens_it_in_a_language_with_that_languages_plurals(visit, server):
     visitor = visit(server.url + "present?example=defects&lang=ru")
     for threshold, said in ((0.25, "1 ложная тревога"), (0.2, "10 ложных тревог")):
-        visitor.fill("Type the порог", threshold)
+        visitor.fill("Введите: порог", threshold)
         expect(visitor.page.get_by_test_id("lead")).to_contain_text(said, use_inner_text=True)
     visitor.click("Тоҷикӣ")
     visitor.sees("10 ҳушдори бардурӯғ")

@@ -153,7 +153,7 @@ def test_a_bands_cells_open_their_rows(visit, server, tmp_path):
     )
 
 
-@pytest.mark.parametrize("path", ["", "check", "compare?show.Compare=Groups&"])
+@pytest.mark.parametrize("path", ["", "check?aim=f1&", "compare?show.Compare=Groups&"])
 def test_every_chart_downloads_with_its_title_and_threshold(path, visit, server):
     visitor = visit(server.url + (path if "?" in path else path + "?") + "threshold=0.37")
     page = visitor.page
@@ -172,7 +172,7 @@ def test_every_chart_downloads_with_its_title_and_threshold(path, visit, server)
         assert title.split(",")[0] in files["SVG"].decode() and "0.37" in files["SVG"].decode()
         assert len(Image.open(io.BytesIO(files["PNG"])).getcolors(1 << 24)) > 20
         table = pd.read_csv(io.BytesIO(files["CSV"]))
-        assert len(table) > 1
+        assert len(table) and len(table.columns) > 3
         for row in table.iloc[::400].itertuples() if "tn" in table else ():
             assert (row.tn, row.fp, row.fn, row.tp) == cells(ROWS, row.threshold)
 

@@ -15,6 +15,7 @@ from threshold_tuner.text.verdicts import subject_text
 
 from .chart import Chart
 from .style import (
+    GUIDE,
     METRIC_COLOURS,
     ROOMY,
     SERIES,
@@ -84,6 +85,24 @@ def intervals(
         shapes=[rule | {"line": {"dash": "dash", "width": 1.5}}] * (target is not None),
         margin=ROOMY,
         height=160 + 28 * len(names),
+    )
+
+
+def against_lines(shown: Sequence[Check]) -> Chart:
+    names = list(map(subject_text, shown))
+    table = np.array([[f.value, *f.interval, f.reference] for f in (c.finding for c in shown)])
+    (values, low, high, lines), rows = table.T, {"y": list(map(literal, names)), "mode": "markers"}
+    tick: Figure = {"marker": {"symbol": "line-ns-open", "size": 18, "color": GUIDE}}
+    traces = [
+        line(values, [], "Test rows", SERIES[0], error_x=_whiskers(values, low, high, SERIES[0]))
+        | rows,
+        line(lines, [], "Judged against", GUIDE) | rows | tick,
+    ]
+    return Chart(
+        "The verdict also weighs, on the test rows",
+        intervals("", names, False) | {"data": traces},
+        ["check", "value", "low", "high", "against"],
+        [[name, *row] for name, row in zip(names, table.tolist(), strict=True)],
     )
 
 

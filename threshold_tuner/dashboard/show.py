@@ -52,14 +52,17 @@ def blocks(items: Iterable[Block]) -> None:
             )
 
 
-def chart(found: Chart, key: str, caption: str = "") -> None:
+def chart(found: Chart, key: str, caption: str, markup: str = "") -> None:
     """One that no slider moves. The `caption` stands under its title in a download."""
     # Registered on each run, because the registry belongs to the running server.
     script = "\n".join(map(asset, ("charts.js", "saving.js", "alone.js")))
     component = st.components.v2.component(
-        "threshold_chart", css=asset("panel.css"), js=script, isolate_styles=False
+        "threshold_chart",
+        css=asset("panel.css") + asset("rates.css"),
+        js=script,
+        isolate_styles=False,
     )
-    markup = templates().get_template("chart.html").render(charts={"alone": found})
+    markup = markup or templates().get_template("chart.html").render(charts={"alone": found})
     spec = json.dumps(found.to_json(), allow_nan=False)
     component(
         key=key,

@@ -4,7 +4,7 @@ const drawn = new WeakMap();
 
 export default function ({ data, parentElement }) {
   const remove = () => {
-    drawn.get(parentElement)?.chart.remove();
+    drawn.get(parentElement)?.chart?.remove();
     drawn.get(parentElement)?.root.remove();
     drawn.delete(parentElement);
   };
@@ -13,7 +13,8 @@ export default function ({ data, parentElement }) {
     const [root, plotly, alone] = [addElement(parentElement, "div", "tt-panel"), loadPlotly(data.plotly), JSON.parse(data.spec)];
     root.innerHTML = data.markup;
     listenToSaving(root, { alone }, plotly, () => ({ caption: drawn.get(parentElement).caption }));
-    drawn.set(parentElement, { root, spec: data.spec, chart: new LiveChart(root.querySelector("[data-chart]"), alone, plotly) });
+    const box = root.querySelector("[data-chart]");
+    drawn.set(parentElement, { root, spec: data.spec, chart: box && new LiveChart(box, alone, plotly) });
   }
   drawn.get(parentElement).caption = data.caption;
   return remove;

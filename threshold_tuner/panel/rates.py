@@ -9,7 +9,15 @@ import numpy as np
 from threshold_tuner.charts import checks
 from threshold_tuner.charts.chart import Cell, Chart, Marker, Term
 from threshold_tuner.charts.style import METRIC_COLOURS, SERIES, literal
-from threshold_tuner.metrics import CELLS, FALSE_POSITIVE_RATE, METRICS, Array, Curve, Metric
+from threshold_tuner.metrics import (
+    CELLS,
+    FALSE_POSITIVE_RATE,
+    METRICS,
+    RATE_TARGETS,
+    Array,
+    Curve,
+    Metric,
+)
 from threshold_tuner.model import Check
 from threshold_tuner.text.verdicts import amount_text, subject_text
 
@@ -44,7 +52,7 @@ class Rate:
         return _METRICS[self.name]
 
 
-def axis_for(lows: Array, highs: Array, target: float | None) -> tuple[Array, Array]:
+def _axis(lows: Array, highs: Array, target: float | None) -> tuple[Array, Array]:
     """Round ends that hold the intervals and the target. One of them is 0 or 1."""
     low = np.fmin.reduce(lows, initial=1 if target is None else target)
     high = np.fmax.reduce(highs, initial=target or 0)
@@ -94,7 +102,7 @@ class RatesPanel(PlainPanel):
             lows, highs = (
                 np.array([columns[f"{k}_{rate.name}{e}"] for k in keys]) for e in ENDS[1:]
             )
-            ends = (end.astype(np.float32) for end in axis_for(lows, highs, rate.target))
+            ends = (end.astype(np.float32) for end in _axis(lows, highs, rate.target))
             columns |= dict(zip((f"{rate.name}_from", f"{rate.name}_to"), ends, strict=True))
         return columns
 
@@ -190,18 +198,20 @@ class CheckPanel(RatesPanel):
         return charts | ({"periods": self._over_time()} if self.periods else {})
 
 
-def judged(checks: Sequence[Check]) -> str:
-    """Markup for the checks that the panel's own rates leave out, if there are any."""
-    rows = []
-    for check in checks:
-        found = check.finding
-        is_drawn = not (check.segment or check.since) and check.rows != "reviewed"
-        if found.status == "undefined" or (
-            is_drawn and found.metric in METRIC_COLOURS.keys() - {"f1"}
-        ):
-            continue
-        low, high = found.interval
-        start, end = map(float, axis_for(np.array([low]), np.array([high]), found.reference))
+def judged(every: Sequence[Check]) -> tuple[Chart, str] | None:
+    """The checks that the panel's rates leave out, with markup that gives each its own axis."""
+
+    def is_left_out(check: Check) -> bool:
+        is_whole = not (check.segment or check.since) and check.rows != "reviewed"
+        is_drawn = is_whole and check.finding.metric in (*RATE_TARGETS, "flagged_rate")
+        return check.finding.status != "undefined" and not is_drawn
+
+    if not (shown := list(filter(is_left_out, every))[:MOST_JUDGED]):
+        return None
+    rows, chart = [], checks.against_lines(shown)
+    for check in shown:
+        found, (low, high) = check.finding, check.finding.interval
+        start, end = map(float, _axis(np.array([low]), np.array([high]), found.reference))
         places = {
             "value": found.value,
             "low": low,
@@ -214,4 +224,4 @@ def judged(checks: Sequence[Check]) -> str:
             f"{amount_text(check, low, high)}; {found.kind} {amount_text(check, found.reference)}"
         )
         rows.append((subject_text(check), amount_text(check, found.value), asked, places))
-    return templates().get_template("judged.html").render(rows=rows[:MOST_JUDGED]) if rows else ""
+    return chart, templates().get_template("judged.html").render(rows=rows, charts={"alone": chart})

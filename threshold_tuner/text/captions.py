@@ -8,6 +8,7 @@ def captions(words: Language) -> dict[str, str]:
         "threshold": words.word("Threshold"),
         "review from": words.word("Review from"),
         "block from": words.word("Block from"),
+        "type": words.word("Type the {name}", name="{name}"),
         "today": words.word("today"),
         "matrix": words.word("Confusion matrix"),
         "actually": words.word("Actually"),
