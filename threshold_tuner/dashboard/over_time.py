@@ -7,7 +7,7 @@ from threshold_tuner.jobs.backtesting import backtest
 from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.dates import PERIODS
 from threshold_tuner.text.over_time import backtest_grid, backtest_text
-from threshold_tuner.text.sentences import goal_text
+from threshold_tuner.text.sentences import aim_text, rule_text
 
 from . import show, widgets
 from .view import View
@@ -35,7 +35,9 @@ def _backtest(view: View, period: str | None) -> None:
         return
     show.text(*backtest_text(found))
     if figure := checks.backtest(found):
-        show.chart(figure, "backtest", f"Goal: {goal_text(plan)}")
+        show.chart(
+            figure, "backtest", f"{aim_text(plan)}. The rule in view: {rule_text(view.rule)}"
+        )
     show.blocks([backtest_grid(found)])
 
 
