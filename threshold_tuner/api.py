@@ -19,7 +19,7 @@ from .jobs.results import Source
 from .jobs.today import with_current
 from .metrics import CELLS, Costs, InputError, Limit
 from .model import ALL, PER_ROW, Plan, Sample
-from .reading import Dataset, Options, divide, open_source, read_dataset
+from .reading import OPENING, Dataset, Options, divide, open_source, read_dataset
 from .reading.batches import is_batch
 from .reading.dates import PERIODS
 from .reading.tables.lines import Lines
@@ -251,9 +251,7 @@ def check(
     **options: Any,
 ) -> Json:
     """What `threshold-tuner check --json` prints. `options` are as for `read`."""
-    labels, *opening = (
-        options.pop(k, None) for k in ("labels_file", "sheet", "encoding", "decimal")
-    )
+    labels, *opening = (options.pop(k, None) for k in ("labels_file", *OPENING))
     batch = None if labels is None else open_source(labels, None, None, *opening[1:])
     if batch is not None and not is_batch(batch):
         labels, batch = batch, None

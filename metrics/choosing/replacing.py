@@ -48,6 +48,9 @@ class Matching:
         first = np.maximum.accumulate(rates).searchsorted(wanted - ROUNDING)
         return np.asarray(np.where(wanted > 0, np.append(scores, np.nan)[first], np.nan))
 
+    def point(self, kept: str, old: Point) -> Point | None:
+        cut = self.cuts(kept, old.counts).item()
+        return None if np.isnan(cut) else self.curve.at_cut(cut)
+
     def points(self, old: Point) -> dict[str, Point | None]:
-        cuts = {kept: self.cuts(kept, old.counts).item() for kept in KEEPABLE}
-        return {k: None if np.isnan(cut) else self.curve.at_cut(cut) for k, cut in cuts.items()}
+        return {kept: self.point(kept, old) for kept in KEEPABLE}

@@ -56,7 +56,9 @@ class _Movers:
         order, firsts = self._runs
         steps, starts = step[order], np.add.reduceat(start[order], firsts)
         earlier, before = steps.cumsum() - steps, np.empty(len(order))
-        before[order] = earlier + (starts - earlier[firsts]).repeat(np.diff([*firsts, len(order)]))
+        before[order] = earlier + (starts - earlier[firsts]).repeat(
+            np.diff(firsts, append=len(order))
+        )
         return self.total(starts**2, step * (2 * before + step))
 
     def estimate(self, start: Array, step: Array, unseen: Amount) -> Estimate:

@@ -24,6 +24,7 @@ from .style import (
     faded,
     figure,
     guide,
+    legend_key,
     line,
     literal,
     points,
@@ -55,16 +56,7 @@ def over_time(periods: Sequence[str], period: str, targets: Mapping[str, float |
     traces, ends = [], [-0.6, len(periods) - 0.4]
     for name, target in targets.items():
         colour = METRIC_COLOURS[name]
-        traces.append(
-            line(
-                [np.nan],
-                [np.nan],
-                METRICS[name].title,
-                colour,
-                mode="markers",
-                marker={"color": colour, "size": 8},
-            )
-        )
+        traces.append(legend_key(METRICS[name].title, colour, size=8))
         if target is not None:
             style = {"color": colour, "width": 1.3, "dash": "dash"}
             traces.append(line(ends, [target] * 2, "Target", colour, line=style, showlegend=False))

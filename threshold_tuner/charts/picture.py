@@ -9,7 +9,7 @@ from threshold_tuner.text.sentences import OUTCOMES, REVIEWED
 
 from .chart import Chart, Marker
 from .scale import Scale
-from .style import COLOURS, Figure, axis, figure, line, literal, points
+from .style import COLOURS, Figure, axis, figure, legend_key, literal, points
 
 BARS = 100
 MOST_DOTS, MOST_DOTS_OF_A_CLASS = 600, 120
@@ -167,19 +167,8 @@ def picture(named: dict[str, Half], scale: Scale, has_band: bool) -> Chart:
             }
         )
         for cell in half.cells if has_band else half.cells[::2]:  # for the legend
-            key: Figure = {
-                "mode": "markers",
-                "marker": {"color": COLOURS[cell], "symbol": "square", "size": 12},
-            }
-            traces.append(
-                line(
-                    [np.nan],
-                    [np.nan],
-                    (OUTCOMES | REVIEWED).get(cell, cell.capitalize()),
-                    COLOURS[cell],
-                    **key,
-                )
-            )
+            title = (OUTCOMES | REVIEWED).get(cell, cell.capitalize())
+            traces.append(legend_key(title, COLOURS[cell], symbol="square", size=12))
         ends = scale.value(edges)
         rows += [[name, *row] for row in zip(ends, ends[1:], half.amounts, strict=False)]
     names: Figure = {

@@ -58,6 +58,11 @@ def line(
     } | extra
 
 
+def legend_key(name: str, colour: str, **marker: Any) -> Figure:
+    """For marks that bring no legend entry of their own."""
+    return line([np.nan], [np.nan], name, colour, mode="markers", marker={"color": colour} | marker)
+
+
 def guide(x: Amount, y: Amount, name: str, dash: str = "dash", **extra: Any) -> Figure:
     return line(x, y, name, GUIDE, line={"color": GUIDE, "width": 1.3, "dash": dash}, **extra)
 

@@ -176,7 +176,7 @@ def label(
             how = how_to_fill(label_heading(dataset), nouns(*dataset.names)["positive"])
             say(
                 f"It has {counted(found.standing.waiting, 'row')} to label. {how} Then run "
-                f"this again."
+                "this again."
             )
         return 0
     if isinstance(rounds, Seeking):

@@ -2,8 +2,8 @@
 
 from threshold_tuner.jobs.judging import limits_of
 from threshold_tuner.jobs.periods import by_period
-from threshold_tuner.metrics import RATE_TARGETS, Curve, rows_allowed
-from threshold_tuner.model import MISSING_GROUP, Counted, Sample
+from threshold_tuner.metrics import RATE_TARGETS, rows_allowed
+from threshold_tuner.model import MISSING_GROUP
 from threshold_tuner.panel.rates import CheckPanel, Part, Rate
 from threshold_tuner.reading import sample_for
 from threshold_tuner.text import sentences, verdicts
@@ -12,11 +12,6 @@ from threshold_tuner.text.over_time import present_text
 from .view import View
 
 MOST_PERIODS = 40
-_EDGES: tuple[Counted, ...] = ("flagged", "reviewed or blocked")
-
-
-def _edges(view: View, sample: Sample) -> list[Curve]:
-    return [sample.moving(view.rule, view.plan, view.segment, rows) for rows in _EDGES]
 
 
 def _rates(view: View) -> tuple[Rate, ...]:
@@ -39,7 +34,7 @@ def _periods(view: View, wanted: str | None) -> tuple[tuple[Part, ...], str]:
         return (), ""
     if not view.plan.per_class and whole.target != target:
         whole = view.get(("whole", target), lambda: view.data.whole.focused(target))
-    upper, lower = _edges(view, sample_for(whole, view.rule, view.plan, view.evaluation.segments))
+    upper, lower = view.edges(sample_for(whole, view.rule, view.plan, view.evaluation.segments))
 
     def split() -> tuple[tuple[Part, ...], str]:
         uppers, period = by_period(whole, upper, wanted)
@@ -55,11 +50,7 @@ def _periods(view: View, wanted: str | None) -> tuple[tuple[Part, ...], str]:
 def panel(view: View, period: str | None) -> CheckPanel:
     test = view.test_sample if view.result.test else None
     samples = {"Validation": view.sample, "Test": test} if test else {"This data": view.sample}
-    parts = tuple(
-        Part(name, upper, lower)
-        for name, s in samples.items()
-        for upper, lower in [_edges(view, s)]
-    )
+    parts = tuple(Part(name, *view.edges(sample)) for name, sample in samples.items())
     return view.panel(
         CheckPanel, view.subject.without_costs, parts, _rates(view), *_periods(view, period)
     )

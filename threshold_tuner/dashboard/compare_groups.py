@@ -39,8 +39,7 @@ def _panel(view: View, column: str) -> GroupsPanel:
     """The largest groups or, of dates, the latest."""
     plan, dataset = replace(view.plan, by=column, per_class=False), view.one_class
     sample = view.sample if view.plan.by else sample_of(dataset, plan)
-    upper = view.sample.moving(view.rule, view.plan, view.segment)
-    lower = view.sample.moving(view.rule, view.plan, view.segment, "reviewed or blocked")
+    upper, lower = view.edges(view.sample)
 
     def split() -> tuple[tuple[Part, ...], bool]:
         groups = {name: segment.curve for name, segment in sample.segments(plan).items()}
@@ -60,7 +59,7 @@ def _panel(view: View, column: str) -> GroupsPanel:
         for name in names:
             own = of_group(upper, name)
             wider = own if lower is upper else of_group(lower, name)
-            moves = name == view.segment if view.segment else name not in view.rule.own
+            moves = view.rule.moves_with(view.segment, name)
             at = view.rule.thresholds(name).flag if view.plan.by and not moves else None
             parts.append(Part(name, own, wider, is_too_small(own), at))
         return tuple(parts), bool(dated)

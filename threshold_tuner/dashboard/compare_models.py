@@ -78,7 +78,7 @@ def _disagreements(view: View, models: _Models, panel: ModelsPanel, threshold: f
         return
     other = widgets.remembered("With", others, width=240) if others[1:] else others[0]
     ours, theirs, dataset = panel.curve, panel.models[other], models.datasets[moved]
-    if not (point := Matching(theirs).points(ours.at(threshold))[panel.kept]):
+    if not (point := Matching(theirs).point(panel.kept, ours.at(threshold))):
         show.text(f"{other} cannot keep this {grids.KEPT[panel.kept]}.", "quiet")
         return
     sides = disagreements(ours, threshold, theirs, point.threshold)

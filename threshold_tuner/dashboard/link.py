@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from threshold_tuner.jobs.planning import SETTINGS
 from threshold_tuner.metrics import CELLS, InputError, checked_threshold
 from threshold_tuner.model import TODAY, Message, Named, Plan, Rule, Target, Thresholds
-from threshold_tuner.reading import Options, sample_of
+from threshold_tuner.reading import OPENING, Options, sample_of
 
 from .actions import COST, HAND, MOST_NAMED, STARTING_COSTS, TARGETS, aim_of
 from .actions.data import fitted
@@ -25,7 +25,6 @@ UPLOAD, PARTIAL = "upload", "partial"  # say that there is more than a link can 
 LONGEST_NOTE, MOST_OWN = 500, 100
 SHARED, SAW_TEST_ROWS, WATCHED = "shared", "saw_test_rows", "watched_test_rows"
 
-_OPENING = ("sheet", "encoding", "decimal")
 _OPTIONS = {
     "score" if f.name == "scores" else f.name: f.name for f in fields(Options) if f.name != "also"
 }
@@ -46,7 +45,7 @@ def _request_parts(request: Request) -> Iterator[tuple[str, object]]:
     yield "example", None if request.name == SERVED else request.name
     yield from (
         (name, value)
-        for name in _OPENING
+        for name in OPENING
         if (value := getattr(request, name)) != getattr(usual, name)
     )
     for key, name in _OPTIONS.items():
@@ -138,7 +137,7 @@ def _request_in(link: Link) -> Request:
                 ),
             }
             options[name] = read.get(name, texts[0])
-    opening: dict[str, Any] = {name: link[name][0] for name in _OPENING if name in link}
+    opening: dict[str, Any] = {name: link[name][0] for name in OPENING if name in link}
     if "columns" in link:
         opening["target"] = TypeAdapter(Target).validate_json(link["columns"][0])
     return replace(request, options=replace(request.options, **options), **opening)
@@ -259,7 +258,7 @@ def open_link(link: Link, loader: Loader) -> Step:
     except ValueError:
         view = View(Work.start(usual_request(link)), loader)
         view.check()
-        ignored += [name for name in (*_OPENING, *_OPTIONS, "unset", "columns") if name in link]
+        ignored += [name for name in (*OPENING, *_OPTIONS, "unset", "columns") if name in link]
     view = _planned(view, _settings_in(link), ignored)
     try:
         moved = view.of(replace(view.work, standing=_standing_in(link, view), is_entered=True))

@@ -15,15 +15,13 @@ from threshold_tuner.jobs.matching import saved_filters, with_columns
 from threshold_tuner.jobs.results import Flagging, Result
 from threshold_tuner.metrics import InputError
 from threshold_tuner.model import Decision, Memo
-from threshold_tuner.reading import Ambiguous, Options, Table, Upload, open_source
+from threshold_tuner.reading import OPENING, Ambiguous, Options, Table, Upload, open_source
 from threshold_tuner.reading.formats.writing import FORMATS, write_table
 from threshold_tuner.text import account, grids, verdicts
 
 from . import actions, show, widgets
 from .view import View
 from .work import Step
-
-_OPENING = ("sheet", "encoding", "decimal")
 
 
 @dataclass
@@ -33,10 +31,10 @@ class _Given:
     memo: Memo = field(default_factory=lambda: Memo(3))
 
     def read(self, decision: Decision) -> tuple[Table, Options]:
-        opening = [self.answers.get(name) for name in _OPENING]
+        opening = [self.answers.get(name) for name in OPENING]
         table = self.memo.get(tuple(opening), lambda: open_source(self.file, None, *opening))
         others: dict[str, Any] = {
-            n: answer for n, answer in self.answers.items() if n not in _OPENING
+            n: answer for n, answer in self.answers.items() if n not in OPENING
         }
         if "score" in others:
             others["scores"] = (others.pop("score"),)

@@ -20,7 +20,7 @@ from streamlit import net_util
 
 from threshold_tuner.launching import free_port
 from threshold_tuner.panel.scripts import plotly_path
-from threshold_tuner.reading import Ambiguous, Options, Upload
+from threshold_tuner.reading import OPENING, Ambiguous, Options, Upload
 
 from .browser import DOWNLOAD_PATH, BrowserCookie, send_download
 from .loading import SERVED, Loader, first_offer, offered
@@ -79,7 +79,7 @@ def _offer(file: str, values: dict[str, Any], options: Options) -> None:
         return Upload("standard input", sys.stdin.buffer.read()) if name == "-" else Path(name)
 
     labels = values["labels_file"] and source(values["labels_file"])
-    opening = {name: values[name] for name in ("sheet", "encoding", "decimal")}
+    opening = {name: values[name] for name in OPENING}
     offered[SERVED] = Request(
         source(file), SERVED, labels, options=options, current=values["current"], **opening
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from threshold_tuner.jobs import auditing, deciding
 from threshold_tuner.jobs.checking import on_scale
@@ -301,9 +301,8 @@ class View:
         """With a segment, by default the slider's, at these thresholds."""
         rule = replace(self.rule, own={**self.absent, **self.rule.own})
         standing = rule.with_thresholds(self.segment if segment is None else segment, thresholds)
-        saw = (
-            self.work.saw_test_rows and self.saw_test_rows and bool(rule.own)
-        )  # the other segments were not set anew
+        # The other segments were not set anew.
+        saw = self.work.saw_test_rows and self.work.standing is not None and bool(rule.own)
         return self.of(replace(self.work, standing=standing, is_entered=True, saw_test_rows=saw))
 
     @cached_property
@@ -311,12 +310,8 @@ class View:
         """For the class in view."""
         if self.plan.current is None:
             return None
-        rows = self.rule, self.sample, self.plan, self.question, self._weeks
+        rows = self.rule, self.sample, self.plan, self.question, weeks_of(self.dataset, self.plan)
         return self.at(("today", self.question), lambda: against_today(*rows), "Counting")
-
-    @property
-    def _weeks(self) -> float | None:
-        return None if self.plan.current is None else weeks_of(self.dataset, self.plan)
 
     @property
     def marks(self) -> list[Named]:
@@ -324,9 +319,13 @@ class View:
 
     @cached_property
     def subject(self) -> Subject:
-        return subject_of(
-            self.rule, self.sample, self.plan, self.evaluation, self.segment, self._weeks
-        )
+        weeks = weeks_of(self.dataset, self.plan)
+        return subject_of(self.rule, self.sample, self.plan, self.evaluation, self.segment, weeks)
+
+    def edges(self, sample: Sample) -> tuple[Curve, Curve]:
+        """Those rows under the whole rule, by the slider's threshold and by a band's lower one."""
+        moving = partial(sample.moving, self.rule, self.plan, self.segment)
+        return moving("flagged"), moving("reviewed or blocked")
 
     @cached_property
     def test_sample(self) -> Sample | None:

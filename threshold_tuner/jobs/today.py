@@ -102,6 +102,8 @@ def changed_rows(rule: Rule, dataset: Dataset, sample: Sample, plan: Plan, quest
 
 def weeks_of(dataset: Dataset, plan: Plan) -> float | None:
     """How many weeks of the file's traffic these rows amount to, though they may be a part."""
+    if plan.current is None:  # only a change from today is given by the week
+        return None
     if plan.is_production or not dataset.date_column or dataset.days is None:
         return None
 
@@ -142,6 +144,6 @@ def doubts(sample: Sample, plan: Plan) -> list[Message]:
     highest = max(curve.highest for curve in sample.curves.values())
     if plan.current is None or lowest <= plan.current <= highest:
         return []
-    if lowest >= 0 and highest <= 1 and 0 <= plan.current <= 1:
+    if 0 <= plan.current <= 1 and all(curve.is_probability for curve in sample.curves.values()):
         return []
     return [Message("today is off scale", current=plan.current, lowest=lowest, highest=highest)]

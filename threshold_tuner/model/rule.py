@@ -96,6 +96,10 @@ class Rule:
         assert found, segment
         return found
 
+    def moves_with(self, segment: str, group: str) -> bool:
+        """Whether a group goes by a segment's thresholds. Those of ALL are the shared ones."""
+        return group == segment if segment else group not in self.own
+
     def with_thresholds(self, segment: str, thresholds: Thresholds) -> Rule:
         if segment == ALL:
             return replace(self, shared=thresholds)

@@ -147,7 +147,7 @@ class Sample:
         if not (self.groups and rule.own):
             return curve
         names, codes = self.groups.names, self.groups.codes
-        moves = [name == segment if segment else name not in rule.own for name in names]
+        moves = [rule.moves_with(segment, name) for name in names]
         settled = [None if m else rule.thresholds(n) for n, m in zip(names, moves, strict=True)]
 
         def build() -> Curve:

@@ -17,7 +17,7 @@ class LivePanel {
   // `send` reports to Python. It is null in a report, where there is nobody to tell.
   constructor(parent, table, plotly, send) {
     Object.assign(this, { table, send, stops: new Stops(table), at: { today: unpackStops(table.today)[0] } });
-    this.root = addElement(parent, "div", `tt-panel ${send ? "tt-opens" : ""}`);
+    this.root = addElement(parent, "div", "tt-panel");
     this.root.innerHTML = table.markup;
     const all = (selector) => [...this.root.querySelectorAll(selector)];
     const read = (terms, stop) => this.read(terms, stop);
@@ -26,6 +26,7 @@ class LivePanel {
     this.buttons = Object.fromEntries(all("[data-action]").map((button) => [button.dataset.action, button]));
     [this.status] = all(".tt-status");
     [this.verdict] = all(".tt-verdict");
+    this.isFollowed = all(".tt-followed").length > 0;
     this.numbers = new Numbers(this.root, table.language, read);
     this.track = new Track(this.root, this);
     this.charts = all("[data-chart]").map((box) => new LiveChart(box, table.charts[box.dataset.chart], plotly));
@@ -229,7 +230,7 @@ class LivePanel {
     if (this.verdict && (isKnown || this.wasKnown)) this.paintVerdict(isKnown);
     this.wasKnown = isKnown;
     // Only where what follows the panel has figures for the threshold.
-    if (this.root.querySelector(".tt-followed")) this.root.closest("[data-testid=stElementContainer]")?.classList.toggle("tt-settling", !isKnown);
+    if (this.isFollowed) this.root.closest("[data-testid=stElementContainer]")?.classList.toggle("tt-settling", !isKnown);
     this.numbers.paint(today);
     this.track.paint(this.at);
     this.paintControls();

@@ -42,11 +42,10 @@ class PresentPanel(Panel):
         places = dict(
             zip(("nothing", "everything", "high", "low"), self.curve.shorten(cuts), strict=True)
         )
-        start = (
-            self.subject.today.threshold if self.subject.today else default_threshold(self.curve)[0]
-        )
         if self.subject.rest:  # one group's extremes would say nothing of all the rows
             return {name: places[name] for name in ("high", "low")}
+        today = self.subject.today
+        start = today.threshold if today else default_threshold(self.curve)[0]
         return places | {"best": self.best, "start": self.curve.on_grid(start)}
 
     @property

@@ -12,6 +12,7 @@ from threshold_tuner.charts.style import METRIC_COLOURS, SERIES, literal
 from threshold_tuner.metrics import (
     CELLS,
     FALSE_POSITIVE_RATE,
+    GAP_METRICS,
     METRICS,
     RATE_TARGETS,
     Array,
@@ -97,8 +98,8 @@ class RatesPanel(PlainPanel):
                 columns |= rate_columns(f"{key}_{rate.name}", rate.metric, counts)
             for index, cell in enumerate(CELLS):
                 columns[f"{key}_{cell}"] = (lower if self.edge(cell) else upper).matrix[index]
+        keys = [f"p{i}" for i, part in enumerate(self.parts) if not part.is_small]
         for rate in self.rates:
-            keys = [f"p{i}" for i, part in enumerate(self.parts) if not part.is_small] or ["p0"]
             lows, highs = (
                 np.array([columns[f"{k}_{rate.name}{e}"] for k in keys]) for e in ENDS[1:]
             )
@@ -136,8 +137,7 @@ class GroupsPanel(RatesPanel):
         column: str,
         is_dated: bool,
     ) -> None:
-        rates = [Rate(name) for name in ("recall", FALSE_POSITIVE_RATE.name, "flagged_rate")]
-        super().__init__(subject, names, parts, rates)
+        super().__init__(subject, names, parts, [Rate(metric.name) for metric in GAP_METRICS])
         self.column, self.is_dated = column, is_dated
 
     def charts(self) -> dict[str, Chart]:

@@ -41,7 +41,7 @@ def subject_of(
         part = sample.segments(plan)[segment]
         return subject(part.curve, part.ledger)
     whole = sample.whole(plan)
-    moved = [segment] if segment else [name for name in evaluation.segments if name not in rule.own]
+    moved = [name for name in evaluation.segments if rule.moves_with(segment, name)]
     rest = [outcome for name, outcome in evaluation.segments.items() if name not in moved]
     if not rest:
         return subject(whole.curve, whole.ledger)

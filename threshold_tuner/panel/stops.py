@@ -11,6 +11,7 @@ from threshold_tuner.metrics import (
     CELLS,
     FALSE_POSITIVE_RATE,
     METRICS,
+    Amount,
     Array,
     Counts,
     Curve,
@@ -55,13 +56,15 @@ def neighbours(curve: Curve, threshold: float) -> list[float]:
     return curve.shorten(cuts[max(middle - NEIGHBOURS, 0) : middle + NEIGHBOURS])
 
 
-def rate_columns(name: str, metric: Metric, counts: Counts) -> dict[str, Array]:
-    """A metric and its interval, as they are shown."""
-    values = metric(counts), *interval(metric, counts)
+def _as_shown(values: Amount) -> Array:
     with np.errstate(over="ignore"):
-        return {
-            name + end: rounded(v).astype(np.float32) for end, v in zip(ENDS, values, strict=True)
-        }
+        return rounded(values).astype(np.float32)
+
+
+def rate_columns(name: str, metric: Metric, counts: Counts) -> dict[str, Array]:
+    """A metric and its interval."""
+    values = metric(counts), *interval(metric, counts)
+    return {name + end: _as_shown(each) for end, each in zip(ENDS, values, strict=True)}
 
 
 def _class_shares(counts: Counts) -> dict[str, Array]:
@@ -126,10 +129,7 @@ def columns_at(subject: Subject, scale: Scale, thresholds: Array) -> dict[str, A
                 "ratio_implied": np.where(~is_best & (high > 0), low, np.nan),
                 "ratio_none": np.where(high > 0, np.nan, 0),
             }
-    with np.errstate(over="ignore"):
-        return columns | {
-            name: rounded(values).astype(np.float32) for name, values in shown.items()
-        }
+    return columns | {name: _as_shown(values) for name, values in shown.items()}
 
 
 def packed(columns: dict[str, Array]) -> dict[str, Any]:

@@ -35,7 +35,7 @@ export default function ({ data, parentElement, setStateValue }) {
     panel.send = send;
     panel.update(data, events.length > 0);
     if (earlier) panel.takeOver(earlier);
-}
+  }
   return () => {
     mounted.get(parentElement)?.remove();
     mounted.delete(parentElement);

@@ -27,7 +27,7 @@ from threshold_tuner.metrics import (
     majority_accuracy,
 )
 from threshold_tuner.model import TODAY, Named
-from threshold_tuner.text import changes, figures, sentences
+from threshold_tuner.text import changes, figures
 from threshold_tuner.text.captions import captions
 from threshold_tuner.text.filling import Sentence
 from threshold_tuner.text.languages import ENGLISH, Language
@@ -62,13 +62,12 @@ def templates() -> Environment:
     )
     environment.globals |= {
         "figures": figures,
-        "sentences": sentences,
         "changes": changes,
         "METRICS": METRICS,
     }
     environment.filters |= {
         "json": _as_json,
-        "cells": lambda text: " ".join(set(re.findall(r"{(\w\w)}", text))),
+        "cells": lambda text: " ".join(dict.fromkeys(re.findall(r"{(\w\w)}", text))),
     }
     return environment
 

@@ -4,12 +4,13 @@ from .dataset import Dataset
 from .formats.opening import Upload
 from .options import Options
 from .problems import Ambiguous
-from .reader import open_source, read_dataset
+from .reader import OPENING, open_source, read_dataset
 from .sampling import sample_for, sample_of
 from .splits import Split, divide
 from .tables.table import Table
 
 __all__ = [
+    "OPENING",
     "Ambiguous",
     "Dataset",
     "Options",

@@ -43,6 +43,9 @@ def _open_table(
     return best[0]
 
 
+OPENING = ("sheet", "encoding", "decimal")  # `open_source`'s options, in its order
+
+
 def open_source(
     source: Any,
     labels_file: Any = None,

@@ -54,7 +54,7 @@ class Language:
 
     def word(self, template: str, /, **parts: Part) -> str:
         """For words that have all their numbers already."""
-        return self.filled(_joined(self.catalogue.gettext(template), parts), {})
+        return self.filled(self.say(template, **parts), {})
 
     def count(self, one: str, several: str, terms: str | float, /, **parts: Part) -> Sentence:
         """{n} stands for the count: that of some terms, or a given one."""

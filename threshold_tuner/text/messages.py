@@ -12,7 +12,6 @@ from .figures import limit_text, percent, threshold_text
 from .phrases import (
     best_text,
     capital,
-    counted,
     filter_text,
     listed,
     plural,
@@ -31,10 +30,6 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     **{f"list{most}": partial(listed, most=most) for most in (3, 4, 12, 50)},
     "reprs": lambda values: ", ".join(map(repr, values)),
     "numbers": lambda values: ", ".join(f"{value:g}" for value in values),
-    **{
-        f"{noun}s": partial(lambda noun, number: counted(round(number), noun), noun)
-        for noun in ("row", "line", "label")
-    },
     "percent": percent,
     "sure": lambda confidence: f"{100 * confidence:.4g}%",
     "threshold": threshold_text,
@@ -45,6 +40,7 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     "best": best_text,
     "settings": settings_text,
 }
+_COUNTED = {f"{noun}s": f"# {noun}|# {noun}s" for noun in ("row", "line", "label")}  # shorthands
 # Fields of any template, so that a share reads as 0.9 or as 90%, as it is typed.
 CONSTANTS = {"zero": 0, "half": 0.5, "usual": 0.9, "one": 1}
 _ON_THE_PAGE = {
@@ -105,6 +101,7 @@ class _Wording(Formatter):
             return words(value, self._voice)
         if format_spec.startswith("join"):  # messages or names, with what follows between them
             return format_spec.removeprefix("join").join(self.format_field(v, "") for v in value)
+        format_spec = _COUNTED.get(format_spec, format_spec)
         if "|" in format_spec:  # the words for one and for any other count, with # for that count
             return format_spec.split("|")[bool(round(value) != 1)].replace("#", f"{value:,.0f}")
         if format_spec == "share":  # as it is typed there

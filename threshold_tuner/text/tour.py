@@ -29,19 +29,19 @@ def _accuracy(words: Language, counts: Counts, names: Mapping[str, str], missed:
         )
     else:
         harm = words.count("there is {n} false alarm", "there are {n} false alarms", "fp")
-    sentence = words.say(
-        "Accuracy misleads: always answering “{commoner}” is right {usually} of the time. "
-        "Here it is "
-        "{accuracy}, yet {harm}.",
-        commoner=names["negative" if is_rare else "positive"],
-        usually=words.number(majority_accuracy(counts), "percent"),
-        accuracy=_share("accuracy"),
-        harm=harm,
-    )
-    if majority_accuracy(counts) < LOPSIDED:
+    if (usually := majority_accuracy(counts)) < LOPSIDED:
         sentence = words.say(
             "Accuracy counts every error alike. Here it is {accuracy}, which does not "
             "tell you that {harm}.",
+            accuracy=_share("accuracy"),
+            harm=harm,
+        )
+    else:
+        sentence = words.say(
+            "Accuracy misleads: always answering “{commoner}” is right {usually} of the time. "
+            "Here it is {accuracy}, yet {harm}.",
+            commoner=names["negative" if is_rare else "positive"],
+            usually=words.number(usually, "percent"),
             accuracy=_share("accuracy"),
             harm=harm,
         )
@@ -83,8 +83,7 @@ def lessons(
         "",
         words.say(
             "The model gives each row a score. The {negative} rows are drawn above the "
-            "line, and the "
-            "{positive} ones below. All that is right of the threshold is flagged.",
+            "line, and the {positive} ones below. All that is right of the threshold is flagged.",
             **names,
         ),
     )
@@ -141,8 +140,7 @@ def lessons(
         "fn fp tp",
         words.say(
             "F1 is high only when precision ({precision}) and recall ({recall}) both are. "
-            "Here it is "
-            "{f1}. It treats a miss as just as bad as a false alarm.",
+            "Here it is {f1}. It treats a miss as just as bad as a false alarm.",
             f1=Number("f1", "ratio"),
             **rates,
         ),
@@ -159,8 +157,7 @@ def closing(
         yield Step("today", "", words.say("Where we are today. {outcome}", outcome=outcome))
         moved = words.say(
             "At {threshold}, the share of flags that are right goes from {was_right} to "
-            "{right}, and the "
-            "share of cases caught from {was_caught} to {caught}.",
+            "{right}, and the share of cases caught from {was_caught} to {caught}.",
             threshold=threshold,
             was_right=_share("today.precision"),
             right=_share("precision"),

@@ -21,18 +21,23 @@ def follow(view: View) -> Step:
     return Step(replace(view.work, standing=None, is_entered=False))
 
 
+def _on_grid(view: View, value: float) -> tuple[float, tuple[Message, ...]]:
+    if (at := view.curve.on_grid(checked_threshold(value))) == value:
+        return at, ()
+    return at, (Message("off the grid", step=view.curve.step, threshold=value, nearest=at),)
+
+
 def move(view: View, value: float, is_lower: bool = False) -> Step:
     """One edge of a band pushes the other along."""
-    old, told = view.thresholds, []
-    if (at := view.curve.on_grid(checked_threshold(value))) != value:
-        told.append(Message("off the grid", step=view.curve.step, threshold=value, nearest=at))
+    old = view.thresholds
+    at, told = _on_grid(view, value)
     if old.review is None:
         new = Thresholds(at)
     else:
         new = Thresholds(max(old.flag, at), at) if is_lower else Thresholds(at, min(old.review, at))
         if new.flag != old.flag if is_lower else new.review != old.review:
-            told.append(Message("band closed", threshold=at))
-    return Step(view.moved(new).tidied(), tuple(told))
+            told += (Message("band closed", threshold=at),)
+    return Step(view.moved(new).tidied(), told)
 
 
 def read_threshold(text: str, curve: Curve) -> float:
@@ -54,12 +59,7 @@ def move_in_view_of_the_test(step: Step) -> Step:
 
 
 def set_current(view: View, value: float | None) -> Step:
-    at = None if value is None else view.curve.on_grid(checked_threshold(value))
-    told = (
-        ()
-        if at == value
-        else (Message("off the grid", step=view.curve.step, threshold=value, nearest=at),)
-    )
+    at, told = (None, ()) if value is None else _on_grid(view, value)
     # With no goal the handle starts at today's, but must not follow it from then on.
     standing = view.work.standing or (None if view.is_answer else view.rule)
     return Step(replace(view.work, plan=replace(view.plan, current=at), standing=standing), told)

@@ -64,8 +64,7 @@ TEMPLATES = {
     "dated by": "Dates from {column:q}.",
     "units": (
         "{rows:# row is|# rows are} {units:,} {noun:plural} ({column:q}), and count as "
-        "about {worth:,} "
-        "independent {worth:row|rows}."
+        "about {worth:,} independent {worth:row|rows}."
     ),
     "one label and blanks": (
         "Column {column:q} of {table:q} holds only {found:list} and blanks. If a blank means the "

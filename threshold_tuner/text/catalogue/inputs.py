@@ -23,8 +23,7 @@ TEMPLATES = {
     "not whole": "{name} must hold whole numbers. Use weights for fractions.",
     "missing prices": (
         "{name} is missing or not a number in {missing:,} of {rows:the # row|the # rows} "
-        "it applies to. Fill "
-        "them in, or leave those rows out."
+        "it applies to. Fill them in, or leave those rows out."
     ),
     "no rows": "There are no rows.",
     "positive unnamed": "y_true holds {found:reprs}. Name the positive class with pos_label.",

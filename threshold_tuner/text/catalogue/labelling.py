@@ -93,8 +93,7 @@ TEMPLATES = {
     ),
     "good threshold takes": (
         "A threshold near the best takes about {more:,} more {more:label|labels}, so {budget}. "
-        "With fewer it "
-        "has to flag more rows, or cannot be promised at all."
+        "With fewer it has to flag more rows, or cannot be promised at all."
     ),
     "try more labels": (
         "These labels are too few to say what it will take. About {more:,} more {more:has|have} "
