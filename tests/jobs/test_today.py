@@ -100,6 +100,14 @@ def test_one_of_anything_is_singular(cli, write):
     )
 
 
+@pytest.mark.parametrize(("ids", "said"), [(1, "are 1 customer ("), (2, "are 2 customers (")])
+def test_the_noun_of_an_id_column_agrees_with_its_count(ids, said, cli, write):
+    rows = range(40)
+    frame = pd.DataFrame({"label": [i % 3 == 0 for i in rows], "score": [i / 40 for i in rows]})
+    file = write(frame.assign(customer_id=[i % ids for i in rows]))
+    assert said in " ".join(cli("evaluate", file, "--cluster", "customer_id").out.split())
+
+
 @pytest.mark.parametrize(
     "months",
     [

@@ -25,7 +25,6 @@ Voice = Literal["command", "python", "page"]
 # What may follow the colon in a template's field, beside Python's own formats.
 FORMATS: dict[str, Callable[[Any], str]] = {
     "q": quoted,
-    "plural": plural,
     "list": listed,
     **{f"list{most}": partial(listed, most=most) for most in (3, 4, 12, 50)},
     "reprs": lambda values: ", ".join(map(repr, values)),
@@ -104,6 +103,8 @@ class _Wording(Formatter):
         format_spec = _COUNTED.get(format_spec, format_spec)
         if "|" in format_spec:  # the words for one and for any other count, with # for that count
             return format_spec.split("|")[bool(round(value) != 1)].replace("#", f"{value:,.0f}")
+        if format_spec.startswith("for "):  # a noun, for the count that follows
+            return str(value) if format_spec == "for 1" else plural(value)
         if format_spec == "share":  # as it is typed there
             return f"{100 * value:g}%" if self._voice == "page" else f"{value:g}"
         if format_spec in FORMATS:

@@ -63,7 +63,7 @@ TEMPLATES = {
     "weights unused": "Column {column:q} is not used. If it holds sampling weights, give {use}.",
     "dated by": "Dates from {column:q}.",
     "units": (
-        "{rows:# row is|# rows are} {units:,} {noun:plural} ({column:q}), and count as "
+        "{rows:# row is|# rows are} {units:,} {noun:for {units}} ({column:q}), and count as "
         "about {worth:,} independent {worth:row|rows}."
     ),
     "one label and blanks": (
