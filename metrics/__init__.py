@@ -3,13 +3,22 @@
 from .choosing.band import best_band, costs_of_targets
 from .choosing.choice import Choice, best_threshold, default_threshold
 from .choosing.contest import Entrant, judged_by, tuned_difference
-from .choosing.expectation import expected_counts
+from .choosing.expectation import FOLDS, REPEATS, expected_counts
 from .choosing.goal import RATE_TARGETS, Goal
 from .choosing.menu import Menu, band_menu, threshold_menu
 from .choosing.replacing import KEEPABLE, Matching
+from .choosing.roc import (
+    MissRate,
+    Stretch,
+    check_false_alarm_rate,
+    equal_error_rate,
+    miss_rate,
+    partial_auc,
+)
 from .choosing.search import search
 from .choosing.sharing import Sharing
 from .choosing.shortfall import GoalNotMet, unknown
+from .choosing.stability import THRESHOLD_REPLICATES, threshold_interval
 from .choosing.targets import Region
 from .counting.census import Census
 from .counting.classes import (
@@ -30,15 +39,18 @@ from .counting.coverage import NO_LABEL, SKIPPED, Coverage, find_coverage
 from .counting.curve import Curve, check_production
 from .counting.days import Days
 from .counting.definitions import (
+    EQUAL_ERROR,
+    EVERYDAY,
     FALSE_POSITIVE_RATE,
     METRICS,
+    PASSING_RATES,
     SEARCHABLE,
     Metric,
     majority_accuracy,
     metric_named,
 )
 from .counting.fingerprint import fingerprint, rows_fingerprint
-from .counting.inputs import as_column, as_numbers, as_weights
+from .counting.inputs import as_column, as_numbers, as_weights, class_column, name_of, shared_index
 from .counting.intervals import interval
 from .counting.limits import Limit, check_limit, rows_allowed
 from .counting.point import Point, beside, combine, describe, reviewed, stack
@@ -53,15 +65,14 @@ from .labelling.progress import Answer, Progress
 from .labelling.rounds import Needs, Rounds
 from .labelling.seeking import Seeking, SeekingByAudit, seeking
 from .messages import Explained, InputError, Message, Remedy
+from .uncertainty.areas import area_intervals, auc_interval, placements
 from .uncertainty.blocks import Blocks
 from .uncertainty.calibration import Calibration, calibration
 from .uncertainty.change import Change, Estimate, change_from
 from .uncertainty.comparison import (
     Difference,
     auc_difference,
-    auc_interval,
     holm,
-    placements,
 )
 from .uncertainty.drift import Drift, find_drift, since
 from .uncertainty.effective import effective_rows
@@ -77,6 +88,7 @@ from .uncertainty.holdout import first_test_day, held_out_counts, held_out_units
 from .uncertainty.load import Load, daily_load, daily_swing
 from .uncertainty.periods import find_change
 from .uncertainty.settling import round_up
+from .uncertainty.sizing import trials_for_width, trials_to_confirm
 from .uncertainty.verdict import (
     FALSE_ALARM_RISK,
     FORGIVEN_DROP,
@@ -93,21 +105,28 @@ from .uncertainty.verdict import (
     judge_silence,
     judge_target,
 )
+from .views import PlotKind, Views
 
 __all__ = [
     "CELLS",
+    "EQUAL_ERROR",
+    "EVERYDAY",
     "FALSE_ALARM_RISK",
     "FALSE_POSITIVE_RATE",
+    "FOLDS",
     "FORGIVEN_DROP",
     "GAP_METRICS",
     "KEEPABLE",
     "METRICS",
     "NO_LABEL",
+    "PASSING_RATES",
     "RATE_TARGETS",
+    "REPEATS",
     "ROUNDING",
     "SCORED",
     "SEARCHABLE",
     "SKIPPED",
+    "THRESHOLD_REPLICATES",
     "Amount",
     "Answer",
     "Array",
@@ -141,7 +160,9 @@ __all__ = [
     "Menu",
     "Message",
     "Metric",
+    "MissRate",
     "Needs",
+    "PlotKind",
     "Point",
     "Progress",
     "RankedClass",
@@ -155,10 +176,13 @@ __all__ = [
     "Shift",
     "Spread",
     "Status",
+    "Stretch",
     "Verdict",
+    "Views",
     "abstention_curve",
     "against_the_rest",
     "any_class",
+    "area_intervals",
     "as_column",
     "as_numbers",
     "as_weights",
@@ -173,9 +197,11 @@ __all__ = [
     "by_gap",
     "calibration",
     "change_from",
+    "check_false_alarm_rate",
     "check_limit",
     "check_production",
     "checked_threshold",
+    "class_column",
     "classification_report",
     "combine",
     "complement",
@@ -189,6 +215,7 @@ __all__ = [
     "disagreements",
     "divide",
     "effective_rows",
+    "equal_error_rate",
     "expected_counts",
     "find_change",
     "find_coverage",
@@ -212,6 +239,9 @@ __all__ = [
     "lift",
     "majority_accuracy",
     "metric_named",
+    "miss_rate",
+    "name_of",
+    "partial_auc",
     "placements",
     "plain_number",
     "quantiles",
@@ -223,15 +253,19 @@ __all__ = [
     "search",
     "seeking",
     "share_rows",
+    "shared_index",
     "shortest_between",
     "since",
     "softmax",
     "spread_cuts",
     "stack",
     "threshold_in_gap",
+    "threshold_interval",
     "threshold_menu",
     "top_class",
     "treat_all_benefit",
+    "trials_for_width",
+    "trials_to_confirm",
     "tuned_difference",
     "unknown",
 ]

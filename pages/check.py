@@ -22,7 +22,7 @@ live.threshold_panel(view, panel, shows_the_test=bool(test), verdict=checking.ve
 
 if test:
     if others := judged(test.evaluation.worst_first):
-        show.chart(others[0], "judged", sentences.rule_text(view.rule), others[1])
+        show.chart(others[0], "judged", view.rule_text, others[1])
     why = Message("moved in view") if view.work.watched_test_rows else Message("chosen in view")
     show.messages([why] * view.saw_test_rows, "info")
     for warning in (*split.warnings, *test.source.warnings):
@@ -73,7 +73,7 @@ elif curve.is_probability:
         show.chart(
             checks.reliability(found),
             "reliability",
-            f"At every threshold. {sentences.rule_text(view.rule)}",
+            f"At every threshold. {view.rule_text}",
         )
 else:
     show.text("These scores are not probabilities, so they make no such claim.", "quiet")

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from threshold_tuner.dashboard import actions, header, new_rows, show, widgets
+from threshold_tuner.dashboard import actions, header, new_rows, show, studying, widgets
 from threshold_tuner.dashboard.session import current_view
 from threshold_tuner.dashboard.work import LANGUAGE
 from threshold_tuner.export.decision_file import dump
@@ -53,6 +53,13 @@ with st.container(horizontal=True):
     with st.popover("Rows in a cell"):
         for outcome, title in (OUTCOMES | REVIEWED if view.plan.is_band else OUTCOMES).items():
             widgets.download(title, f"rows-{outcome}.csv", partial(rows_with, outcome))
+
+for_a_paper = st.expander(
+    "For a paper: tables, figures and methods", key="paper", on_change="rerun"
+)
+if for_a_paper.open:
+    with for_a_paper:
+        studying.for_a_paper(view)
 
 st.subheader("On other rows")
 new_rows.render(view)

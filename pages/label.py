@@ -9,7 +9,6 @@ from threshold_tuner.dashboard import actions, label_form, labels, show, widgets
 from threshold_tuner.dashboard.desk import Desk
 from threshold_tuner.dashboard.loading import offered
 from threshold_tuner.dashboard.session import current_view
-from threshold_tuner.text import sentences
 from threshold_tuner.text.phrases import counted, targets_text
 
 CHOOSE, AUDIT = "Choose a threshold", "Audit the test rows"
@@ -25,7 +24,7 @@ jobs = [job for job, rows in parts.items() if rows and rows.has_label is not Non
 job = widgets.tabs("Job", jobs, jobs[0]) if jobs[1:] else next(iter(jobs), None)
 
 if job == AUDIT:
-    show.text(f"{sentences.rule_text(view.rule)} Does that hold on the test rows?", "lead")
+    show.text(f"{view.rule_text} Does that hold on the test rows?", "lead")
     label_form.render(Desk("audit"), view)
 elif job and labels.can_label_for(view.plan):
     label_form.render(Desk("choose"), view)

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from threshold_tuner.dashboard import compare_classes, live, marks, show
+from threshold_tuner.dashboard import compare_classes, live, marks, show, studying
 from threshold_tuner.dashboard.session import current_view
 from threshold_tuner.examples import EXAMPLES
-from threshold_tuner.panel import Panel
+from threshold_tuner.panel import BandPanel, Panel
 from threshold_tuner.reading.dataset import MISSING_LABELS
 from threshold_tuner.text.messages import paragraph
 
@@ -30,12 +30,12 @@ with st.container(gap="xsmall"):
             show.messages([warning], "warning")
             if warning.kind in MISSING_LABELS and dataset.curve.is_blind:
                 show.way_to_label("Start labelling" if not dataset.curve.rows else "Label more")
-    if view.plan.is_band:
+    if view.plan.is_band and not view.plan.is_grey_zone:
         show.text(
             "The matrix and the curve are of blocking alone. Costs has the whole band.", "info"
         )
     live.segment_picker(view)
-    panel = view.panel(Panel, view.subject.without_costs)
+    panel = view.panel(BandPanel if view.plan.is_grey_zone else Panel, view.subject.without_costs)
 live.threshold_panel(view, panel)
 
 marks.side_by_side(view)
@@ -44,3 +44,9 @@ report = st.expander("Classification report", key="report", on_change="rerun")
 if report.open:
     with report:
         compare_classes.two_class_report(view)
+more_figures = st.expander(
+    "Likelihood ratios, DET and how stable the threshold is", key="study", on_change="rerun"
+)
+if more_figures.open:
+    with more_figures:
+        studying.figures(view)

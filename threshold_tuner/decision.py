@@ -1,20 +1,25 @@
 """The decision as Python users hold it."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy import pandas as pd
 
 from . import model
 from .jobs.applying import undecided
-from .metrics import Array, Goal, InputError, Message, Point, as_numbers
+from .metrics import Array, Goal, InputError, Message, Point, as_numbers, class_column
 from .reading import open_source
 from .reading.rows import TableRows
+from .reading.tables.labels import is_whole_number
+from .summary import Summary
+lazy from .export import showing
 lazy from .export.decision_file import dump, load, save
 lazy from .export.languages import snippet
+lazy from .text.account import Block
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,11 @@ class _Scores:
         raise _needs_frame()
 
 
+def _as_typed(label: model.Label | None) -> object:
+    """A file's classes are text, but a model sorts those that are numbers as numbers."""
+    return int(label) if isinstance(label, str) and is_whole_number(label) else label
+
+
 def _needs_frame() -> InputError:
     return InputError("This decision reads several columns, so pass the whole data frame.")
 
@@ -50,8 +60,21 @@ class Decision(model.Decision):
     With `classes`, each class has its own threshold and there is no shared one.
     """
 
+    test: Summary | None = None  # the verdict of any test rows, just after `tune`
+
+    def _blocks(self) -> Iterator[Block]:
+        yield from showing.decision_blocks(self)
+        yield from self.test.blocks if self.test else ()
+
     def __repr__(self) -> str:
-        return f"Decision({f'{len(self.classes)} classes' if self.classes else self.point})"
+        return showing.in_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return showing.in_html(self._blocks())
+
+    def to_frame(self) -> pd.DataFrame:
+        """The counts and metrics in one row, or in one for each group or class."""
+        return showing.decision_frame(self)
 
     @property
     def point(self) -> Point:
@@ -103,10 +126,16 @@ class Decision(model.Decision):
             return TableRows(open_source(given))
         if self.rule.is_per_class or any(question.score.softmax_columns for question in questions):
             raise _needs_frame()
-        return _Scores(as_numbers(np.atleast_1d(given), "scores"))
+        scores, saved = np.atleast_1d(given), self.provenance
+        if saved.negative_label != f"not {saved.positive_label}":  # so the model has two classes
+            labels = np.array(
+                [_as_typed(saved.negative_label), _as_typed(saved.positive_label)], object
+            )
+            scores = class_column(scores, labels, labels[1])
+        return _Scores(as_numbers(scores, "scores"))
 
     def predict(self, scores: ArrayLike) -> Array:
-        """True for each row to flag, from the score column's values or from a whole data frame.
+        """True for each row to flag, from the scores, `predict_proba` or a whole data frame.
 
         With a threshold per class, the result has one column per class. Raises `InputError` if
         a score is missing, or far off the scale that the decision was made on.

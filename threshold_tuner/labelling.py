@@ -9,15 +9,25 @@ from numpy.typing import ArrayLike
 
 from . import model
 from .decision import Decision
-from .export.results_json import Json, as_json
 from .jobs import auditing, deciding, labelling
 from .jobs.choosing import choose
-from .jobs.planning import make_plan
+from .jobs.planning import KEYWORDS, make_plan
 from .jobs.resuming import resume
-from .metrics import Answer, Array, Auditing, InputError, Limit, Seeking, as_column, as_numbers
+from .metrics import (
+    Answer,
+    Array,
+    Auditing,
+    InputError,
+    Limit,
+    Seeking,
+    as_column,
+    as_numbers,
+    shared_index,
+)
 from .model import ALL, Sample
 from .reading import Dataset, Options, divide, open_source
 from .reading.answers import answer_in
+from .summary import Summary
 from .text.labelling import progress_text, promise_text
 from .text.messages import words
 lazy from .export.journal import Journal
@@ -26,6 +36,7 @@ lazy from .export.journal import Journal
 def _as_dataset(
     scores: ArrayLike, columns: dict[str, Any], pos_label: Any, hand_picked: bool
 ) -> Dataset:
+    shared_index(scores=scores, **columns)
     values = as_numbers(scores, "scores")
     given = {n: as_column(c, n, len(values)) for n, c in columns.items() if c is not None}
     named = {"label": "labels", "cluster": "clusters", "date": "dates"}
@@ -65,6 +76,9 @@ class Labelling:
         min_precision: float | None = None,
         min_recall: float | None = None,
         min_specificity: float | None = None,
+        min_npv: float | None = None,
+        min_sensitivity: float | None = None,
+        min_ppv: float | None = None,
         max_flagged: Limit | None = None,
         confidence: float = 0.95,
         budget: int | None = None,
@@ -77,12 +91,9 @@ class Labelling:
         audit: Decision | None = None,
         path: str | os.PathLike[str] | None = None,
     ) -> None:
+        given = locals()
         self._plan = make_plan(
-            min_precision=min_precision,
-            min_recall=min_recall,
-            min_specificity=min_specificity,
-            max_flagged=max_flagged,
-            confidence=confidence,
+            **{name: given[name] for name in KEYWORDS if name in given} | {"seed": 0}
         )
         columns = {"labels": labels, "clusters": clusters, "dates": dates}
         self._is_of_arrays = not isinstance(scores, Dataset)
@@ -182,8 +193,8 @@ class Labelling:
             **vars(deciding.decide(choose(sample, self._plan), sample, self._plan, provenance))
         )
 
-    def check(self) -> Json:
+    def check(self) -> Summary:
         """For an audit: what `threshold-tuner check --json` prints."""
         if not (self._audited and isinstance(self._rounds, Auditing)):
             raise InputError("Give the decision to check as `audit`.")
-        return as_json(auditing.verdict(self._audited, self._dataset, self._rounds))
+        return Summary.of(auditing.verdict(self._audited, self._dataset, self._rounds))

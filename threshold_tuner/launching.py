@@ -7,14 +7,16 @@ import sys
 import tempfile
 import time
 import weakref
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 lazy import pyarrow.parquet as pq
 
-from .metrics import InputError
+from .metrics import Curve, InputError
 from .reading import open_source
+from .reading.curves import dataset_of
 
 STARTUP_SECONDS = 60
 
@@ -55,12 +57,40 @@ def launch(
     port: int | None = None,
     browser: bool = True,
     block: bool | None = None,
-    **options: Any,
+    current: float | None = None,
+    label: str | None = None,
+    score: str | Sequence[str] | None = None,
+    positive: object = None,
+    weight: str | None = None,
+    count: str | None = None,
+    cluster: str | None = None,
+    date: str | None = None,
+    fold: str | None = None,
+    since: object = None,
+    until: object = None,
+    where: Mapping[str, object] | None = None,
+    split: str | None = None,
+    flip: bool | None = None,
+    raw_score: bool = False,
+    hand_picked: bool = False,
+    labels_file: Any = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
 ) -> Dashboard:
-    """Open the dashboard on a data frame or a path. `options` are as for `read`.
+    """Open the dashboard on a data frame, a path or a `Curve`. Most keywords are those of `read`.
 
     A script waits until Ctrl+C; a notebook or a prompt goes on. `block` overrides that.
     """
+    given = locals()
+    options = {n: v for n, v in given.items() if n not in ("frame", "port", "browser", "block")}
+    if isinstance(frame, Curve):
+        dataset, names = dataset_of(frame, {})
+        frame, own = (
+            dataset.table,
+            {"positive": dataset.target.positive_label, "flip": frame.is_flipped},
+        )
+        options |= {name: value for name, value in (names | own).items() if options[name] is None}
     port = free_port("127.0.0.1", port)
     rows = None if isinstance(frame, str | Path) else open_source(frame).contents.to_arrow()
     folder = tempfile.mkdtemp(prefix="threshold-tuner-")
@@ -77,7 +107,7 @@ def launch(
             else [value]
         )
         option = "--" + name.replace("_", "-")
-        if name in ("flip", "raw_score"):
+        if name in ("flip", "raw_score", "hand_picked"):
             words += (
                 [option] if value else ["--no-flip"] if (name, value) == ("flip", False) else []
             )

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 lazy from sklearn.metrics import make_scorer
 
-from .api import plan_of, sample_of_arrays
+from .api.call import Call, sample_of_arrays
 from .jobs.evaluating import measure
 from .jobs.picking import pick
-from .metrics import Costs, Curve, GoalNotMet, InputError
+from .metrics import Costs, Curve, GoalNotMet, InputError, Limit
 from .model import Plan
 
 
@@ -29,9 +30,9 @@ class _GoalScore:
         sample_weight: ArrayLike | None = None,
     ) -> float:
         plan, metric = self.plan, self.plan.goal.metric
-        rows = sample_of_arrays(Curve(y_true, y_score, pos_label, sample_weight), None, plan).whole(
-            plan
-        )
+        # scikit-learn has paired these by position, whatever their indexes.
+        curve = Curve(np.asarray(y_true), np.asarray(y_score), pos_label, sample_weight)
+        rows = sample_of_arrays(curve, None, plan).whole(plan)
         try:
             outcome = measure(rows, pick(rows, plan, explain=False))
         except GoalNotMet:
@@ -71,10 +72,23 @@ class _OwnPredictions:
 
 def scorer(
     *,
-    pos_label: Any = None,
-    costs: Costs | None = None,
+    maximize: str | None = None,
+    beta: float = 1.0,
+    equal_error: bool = False,
+    min_precision: float | None = None,
+    min_recall: float | None = None,
+    min_specificity: float | None = None,
+    min_npv: float | None = None,
+    min_sensitivity: float | None = None,
+    min_ppv: float | None = None,
+    max_flagged: Limit | None = None,
     confidence: float | None = None,
-    **goal: Any,
+    steady: bool = False,
+    costs: Costs | None = None,
+    prevalence: float | None = None,
+    volume: float | None = None,
+    max_review: Limit | None = None,
+    pos_label: Any = None,
 ) -> Any:
     """Score a model by what it achieves at its own best threshold for a goal, as in `tune`.
 
@@ -82,8 +96,8 @@ def scorer(
     rows left unflagged. A model that cannot meet the goal gets the lowest score. Targets are
     taken as observed by default, because folds are small and only the ranking matters.
     """
-    plan = plan_of(costs, confidence=confidence, **goal)
-    if plan.amounts or plan.by:
+    plan = Call(locals()).plan()
+    if plan.amounts:
         raise InputError("A scorer sees only labels and scores, so give each cost as one number.")
     return _OwnPredictions(
         make_scorer(

@@ -1,5 +1,6 @@
 """From a goal to a threshold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from ..counting.point import Point
 from ..counting.thinning import quantiles
 from ..messages import InputError, Message
 from .goal import Goal
-from .search import search
+from .search import optima
 from .shortfall import GoalNotMet, explain_shortfall, unknown
 from .steady import Steady, steady_pick
 from .targets import Region
@@ -26,6 +27,7 @@ class Choice:
     ledger: Ledger | None
     best_cut: float
     region: Region
+    ties: Sequence[float] = ()  # lower cuts that are just as good
 
     @cached_property
     def threshold(self) -> float:
@@ -48,7 +50,8 @@ class Choice:
         """False when the answer is simply the edge of a target, which leaves nothing to steady."""
         metric = self.goal.metric
         is_mixed = metric and metric.name not in ("recall", "specificity")
-        return bool(self.ledger or is_mixed) and not self.curve.is_blind
+        is_edge = self.goal.is_equal_error or not (self.ledger or is_mixed)
+        return not (is_edge or self.curve.is_blind)
 
     @cached_property
     def _steady(self) -> Steady:
@@ -85,9 +88,9 @@ def best_threshold(
         searched = curve if goal.rates or goal.maximize else curve.as_scored
     elif not curve.has_both_classes:
         raise InputError("one class")
-    cut, region = search(searched, goal, ledger)
-    if cut is not None:
-        return Choice(curve, goal, ledger, cut, region)
+    cuts, region = optima(searched, goal, ledger)
+    if cuts:
+        return Choice(curve, goal, ledger, cuts[0], region, cuts[1:])
     if len(region.switches):
         raise InputError("metric undefined")
     raise explain_shortfall(curve, goal, ledger) if explain else GoalNotMet()

@@ -11,32 +11,22 @@ import numpy as np
 from ..counting.costs import Ledger
 from ..counting.counts import ROUNDING, Array, Counts
 from ..counting.curve import Curve
-from ..counting.cuts import Cuts
 from ..counting.definitions import METRICS, Metric
 from ..counting.intervals import Share, few_draws, normal_quantile
-from ..counting.thinning import rank_cuts
+from ..counting.thinning import cuts_around
 from ..uncertainty.blocks import Blocks
 from ..uncertainty.comparison import Difference
 from ..uncertainty.drift import find_drift, since
 from .goal import Goal
 from .resampling import running
-from .search import search
+from .search import objective, search
 from .targets import observed_test
 
 REPLICATES = 400
-NEAR = 40  # further cuts on each side of the threshold, in each class
 
 
 def judged_by(goal: Goal) -> Metric:
     return goal.metric or METRICS["flagged_rate"]
-
-
-def _cuts_around(curve: Curve, threshold: float) -> Cuts:
-    here, scores = curve.locate(threshold), [rank_cuts(curve, 200).scores, np.array([threshold])]
-    for side, position in ((curve.positive, here.positive), (curve.negative, here.negative)):
-        steps = np.geomspace(1, len(side), NEAR).astype(int)
-        scores.append(side.scores.take(position + np.append(steps, -steps), mode="clip"))
-    return curve.locate(np.unique(np.concatenate(scores))[::-1])
 
 
 class Entrant:
@@ -55,7 +45,7 @@ class Entrant:
         day: np.datetime64 | None = None,
     ) -> None:
         self._curve, self._goal, self._blocks = curve, goal, blocks
-        self._cuts = _cuts_around(curve, threshold)
+        self._cuts = cuts_around(curve, threshold)
         self._drawn = np.vstack([np.ones(blocks.size), blocks.bootstrap(REPLICATES)])
         self._mass = every = curve.row_mass()
         if day is not None:
@@ -72,7 +62,8 @@ class Entrant:
         else:
             metric = judged_by(goal)
             values, self.value = metric(counts), float(np.nan_to_num(metric(at)))
-            best = np.where(np.isnan(values), -np.inf, values if goal.metric else -values)
+            best = objective(goal, None, counts) if goal.metric else -values
+            best = np.where(np.isnan(best), -np.inf, best)
             half = at.spread.row_weight[3] / 2
             nudged = metric(replace(at, tp=at.tp - half, fn=at.fn + half))
             self.step = float(np.nan_to_num(nudged - self.value))

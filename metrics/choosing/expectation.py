@@ -8,8 +8,8 @@ from ..counting.counts import Array, Counts
 from ..counting.thinning import rank_cuts
 from ..uncertainty.blocks import Blocks
 from .choice import Choice
+from .goal import Goal
 from .resampling import ScoreBins
-from .targets import observed_test
 
 REPEATS, FOLDS = 5, 10
 IN_SAMPLE_SHARE = 0.368  # the chance that a bootstrap sample misses a row
@@ -18,11 +18,7 @@ Parts = tuple[list[Array], list[Array]]  # of each class: the rows that choose, 
 
 def _held_out(choice: Choice, bins: ScoreBins, kept: list[Array], held: list[Array]) -> Counts:
     """Choose on each row of `kept`, count on the same row of `held`, and pool the counts."""
-    values, counts = bins.values(*kept), bins.counts(*kept)
-    for name, target in choice.goal.targets_among(choice.curve.size).items():
-        if name == "flagged":
-            target = target * counts.total / choice.curve.size
-        values = np.where(observed_test(name, target)(counts), values, -np.inf)
+    values, counts = bins.values_within_targets(*kept), bins.counts(*kept)
     # Held-out rows can sit inside a gap of the kept ones: cut in the middle of that gap.
     picks, draws = values.argmax(axis=1), np.arange(len(values))
     same_rows = counts.flagged == counts.flagged[draws, picks][:, None]
@@ -59,20 +55,20 @@ def _bootstrap(bins: ScoreBins) -> Parts:
     return [side + random.poisson(side * repeats) for side in kept], held
 
 
-def expected_counts(choice: Choice) -> Counts:
-    """The counts to expect on as many new rows.
+def _as_achieved(choice: Choice) -> Goal:
+    """A promise leaves a margin. The same place on fewer rows is where that margin is kept."""
+    goal = replace(choice.goal, confidence=None)
+    for name in goal.rates if choice.goal.is_confident else ():
+        goal = goal.with_target(name, max(getattr(choice.point, name), goal.rates[name]))
+    return goal
 
-    A confident target is not fitted to the noise, so its own counts are returned.
-    """
-    observed = choice.point.counts
-    if (
-        choice.goal.is_confident
-        or choice.curve.is_blind
-        or (choice.curve.units and choice.curve.units.count < 2)
-    ):
+
+def expected_counts(choice: Choice) -> Counts:
+    """The counts to expect on as many new rows."""
+    observed, curve = choice.point.counts, choice.curve
+    if curve.is_blind or (curve.units and curve.units.count < 2):
         return observed
-    curve = choice.curve
-    bins = ScoreBins(curve, rank_cuts(curve, 1000), choice.goal, choice.ledger)
+    bins = ScoreBins(curve, rank_cuts(curve, 1000), _as_achieved(choice), choice.ledger)
     if choice.goal.steady and choice.has_trade_off:
         held_out = _held_out(choice, bins, *_bootstrap(bins))
         pairs = zip(choice.exact.counts.cells, held_out.cells, strict=True)

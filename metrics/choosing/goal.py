@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from numbers import Real
 
-from ..counting.definitions import Metric, metric_named
+from ..counting.definitions import EQUAL_ERROR, PASSING_RATES, Metric, metric_named
 from ..counting.limits import Limit, check_limit, rows_allowed
 from ..messages import InputError
 
-RATE_TARGETS = ("precision", "recall", "specificity")
+RATE_TARGETS = ("precision", "recall", "specificity", "npv")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +22,7 @@ class Goal:
     min_precision: float | None = None
     min_recall: float | None = None
     min_specificity: float | None = None
+    min_npv: float | None = None
     max_flagged: Limit | None = None
     confidence: float | None = 0.95
     steady: bool = False
@@ -69,9 +70,13 @@ class Goal:
         """What is maximised when there are no costs; None means flagging the fewest rows."""
         if self.maximize:
             return metric_named(self.maximize, self.beta)
-        if set(self.rates) == {"recall"}:
+        if self.rates and self.rates.keys() <= set(PASSING_RATES):
             return None
         return metric_named("recall" if self.targets else "f1")
+
+    @property
+    def is_equal_error(self) -> bool:
+        return self.maximize == EQUAL_ERROR
 
     @property
     def needs_recall(self) -> bool:
@@ -96,4 +101,4 @@ class Goal:
     @property
     def edges(self) -> tuple[Goal, Goal]:
         """What a band's lower threshold must meet, and what its upper one must."""
-        return self.only("recall", "flagged"), self.only("precision", "specificity")
+        return self.only(*PASSING_RATES, "flagged"), self.only("precision", "specificity")

@@ -29,7 +29,11 @@ class _Forecast:
 
     def __init__(self, curve: Curve, goal: Goal, name: str, scores: Array) -> None:
         rows, target = basis(curve, goal, name)
-        self.name, self.risk, self.positives = name, goal.risk, rows.positive.rows(0)
+        self.positives, self._seed = rows.positive.rows(0), RATE_TARGETS.index(name)
+        self._order = slice(None, None, -1 if name == "npv" else 1)
+        if name == "npv":
+            rows, scores, name = rows.mirrored, rows.in_the_mirror(scores)[::-1], "precision"
+        self.name, self.risk = name, goal.risk
         self.target = real_target(target, *rows.scale) if name == "precision" else target
         self.seen = seen = trials_at(rows, name, rows.locate(scores))
         self._way = slice(None, None, -1 if name == "recall" else 1)
@@ -42,7 +46,6 @@ class _Forecast:
             hits = np.array([max(size - misses.max(), 0)])
         errors = np.diff(np.maximum.accumulate(misses), prepend=0)
         errors[int(name == "recall" and len(errors) > 1)] += UNSEEN_ERRORS
-        self._seed = RATE_TARGETS.index(name)
         random = np.random.default_rng([0, self._seed])
         self._means = [random.gamma(each, size=(POPULATIONS, len(each))) for each in (errors, hits)]
         if name != "precision":  # how many rows there will be is the question, and not in doubt
@@ -58,7 +61,7 @@ class _Forecast:
     @property
     def is_reachable(self) -> Array:
         errors, trials = self._at_cuts(*self._means)
-        return errors < (1 - self.target) * trials
+        return (errors < (1 - self.target) * trials)[:, self._order]
 
     def is_promised(self, growth: float) -> Array:
         random, seen = np.random.default_rng([1, self._seed]), self.seen
@@ -67,7 +70,7 @@ class _Forecast:
         grown = Trials(
             seen.misses + errors * self._worth, seen.trials + trials * self._worth, *sizes
         )
-        return passes(self.name, grown, self.target, self.risk)
+        return passes(self.name, grown, self.target, self.risk)[:, self._order]
 
 
 def more_positives(curve: Curve, goal: Goal, observed_cut: float) -> int | None:

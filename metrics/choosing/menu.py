@@ -9,7 +9,7 @@ from ..counting.counts import Array, Counts
 from ..counting.curve import Curve
 from ..counting.cuts import Cuts
 from .goal import Goal
-from .search import objective
+from .search import cuts_to_try, objective
 from .targets import Test, target_tests
 
 # The metrics that say nothing about rightly passed rows count by positives, and others by rows.
@@ -51,7 +51,7 @@ def threshold_menu(curve: Curve, goal: Goal, ledger: Ledger | None) -> Menu:
     tests, chunks, weight = target_tests(curve, goal.only(*goal.rates)), [], 1.0
     if goal.metric and not ledger:
         weight = curve.positives + curve.negatives * (goal.metric.name not in _BY_POSITIVES)
-    for cuts in curve.sweep(positives_only=not tests and ledger is None):
+    for cuts in cuts_to_try(curve, goal, ledger, bool(tests)):
         counts = curve.tally(cuts)
         costs = -weight * np.nan_to_num(objective(goal, ledger, counts, cuts))
         chunks.append((cuts.scores, counts.flagged, _where_met(costs, tests, cuts, counts)))

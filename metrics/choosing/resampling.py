@@ -10,6 +10,7 @@ from ..counting.thinning import rows_between
 from ..uncertainty.blocks import Blocks
 from .goal import Goal
 from .search import objective
+from .targets import observed_test
 
 
 def running(amounts: Array) -> Array:
@@ -69,3 +70,13 @@ class ScoreBins:
             )
         values = objective(self.goal, None, self.counts(positives, negatives))
         return np.where(np.isnan(values), -np.inf, values)
+
+    def values_within_targets(self, positives: Array, negatives: Array) -> Array:
+        """Minus infinity too where a target is not met as observed."""
+        values, counts = self.values(positives, negatives), None
+        for name, target in self.goal.targets_among(self.curve.size).items():
+            counts = counts or self.counts(positives, negatives)
+            if name == "flagged":
+                target = target * counts.total / self.curve.size
+            values = np.where(observed_test(name, target)(counts), values, -np.inf)
+        return values

@@ -90,7 +90,11 @@ def _closest(found: dict[str, float | None]) -> dict[str, float]:
 
 
 def _why_not_promised(curve: Curve, goal: Goal, observed: Point) -> Iterator[Message]:
-    asked = {"threshold": observed.threshold, "targets": goal.rates, "confidence": goal.confidence}
+    asked = {
+        "threshold": curve.as_written(observed.threshold),
+        "targets": goal.rates,
+        "confidence": goal.confidence,
+    }
     for name, target in goal.rates.items():
         if (drift := find_drift(curve, name, target, goal.risk)) and drift.is_worse:
             now = getattr(since(curve, drift.latest).at(observed.threshold), name)

@@ -65,11 +65,25 @@ def basis(curve: Curve, goal: Goal, name: str) -> tuple[Curve, float]:
     return since(curve, drift.since), target / (target + (1 - target) * math.exp(-drift.lag))
 
 
+def _npv_test(rows: Curve, target: float, risk: float) -> Test:
+    """Its ladder climbs from the lowest score, so it is run beforehand."""
+    mirror = rows.mirrored
+    if mirror.is_plain:
+        ladder = PrecisionLadder(mirror, target, risk)
+        chunks = [(cuts.scores, ladder(cuts, mirror.tally(cuts))) for cuts in mirror.sweep()]
+        region = Region.of(*map(np.concatenate, zip(*chunks, strict=True)))
+    else:
+        region = Region(promised_switches(mirror, "precision", target, risk))
+    return lambda cuts, counts: region.covers(rows.in_the_mirror(cuts.scores))
+
+
 def _test(curve: Curve, goal: Goal, name: str) -> Test:
     if name == "flagged" or goal.confidence is None:
         observed = observed_test(name, goal.targets_among(curve.size)[name])
         return lambda cuts, counts: observed(counts)
     rows, target = basis(curve, goal, name)
+    if name == "npv":
+        return _npv_test(rows, target, goal.risk)
     if rows is curve and curve.is_plain:
         return _binomial_test(curve, name, target, goal.risk)
     region = Region(promised_switches(rows, name, target, goal.risk))

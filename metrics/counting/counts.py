@@ -42,6 +42,11 @@ class Counts:
     def negatives(self) -> Amount:
         return self.tn + self.fp
 
+    def share_of_class(self, cell: str) -> Array:
+        return divide(
+            getattr(self, cell), self.positives if cell in ("tp", "fn") else self.negatives
+        )
+
     @property
     def flagged(self) -> Amount:
         """Of every scored row, with a label or not."""

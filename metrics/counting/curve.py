@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
@@ -13,12 +13,23 @@ from numpy.typing import ArrayLike
 lazy import pandas as pd
 
 from ..messages import InputError
+from ..views import PlotKind, Views
+from .areas import Areas, areas
 from .counts import CELLS, Amount, Array, Counts
 from .coverage import SKIPPED, Coverage, find_coverage
 from .cuts import Cuts, chunks_of_cuts
 from .days import Days
-from .definitions import METRICS
-from .inputs import as_classes, as_days, as_numbers, as_units, as_weights
+from .definitions import METRICS, PASSING_RATES
+from .inputs import (
+    as_classes,
+    as_days,
+    as_numbers,
+    as_units,
+    as_weights,
+    class_column,
+    name_of,
+    shared_index,
+)
 from .noise import Noise
 from .point import Point
 from .ranked import RankedClass, for_both
@@ -46,6 +57,9 @@ class Curve:
     `dates`, a promise is about data like the latest. A `coverage` says which rows have no label,
     and takes the place of the weights.
 
+    `y_score` may be all of `predict_proba`'s columns. With `flip`, lower values mean positive: the
+    scores are negated, and so is every threshold that is given or returned.
+
     >>> curve = Curve([0, 1, 0, 1], [0.1, 0.4, 0.6, 0.9])
     >>> curve.at(0.3)
     Point(threshold=0.3, tn=1, fp=1, fn=0, tp=2)
@@ -64,11 +78,24 @@ class Curve:
         step: float | None = None,
         clusters: ArrayLike | None = None,
         dates: ArrayLike | Days | None = None,
+        flip: bool = False,
         coverage: Coverage | None = None,
     ) -> None:
+        self.index = shared_index(
+            y_true=y_true,
+            y_score=y_score,
+            sample_weight=sample_weight,
+            counts=counts,
+            clusters=clusters,
+            dates=dates,
+        )
         self.is_positive, self.pos_label, self.neg_label = as_classes(y_true, pos_label)
+        self.column_names, self.is_flipped = (name_of(y_true), name_of(y_score)), flip
         size = len(self.is_positive)
-        scores = as_numbers(y_score, "y_score", size)
+        scores = as_numbers(class_column(y_score, y_true, self.pos_label), "y_score", size)
+        if flip and step:
+            raise InputError("flipped steps", column="step")
+        scores = -scores if flip else scores
         # Rows are looked up again later, so the caller must not be able to change them.
         self.scores = scores.copy() if scores.flags.writeable else scores
         self.weights = self.row_counts = None
@@ -124,6 +151,29 @@ class Curve:
 
     def __repr__(self) -> str:
         return f"Curve({self.positive.rows(0):,.0f} positive rows of {self.rows:,})"
+
+    def _repr_html_(self) -> str:
+        """In a notebook, a curve is the live panel."""
+        return Views.curve_html(self)
+
+    def plot(
+        self,
+        kind: PlotKind = "pr",
+        threshold: float | None = None,
+        *,
+        false_alarm_rate: float | Sequence[float] | None = None,
+    ) -> Any:
+        """A plotly figure, with any `threshold` marked. "det" marks the miss rate at each rate."""
+        return Views.curve_plot(self, kind, threshold, false_alarm_rate)
+
+    def as_written(self, threshold: float) -> float:
+        """Between a threshold and the value in the score's own column, either way."""
+        return 0.0 - threshold if self.is_flipped else threshold
+
+    def _named_like(self, other: Curve) -> Self:
+        self.pos_label, self.neg_label = other.pos_label, other.neg_label
+        self.is_flipped = other.is_flipped
+        return self
 
     @property
     def rows(self) -> int:
@@ -213,7 +263,7 @@ class Curve:
         scaled.scale, scaled.prevalence, scaled.volume = scale, prevalence, volume
         scaled._flag_scale = flags
         if scale != self.scale:
-            vars(scaled).pop("_areas", None)
+            vars(scaled).pop("areas", None)
         return scaled
 
     def _in_units_of(self, other: Curve) -> Self:
@@ -244,7 +294,7 @@ class Curve:
             clusters=self.scored.units,
             dates=self._days,
         )
-        self._views[self._days] = every
+        self._views[self._days] = every._named_like(self)
         return every._scaled((self._flag_scale,) * 2, self._flag_scale, None, self.volume)
 
     @property
@@ -269,8 +319,7 @@ class Curve:
             dates=self._days.take(rows),
             coverage=self.coverage and self.coverage.take(rows),
         )
-        part.pos_label, part.neg_label = self.pos_label, self.neg_label
-        return part.scaled_like(self)
+        return part._named_like(self).scaled_like(self)
 
     def scaled_like(self, whole: Curve) -> Self:
         """This curve as a part of `whole`, in its production units."""
@@ -291,6 +340,20 @@ class Curve:
         )._in_units_of(self)
 
     @property
+    def mirrored(self) -> Curve:
+        """Passing seen as flagging and negatives as positives, so that NPV is its precision."""
+        if "mirrored" not in self._views:
+            self._views["mirrored"] = self.rescored(-self.scores, ~self.is_positive).labelled_alone
+        prevalence = None if self.prevalence is None else 1 - self.prevalence
+        mirror = self._views["mirrored"]._scaled(self.scale[::-1], 1.0, prevalence, self.volume)
+        mirror.whole, mirror._days = self.whole and self.whole.mirrored, self._days
+        return mirror
+
+    def in_the_mirror(self, thresholds: ArrayLike) -> Array:
+        """The cuts that flag there just the rows that these thresholds pass."""
+        return -self.gaps(thresholds, of_labelled=True)[0]
+
+    @property
     def labels(self) -> Array:
         """1, 0, `NO_LABEL` or `SKIPPED`."""
         return self.coverage.labels if self.coverage else self.is_positive.view(np.int8)
@@ -305,8 +368,7 @@ class Curve:
             dates=self._days,
             coverage=coverage,
         )
-        curve.pos_label, curve.neg_label = self.pos_label, self.neg_label
-        return curve
+        return curve._named_like(self)
 
     def relabelled(self, labels: Array, name: str, sampled_from: float = math.inf) -> Curve:
         """The same unweighted rows with other `labels`. `name` is that of their score."""
@@ -326,7 +388,7 @@ class Curve:
             return self
         if rate not in self._views:
             score = {"recall": self.lowest, "specificity": self.highest}.get(rate)
-            self._views[rate] = self.with_skipped_as(rate == "recall", score)
+            self._views[rate] = self.with_skipped_as(rate in PASSING_RATES, score)
         worst = self._views[rate]._in_units_of(self)
         worst.whole, worst._days = self.whole, self._days
         return worst
@@ -468,39 +530,18 @@ class Curve:
         return self.at(self.shorten(cut)[0])
 
     @cached_property
-    def _areas(self) -> tuple[float, float]:
-        """ROC AUC and average precision. Only cuts that catch more add to either."""
-        if self.is_blind:
-            return 0.0, 0.0
-        roc = precision = caught = 0.0
-        negative = self.negative.scores
-        for cuts in self.sweep(positives_only=True):
-            counts = self.tally(cuts)
-            gain = np.diff(counts.tp, prepend=caught)
-            caught = counts.tp[-1]
-            after_ties = cuts.negative.copy()
-            if len(negative):
-                tied = negative.take(after_ties, mode="clip") == cuts.scores
-                after_ties[tied] = np.searchsorted(
-                    negative, cuts.scores[tied].astype(negative.dtype), side="right"
-                )
-            outscored_by = self.negative.mass(after_ties) * self.scale[1]
-            roc += np.sum(gain * (self.negatives - (counts.fp + outscored_by) / 2))
-            precision += np.nansum(gain * METRICS["precision"](counts))
-        return (
-            float(roc / self.positives / self.negatives) if self.has_both_classes else 0.0,
-            float(precision / self.positives) if len(self.positive) else 0.0,
-        )
+    def areas(self) -> Areas:
+        return Areas() if self.is_blind else areas(self.positive, self.negative, self.scale)
 
     @property
     def roc_auc(self) -> float:
         """The chance that a positive outscores a negative, a tie counting half."""
-        return self._areas[0]
+        return self.areas.roc_auc
 
     @property
     def average_precision(self) -> float:
         """The area under the precision-recall curve drawn as steps."""
-        return self._areas[1]
+        return self.areas.average_precision
 
     @property
     def undefined(self) -> list[str]:

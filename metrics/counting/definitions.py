@@ -1,5 +1,6 @@
 """Every metric, defined once. The search, the intervals and each interface read this table."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -26,14 +27,24 @@ class Metric:
     ratio: Callable[[Counts], tuple[Amount, Amount]]
     # For a plain proportion: the cells that count as hits, and those that count against.
     share: tuple[tuple[str, ...], tuple[str, ...]] | None = None
+    # For a ratio of rates: the cells whose shares of their class stand above the line, and below.
+    odds: tuple[tuple[str, ...], tuple[str, ...]] | None = None
     lowest: float = 0.0
     searchable: bool = True
 
     def __call__(self, counts: Counts) -> Array:
         """The metric's value, and NaN where it is undefined."""
+        return divide(*self._parts(counts))
+
+    def _parts(self, counts: Counts) -> tuple[Amount, Amount]:
         # Products of integer counts would overflow.
         tn, fp, fn, tp = (np.asarray(cell, float) for cell in self.evidence(counts).cells)
-        return divide(*self.ratio(Counts(tn, fp, fn, tp, risk=counts.risk)))
+        return self.ratio(Counts(tn, fp, fn, tp, risk=counts.risk))
+
+    def is_infinite(self, counts: Counts) -> Array:
+        """Where it is undefined only for want of an error to divide by."""
+        top, bottom = self._parts(counts)
+        return np.asarray((top > 0) & (bottom == 0) & bool(self.odds))
 
     def evidence(self, counts: Counts) -> Counts:
         """The flagged rate needs no labels. Any other is unknown if one of its cells is."""
@@ -64,6 +75,20 @@ def _proportion(
 
     formula = f"{written(top)} / {written(top + rest)}"
     return Metric(name, title, meaning, formula, ratio, (top, rest), searchable=searchable)
+
+
+def _ratio_of_rates(name: str, title: str, meaning: str, above: str, below: str) -> Metric:
+    sides = tuple(above.split()), tuple(below.split())
+
+    def ratio(counts: Counts) -> tuple[Amount, Amount]:
+        top, bottom = (math.prod(map(counts.share_of_class, side)) for side in sides)
+        return top, bottom
+
+    def written(cell: str) -> str:
+        return f"({{{cell}}} / ({'{tp} + {fn}' if cell in ('tp', 'fn') else '{fp} + {tn}'}))"
+
+    formula = " / ".join([" × ".join(map(written, sides[0])), *map(written, sides[1])])
+    return Metric(name, title, meaning, formula, ratio, odds=sides, searchable=False)
 
 
 def fbeta(beta: float) -> Metric:
@@ -164,9 +189,25 @@ _ALL = (
         lowest=-np.inf,
         searchable=False,
     ),
+    _ratio_of_rates(
+        "lr_positive", "LR+", "By how much a flag multiplies the odds of {positive}.", "tp", "fp"
+    ),
+    _ratio_of_rates(
+        "lr_negative", "LR−", "By how much a pass multiplies the odds of {positive}.", "fn", "tn"
+    ),
+    _ratio_of_rates(
+        "diagnostic_odds_ratio",
+        "Diagnostic odds ratio",
+        "How many times higher the odds of {positive} are among flagged rows than passed ones.",
+        "tp tn",
+        "fp fn",
+    ),
 )
 
 METRICS = {metric.name: metric for metric in _ALL}
+EVERYDAY = {name: metric for name, metric in METRICS.items() if not metric.odds}
+EQUAL_ERROR = "equal_error"  # the goal at which misses and false alarms are as likely as each other
+PASSING_RATES = ("recall", "npv")  # which misses lower. In a band, they go by its lower cut.
 SEARCHABLE = (*(name for name, metric in METRICS.items() if metric.searchable), "fbeta")
 FALSE_POSITIVE_RATE = _proportion(
     "false_positive_rate",
@@ -180,6 +221,8 @@ FALSE_POSITIVE_RATE = _proportion(
 
 def metric_named(name: str, beta: float = 1.0) -> Metric:
     """The metric that a goal names."""
+    if name == EQUAL_ERROR:  # whose result is judged by the mean of its two rates
+        return METRICS["balanced_accuracy"]
     if name not in SEARCHABLE:
         raise InputError("unknown metric", name=name, known=SEARCHABLE)
     return fbeta(beta) if name == "fbeta" else METRICS[name]

@@ -1,5 +1,6 @@
 """Checks on the arrays that callers pass in."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,53 @@ def as_column(values: ArrayLike, name: str | Message, length: int | None = None)
     if length is not None and len(array) != length:
         raise InputError("wrong length", name=name, values=len(array), rows=length)
     return array
+
+
+def name_of(values: object) -> str | None:
+    """Of a pandas or polars column."""
+    name = getattr(values, "name", None)
+    return name if isinstance(name, str) and name else None
+
+
+def shared_index(known: Any = None, /, **columns: Any) -> Any:
+    """The index of those that come from pandas. Rows are paired by position, so it must be one."""
+    first = "the curve"
+    for name, column in columns.items():
+        if not hasattr(column, "iloc"):
+            continue
+        if known is None:
+            first, known = name, column.index
+        elif len(known) == len(column) and not known.equals(column.index):
+            raise InputError("indexes differ", first=first, second=name)
+    return known
+
+
+def _class_order(labels: Iterable[Any]) -> list[Any]:
+    found = set(labels)
+    for pair in ({0, 1}, {-1, 1}):  # a sample may lack one of them
+        found = pair if len(found) == 1 and found < pair else found
+    return sorted(found, key=lambda label: (isinstance(label, str), label))
+
+
+def class_column(scores: Any, labels: ArrayLike, positive: Any) -> Any:
+    """Of a probability for each class, the positive one's: by heading, or else in sorted order."""
+    try:
+        table = np.asarray(scores)
+    except ValueError:  # which `as_column` explains
+        return scores
+    if table.ndim != 2 or table.shape[1] < 2 or table.dtype.kind not in "fiu":
+        return scores
+    classes = _class_order(_distinct(as_column(labels, "y_true")))
+    headings = list(getattr(scores, "columns", ()))
+    for names in (list(map(str, classes)), classes):
+        if len(headings) == len(names) and set(headings) == set(names):
+            return table[:, headings.index(names[classes.index(positive)])]
+    adds_up = not (np.abs(table.sum(axis=1) - 1) > 0.02).any()
+    if not (adds_up and len(classes) == table.shape[1] and positive in classes):
+        raise InputError("not class columns", shape=table.shape, classes=len(classes))
+    if any(isinstance(heading, str) and not heading.startswith("column_") for heading in headings):
+        raise InputError("class columns named", headings=headings)  # and so perhaps out of order
+    return table[:, classes.index(positive)]
 
 
 def as_numbers(values: ArrayLike, name: str | Message, length: int | None = None) -> Array:

@@ -15,6 +15,7 @@ from .definitions import Metric
 Interval = tuple[Array, Array]
 # How much of one more draw, of the heaviest likely kind, an end of an interval allows for.
 WEIGHT_DOUBT, UNIT_DOUBT = 0.5, 0.15
+LARGEST_END = 1e300  # with a single unit, the logarithm of a ratio could be anything
 
 
 def normal_quantile(level: float) -> float:
@@ -92,27 +93,35 @@ def few_draws(draws: Amount, level: float) -> Array:
     )
 
 
-def _share_interval(
+def _plain_sizes(
     counts: Counts, hits: tuple[str, ...], others: tuple[str, ...], level: float
-) -> Interval:
-    """Wilson's, for the number of plain rows that would give this ratio the same variance."""
+) -> tuple[Array, Array, Array]:
+    """A proportion, and the plain rows that would give it the same variance: downward, and up."""
     share, spread = Share.of(counts, hits, others), counts.spread
     hit, other, total = share.hit, share.other, share.hit + share.other
 
-    def ends(hit_doubt: float, other_doubt: float) -> Interval:
+    def size(hit_doubt: float, other_doubt: float) -> Array:
         hit_weight = _mean_weight(hit, share.hit_squares, share.unseen_hit, hit_doubt)
         other_weight = _mean_weight(other, share.other_squares, share.unseen_other, other_doubt)
         noise = other * hit_weight + hit * other_weight - 2 * share.shared
-        size = divide(total**2, np.maximum(noise, 1e-12 * total))
-        if spread.overlap is not None:
-            size = np.clip(share.draws, size / few_draws(share.draws, level), size)
-        return wilson(divide(hit, total), size, level)
+        rows = divide(total**2, np.maximum(noise, 1e-12 * total))
+        if spread.overlap is None:
+            return rows
+        return np.asarray(np.clip(share.draws, rows / few_draws(share.draws, level), rows))
 
     if spread.is_plain:
-        return ends(0, 0)
+        return divide(hit, total), (rows := size(0, 0)), rows
     # Each end allows for a heavy draw that the sample happened to miss on its side.
     doubt = WEIGHT_DOUBT if spread.overlap is None else UNIT_DOUBT
-    return ends(0, doubt)[0], ends(doubt, 0)[1]
+    return divide(hit, total), size(0, doubt), size(doubt, 0)
+
+
+def _share_interval(
+    counts: Counts, hits: tuple[str, ...], others: tuple[str, ...], level: float
+) -> Interval:
+    share, downward, upward = _plain_sizes(counts, hits, others, level)
+    low, high = wilson(share, downward, level)
+    return low, high if upward is downward else wilson(share, upward, level)[1]
 
 
 _ESTIMATED = ((("tp",), ("fn",)), (("fp",), ("tn",)), (("tp", "fn"), ("fp", "tn")))
@@ -162,9 +171,45 @@ def _propagated(metric: Metric, counts: Counts, level: float) -> Interval:
     return np.maximum(value - reach(np.fmin), metric.lowest), np.minimum(value + reach(np.fmax), 1)
 
 
+def _log_interval(metric: Metric, counts: Counts, level: float) -> Interval:
+    """Simel's for a likelihood ratio and Woolf's for the odds ratio, on the plain sizes.
+
+    Where a cell is empty, half a row joins each (Haldane). An infinite ratio has a lower end.
+    """
+    assert metric.odds
+    above, below = metric.odds
+    powers = {cell: (cell in above) - (cell in below) for cell in CELLS}
+    rates = [_plain_sizes(counts, *sides, level) for sides in _ESTIMATED[:2]]
+    correlation = 0.0 if counts.spread.is_plain else next(_correlations(counts))[2]
+    value = np.where(metric.is_infinite(counts), np.inf, metric(counts))
+    is_certain = (rates[0][0] % 1 == 0) & (rates[1][0] % 1 == 0)
+    half = np.where((value == 0) | np.isinf(value) | is_certain, 0.5, 0.0)
+
+    def end(sign: int) -> Array:
+        log, errors = np.zeros(value.shape), []
+        for ((flagged,), (passed,)), (rate, *sizes) in zip(_ESTIMATED, rates, strict=False):
+            size = sizes[sign * (powers[flagged] - powers[passed]) > 0]
+            rate, size = (rate * size + half) / (size + 2 * half), size + 2 * half
+            slope = np.zeros(value.shape)
+            for cell, share, way in ((flagged, rate, 1), (passed, 1 - rate, -1)):
+                if powers[cell]:
+                    log, slope = (
+                        log + powers[cell] * np.log(share),
+                        slope + way * powers[cell] / share,
+                    )
+            errors.append(slope * np.sqrt(rate * (1 - rate) / size))
+        variance = errors[0] ** 2 + errors[1] ** 2 + 2 * correlation * errors[0] * errors[1]
+        return np.asarray(np.exp(log + sign * normal_quantile(level) * np.sqrt(np.abs(variance))))
+
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        return np.minimum(end(-1), value), np.maximum(end(1).clip(max=LARGEST_END), value)
+
+
 def interval(metric: Metric, counts: Counts, level: float = 0.95) -> Interval:
     """The two-sided interval of a metric; NaN where the metric is undefined."""
     counts = metric.evidence(counts)
+    if metric.odds:
+        return _log_interval(metric, counts, level)
     if not counts.fixed_prevalence:
         if metric.share:
             return _share_interval(counts, *metric.share, level)

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
+from ..views import Views
 from .census import Census
 from .counts import CELLS, Amount, Counts, plain_number
 from .definitions import METRICS, fbeta
@@ -23,6 +25,7 @@ class Point:
     """The counts when rows with `score >= threshold` are flagged.
 
     Each metric is an attribute. One with a zero denominator is 0 and is named in `undefined`.
+    A likelihood ratio or odds ratio with no error to divide by is named there too, and is infinite.
 
     >>> point = Point(0.5, tn=1, fp=1, fn=2, tp=2)
     >>> round(point.precision, 3), point.recall, round(point.f1, 3)
@@ -67,7 +70,10 @@ class Point:
     def __getattr__(self, name: str) -> float:
         if name not in METRICS:
             raise AttributeError(f"A point has no attribute {name!r}.")
-        return float(np.nan_to_num(METRICS[name](self.counts)))
+        metric, counts = METRICS[name], self.counts
+        if metric.odds and metric.is_infinite(counts):
+            return math.inf
+        return float(np.nan_to_num(metric(counts)))
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *METRICS]
@@ -75,6 +81,17 @@ class Point:
     def __repr__(self) -> str:
         cells = ", ".join(f"{cell}={getattr(self, cell)}" for cell in CELLS)
         return f"Point(threshold={self.threshold}, {cells})"
+
+    def __str__(self) -> str:
+        return Views.point_text(self)
+
+    def _repr_html_(self) -> str:
+        return Views.point_html(self)
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row: the threshold, the counts, and each metric with the ends of its interval."""
+        frame: pd.DataFrame = Views.point_frame(self)
+        return frame
 
     def fbeta(self, beta: float) -> float:
         return float(np.nan_to_num(fbeta(beta)(self.counts)))
@@ -197,6 +214,7 @@ def describe(points: Sequence[Point]) -> list[dict[str, Any]]:
             **_estimate(point),
             "metrics": {},
             "undefined": [],
+            "infinite": {},
             "intervals": {},
         }
         for point in points
@@ -207,6 +225,7 @@ def describe(points: Sequence[Point]) -> list[dict[str, Any]]:
             entry["metrics"][name] = 0.0 if math.isnan(value) else value
             if math.isnan(value):
                 entry["undefined"].append(name)
+                entry["infinite"] |= {name: low} if high == math.inf else {}
             else:
                 entry["intervals"][name] = [low, high]
     return described

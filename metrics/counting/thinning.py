@@ -7,6 +7,8 @@ from .curve import Curve
 from .cuts import Cuts
 from .ranked import RankedClass
 
+NEAR = 40  # further cuts on each side of a threshold, in each class
+
 
 def quantiles(side: RankedClass, shares: Array) -> Array:
     """The scores below which these shares of a class's rows lie."""
@@ -48,6 +50,16 @@ def rank_cuts(curve: Curve, most: int) -> Cuts:
     wanted = curve.rows / (1 + np.exp(-np.linspace(-reach, reach, most)))
     index = np.searchsorted(flagged, wanted).clip(max=len(flagged) - 1)
     return fine.take(np.unique([0, *index, len(flagged) - 1]))
+
+
+def cuts_around(curve: Curve, *thresholds: float) -> Cuts:
+    """A few hundred cuts that are densest at these thresholds."""
+    scores = [rank_cuts(curve, 200).scores, np.array(thresholds)]
+    for here in map(curve.locate, thresholds):
+        for side, position in ((curve.positive, here.positive), (curve.negative, here.negative)):
+            steps = np.geomspace(1, len(side), NEAR).astype(int)
+            scores.append(side.scores.take(position + np.append(steps, -steps), mode="clip"))
+    return curve.locate(np.unique(np.concatenate(scores))[::-1])
 
 
 def rows_between(curve: Curve, cuts: Cuts) -> tuple[Array, Array]:

@@ -183,6 +183,8 @@ def find_drift(curve: Curve, name: str, target: float, risk: float) -> Drift | N
     if curve.days is None:
         return None
     known, key = _FOUND.setdefault(curve, {}), (name, target, risk)
+    if key not in known and name == "npv":
+        known[key] = find_drift(curve.mirrored, "precision", target, risk)
     if key not in known:
         own = _own_drift(curve, name, target, risk)
         shared = find_drift(curve.whole, name, target, risk) if curve.whole else None

@@ -36,10 +36,12 @@ def as_trials(counts: Counts, name: str) -> Trials:
     moments[wrong, wrong] += extra**2
     slopes = np.zeros(moments.shape[1:])
     slopes[right], slopes[wrong] = -error, 1 - error
-    if counts.fixed_prevalence and name == "precision":  # it then rests on both classes' rates
-        moments[2, 2] += Share.of(counts, ("tp",), ("fn",)).unseen_other ** 2
-        slopes[:2] -= error * (1 - error) * total / (counts.negatives + extra)
-        slopes[2:] += error * (1 - error) * total / counts.positives
+    if counts.fixed_prevalence and right // 2 != wrong // 2:  # it rests on both classes' rates
+        lost, cells = right ^ 1, counts.cells  # the other cell of the right answers' class
+        moments[lost, lost] += Share.of(counts, (CELLS[right],), (CELLS[lost],)).unseen_other ** 2
+        pull = error * (1 - error) * total
+        slopes[[wrong, wrong ^ 1]] -= pull / (cells[wrong] + cells[wrong ^ 1] + extra)
+        slopes[[right, lost]] += pull / (cells[right] + cells[lost])
     squares = share.hit_squares + 2 * share.shared + share.other_squares + extra**2
     variance = product(moments, slopes, slopes) / (total**2 + squares)
     size = np.where(share.hit > 0, divide(error * (1 - error), variance) - 1, total / extra)

@@ -54,7 +54,11 @@ class Calendar:
         curve, days = self.curve, self.curve.span[1] - self.curve.span[0] + 1
         is_flagged = flag(curve.scores, cut)
         is_positive = curve.is_positive & (name != "flagged_rate")  # there, every flag is an error
-        concerned = {"precision": is_flagged, "recall": is_positive}.get(name)
+        concerned = (
+            ~is_flagged
+            if name == "npv"
+            else {"precision": is_flagged, "recall": is_positive}.get(name)
+        )
         rows, day = self._dated(np.flatnonzero(~is_positive if concerned is None else concerned))
         is_error = (is_flagged != is_positive).take(rows)
         mass = curve.row_mass(rows)

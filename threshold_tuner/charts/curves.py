@@ -30,7 +30,7 @@ from .style import (
 )
 
 
-def _steps(counts: Counts) -> tuple[Array, Array, Array]:
+def precision_steps(counts: Counts) -> tuple[Array, Array, Array]:
     """Recall, precision and which cuts they come from. The first step reaches back to the top."""
     recall, precision = METRICS["recall"](counts), METRICS["precision"](counts)
     defined = np.flatnonzero(np.isfinite(recall + precision))
@@ -65,7 +65,7 @@ def _precision_recall_figure(traces: list[Figure], prevalence: float) -> Figure:
 
 
 def precision_recall(counts: Counts) -> Figure:
-    recall, precision, used = _steps(counts)
+    recall, precision, used = precision_steps(counts)
     low, high = (end[used] for end in interval(METRICS["precision"], counts))
     hover: Figure = {
         "hoverinfo": None,
@@ -93,7 +93,7 @@ def overlaid(models: Mapping[str, Counts]) -> tuple[Figure, Figure]:
     """Precision-recall and ROC, in the colours of `SERIES`."""
     by_precision, by_rate = [], []
     for (name, counts), colour in zip(models.items(), cycle(SERIES)):
-        by_precision.append(line(*_steps(counts)[:2], name, colour, "vh"))
+        by_precision.append(line(*precision_steps(counts)[:2], name, colour, "vh"))
         by_rate.append(line(FALSE_POSITIVE_RATE(counts), METRICS["recall"](counts), name, colour))
     prevalence = float(counts.positives[0] / counts.total[0])
     return _precision_recall_figure(by_precision, prevalence), _roc_figure(by_rate)

@@ -1,13 +1,14 @@
 """The slider's track: how each class scores, one above the line and one below."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from threshold_tuner.metrics import Array, Curve, RankedClass
 from threshold_tuner.text.sentences import OUTCOMES, REVIEWED
 
-from .chart import Chart, Marker
+from .chart import Cell, Chart, Marker
 from .scale import Scale
 from .style import COLOURS, Figure, axis, figure, legend_key, literal, points
 
@@ -153,7 +154,7 @@ def halves(curve: Curve, scale: Scale) -> dict[str, Half]:
 def picture(named: dict[str, Half], scale: Scale, has_band: bool) -> Chart:
     """For a download. A bar takes the colour in `meta` for its side of the handles."""
     traces: list[Figure] = []
-    rows = []
+    rows: list[list[Cell]] = []
     for (name, half), sign in zip(named.items(), (1, -1), strict=False):
         edges = np.linspace(0, 1, len(half.amounts) + 1)
         traces.append(
@@ -170,7 +171,8 @@ def picture(named: dict[str, Half], scale: Scale, has_band: bool) -> Chart:
             title = (OUTCOMES | REVIEWED).get(cell, cell.capitalize())
             traces.append(legend_key(title, COLOURS[cell], symbol="square", size=12))
         ends = scale.value(edges)
-        rows += [[name, *row] for row in zip(ends, ends[1:], half.amounts, strict=False)]
+        spans = (sorted(map(scale.as_written, pair)) for pair in pairwise(ends))
+        rows += [[name, *span, size] for span, size in zip(spans, half.amounts, strict=True)]
     names: Figure = {
         "tickvals": [0.25, -0.25],
         "ticktext": list(map(literal, named)),

@@ -30,6 +30,7 @@ class Scale:
             by_rank = np.linspace(0, 1, len(self._values))
             self._positions = (1 - RANK_SHARE) * self._positions + RANK_SHARE * by_rank
         self.low, self.high = low, high
+        self.is_flipped, self.as_written = curve.is_flipped, curve.as_written
 
     def position(self, thresholds: Amount) -> Array:
         """From 0 to 1."""
@@ -60,8 +61,8 @@ class Scale:
         ticks = self.ticks(7)
         return axis(
             title + (" (stretched where scores crowd)" if self.is_stretched else ""),
-            [-0.01, 1.01],
+            [1.01, -0.01] if self.is_flipped else [-0.01, 1.01],
             tickvals=self.position(ticks).tolist(),
-            ticktext=[f"{tick:.8g}" for tick in ticks],
+            ticktext=[f"{self.as_written(tick):.8g}" for tick in ticks],
             tickangle=0,
         )

@@ -20,6 +20,7 @@ METRIC_COLOURS = {
     "recall": "#cf5a9b",
     "f1": "#12a07a",
     "specificity": "#8f6fe0",
+    "npv": "#2380d1",
     "flagged_rate": "#7d8b99",
 }
 GRID = "rgba(128, 138, 150, 0.18)"

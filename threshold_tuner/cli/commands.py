@@ -10,9 +10,10 @@ from threshold_tuner.export.files import refuse_overwriting
 from threshold_tuner.jobs import auditing
 from threshold_tuner.jobs.deciding import for_dataset
 from threshold_tuner.jobs.describing import look_at
-from threshold_tuner.jobs.results import Flagging, Result, Source
+from threshold_tuner.jobs.results import Flagging, Result
+from threshold_tuner.jobs.sizing import size_study
 from threshold_tuner.jobs.today import with_current
-from threshold_tuner.reading import divide, sample_of
+from threshold_tuner.reading import divide
 from threshold_tuner.reading.dates import PERIODS
 from threshold_tuner.reading.tables.numbers import typed_number
 lazy from threshold_tuner.dashboard.server import run_server
@@ -29,6 +30,8 @@ from .options import (
     data_options,
     goal_options,
     json_option,
+    rate_option,
+    rate_targets,
     shape_options,
     tuning_options,
 )
@@ -83,11 +86,8 @@ def evaluate(
     """Count every row of FILE at one threshold."""
     given = Given(values)
     plan = given.plan(by_hand=True)
-    show(
-        look_at(read_file(file, given), plan, threshold, review_threshold),
-        as_json,
-        every_metric=values["every_metric"],
-    )
+    result = look_at(read_file(file, given), plan, threshold, review_threshold)
+    show(result, as_json, asked=given.asked)
 
 
 @command_line.command()
@@ -107,7 +107,7 @@ def tune(file: str, output: Path | None, as_json: bool, **values: Any) -> int:
     decision, _, result = tuned(file, given, as_json)
     if output:
         save(decision, output)
-    show(result, as_json, output, values["every_metric"])
+    show(result, as_json, output, given.asked)
     if result.test and result.test.breaks_a_target:
         complain("Goal not met", "the test rows show that a target does not hold.")
         return 1
@@ -133,13 +133,7 @@ def compare(files: tuple[str, ...], as_json: bool, **values: Any) -> None:
     dataset = read_models(given.open(files[0]), given.options)
     if files[1:]:
         dataset = join_models(dataset, list(map(given.open_another, files[1:])))
-    split, plan = divide(dataset), given.plan(cost_review=None)
-    models = comparing.model_datasets(split.validation)
-    samples = {name: sample_of(rows, plan) for name, rows in models.items()}
-    show(
-        comparing.compare(samples, plan, Source.of(next(iter(models.values())), split.story)),
-        as_json,
-    )
+    show(comparing.compare_in(dataset, given.plan(cost_review=None)), as_json)
 
 
 @command_line.command()
@@ -156,7 +150,7 @@ def check(decision_file: str, file: str, strict: bool, as_json: bool, **values: 
     result = auditing.check(
         with_current(decision, values["current"]), given.open(file), given.options, batch
     )
-    show(result, as_json, every_metric=values["every_metric"])
+    show(result, as_json, asked=given.asked)
     return exit_status(result, strict)
 
 
@@ -184,3 +178,19 @@ def backtest(file: str, period: str | None, as_json: bool, **values: Any) -> Non
     dataset = read_file(file, given)
     plan = for_dataset(given.plan(), dataset)
     show(backtesting.backtest(divide(dataset).history, plan, period), as_json)
+
+
+@command_line.command()
+@rate_targets
+@rate_option("--width", "Or the whole width that an interval may have, such as 0.1.")
+@rate_option("--sensitivity", "What you expect it to be.")
+@rate_option("--specificity", "Likewise.")
+@rate_option("--ppv", "Likewise. [default: what follows from the others]")
+@rate_option("--npv", "Likewise.")
+@rate_option("--prevalence", "The share of positives, to give the rows in all.")
+@rate_option("--confidence", "Of the test or the interval.", default="0.95", show_default=True)
+@rate_option("--power", "The chance to confirm the targets.", default="0.8", show_default=True)
+@json_option
+def plan(confidence: float, power: float, as_json: bool, **given: float | None) -> None:
+    """Before any data: how many positives and rows a study needs."""
+    show(size_study(given, confidence, power), as_json)

@@ -2,30 +2,42 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 from click import argument, option
 
-from threshold_tuner.export.files import CODE_MARK, refuse_overwriting, replacing
+from threshold_tuner.export.files import (
+    CODE_MARK,
+    check_report,
+    refuse_overwriting,
+    replacing,
+    save_table,
+)
 from threshold_tuner.export.languages import LANGUAGES
 from threshold_tuner.export.languages import snippet as code_for
+from threshold_tuner.export.results_json import as_json as json_of
 from threshold_tuner.export.sql.dialects import DIALECTS
-from threshold_tuner.jobs import applying, deciding, matching
-from threshold_tuner.jobs.outcomes import outcome_rows
-from threshold_tuner.jobs.results import Result, Source
-from threshold_tuner.jobs.today import with_current
-from threshold_tuner.metrics import CELLS, Goal, InputError
-from threshold_tuner.model import Decision, Message, Plan, Sample, Thresholds
-from threshold_tuner.reading import Ambiguous, Dataset, Split, divide, sample_for, sample_of
-from threshold_tuner.reading.formats.writing import check_format, write_table
+from threshold_tuner.jobs import applying, matching
+from threshold_tuner.jobs.outcomes import cell_rows
+from threshold_tuner.jobs.reporting import one_class
+from threshold_tuner.jobs.results import Source
+from threshold_tuner.metrics import CELLS
+from threshold_tuner.model import Plan, Sample
+from threshold_tuner.reading import Dataset, divide
+from threshold_tuner.reading.formats.writing import check_format
 from threshold_tuner.reading.tables.contents import Contents
 from threshold_tuner.reading.tables.numbers import typed_number
 from threshold_tuner.text import languages
-lazy from threshold_tuner.export.report import report_html
+lazy from threshold_tuner.export.paper import check_output, save_paper
+lazy from threshold_tuner.export.paper.markup import markdown
+lazy from threshold_tuner.export.report import save_report
 lazy from threshold_tuner.export.sql.counting import counting_query
 lazy from threshold_tuner.export.tables import threshold_table
+lazy from threshold_tuner.jobs.publishing import publication
+lazy from threshold_tuner.text.paper import paper as paper_text
 
 from .commands import command_line
 from .options import (
@@ -35,13 +47,13 @@ from .options import (
     cost_options,
     current_option,
     data_options,
-    goal_options,
     json_option,
     production_options,
-    tuning_options,
+    roc_options,
+    source_options,
 )
-from .steps import as_saved, divided, load_decision, read_file, tuned
-from .terminal import show
+from .steps import load_decision, read_file, reported
+from .terminal import print_json, show
 
 _table_output = option(
     "--output", type=OUTPUT, required=True, help="A .csv, .tsv, .parquet, .jsonl or .xlsx file."
@@ -60,25 +72,6 @@ def _save_code(code: str, output: Path) -> None:
         stream.write(code.encode())
 
 
-def _one_class(dataset: Dataset, plan: Plan) -> Sample:
-    if not dataset.roles.is_focused:
-        raise Ambiguous(
-            Message("Which class is this for?"), "positive", list(dataset.roles.classes)
-        )
-    return sample_of(dataset, plan)
-
-
-def _by_hand(file: str, given: Given, thresholds: Thresholds) -> tuple[Decision, Split, Result]:
-    dataset, plan = read_file(file, given), given.plan(by_hand=True)
-    split = divided(dataset, given, plan)
-    sample, provenance = (
-        _one_class(split.validation, plan),
-        deciding.provenance_of(split.validation, False),
-    )
-    decision = deciding.decide(sample.rule(thresholds), sample, plan, provenance)
-    return replace(decision, note=given.values["note"]), split, deciding.report(decision, split)
-
-
 @command_line.command()
 @argument("decision_file", metavar="DECISION")
 @argument("file")
@@ -88,23 +81,18 @@ def _by_hand(file: str, given: Given, thresholds: Thresholds) -> tuple[Decision,
 def apply(decision_file: str, file: str, output: Path, as_json: bool, **values: Any) -> None:
     """Copy FILE with a column "flagged" added."""
     given = Given(values)
-    suffix = check_format(output.name)
+    check_format(output.name)
     refuse_overwriting(output, "table", [decision_file, file, *given.other_files])
     decision, table = load_decision(decision_file), given.open(file)
     decision = matching.with_columns(decision, table, given.options)
     flagged, result = applying.apply(decision, table, given.options)
-    with replacing(output) as stream:
-        notes = write_table(flagged, stream, suffix, table.delimiter, table.wants_bom)
+    notes = save_table(flagged, output, table)
     show(replace(result, warnings=[*result.warnings, *notes]), as_json, output)
 
 
 @command_line.command()
 @argument("file")
-@option("--threshold", type=typed_number, help="Report on this threshold, in place of a goal.")
-@option("--review-threshold", type=typed_number, help="With --threshold: where review starts.")
-@option("--decision", "decision_file", metavar="FILE", help="Or on this saved decision.")
-@goal_options
-@tuning_options
+@source_options
 @option("--output", type=OUTPUT, required=True, help="The HTML file to write.")
 @option(
     "--language",
@@ -117,40 +105,44 @@ def apply(decision_file: str, file: str, output: Path, as_json: bool, **values: 
 @cost_options
 @all_option
 @json_option
-def report(
-    file: str,
-    threshold: float | None,
-    review_threshold: float | None,
-    decision_file: str | None,
-    output: Path,
-    language: str,
-    as_json: bool,
-    **values: Any,
-) -> None:
+def report(file: str, output: Path, language: str, as_json: bool, **values: Any) -> None:
     """Write one HTML file with the live slider, for colleagues."""
     given = Given(values)
-    refuse_overwriting(output, "report", [file, decision_file, *given.other_files])
-    if output.suffix.lower() not in (".html", ".htm", ""):
-        raise InputError(
-            "The report is an HTML file, so end its name in .html. A browser prints it."
-        )
-    if (threshold is not None) + (
-        given.plan(cost_review=None, max_review=None).goal != Goal()
-    ) + bool(decision_file) > 1:
-        raise InputError("Give only one of --threshold, --decision and a goal.")
-    if decision_file:
-        saved = with_current(load_decision(decision_file), values["current"])
-        decision, split, result = as_saved(saved, file, given)
-    elif threshold is None:
-        decision, split, result = tuned(file, given, as_json)
+    check_report(output, [file, values["decision_file"], *given.other_files])
+    found = reported(file, given, as_json)
+    save_report(found, output, language)
+    show(found.result, as_json, output, given.asked)
+
+
+@command_line.command()
+@argument("file")
+@source_options
+@option(
+    "--output",
+    type=click.Path(path_type=Path, allow_dash=True),
+    default="-",
+    help="A folder or .zip for every format, or a .docx, .md or .tex file. [default: print it]",
+)
+@data_options
+@cost_options
+@roc_options
+@json_option
+def paper(file: str, output: Path, as_json: bool, **values: Any) -> None:
+    """Write the accuracy tables, figures and methods paragraph for a paper."""
+    given, is_printed = Given(values), str(output) == "-"
+    check_output(output)
+    found = publication(reported(file, given, as_json), given.asked)
+    if is_printed and not as_json:
+        show(found.main.result, False, output)
+        click.echo(markdown(paper_text(found)), nl=False)
+        return
+    inputs = [file, values["decision_file"], *given.other_files]
+    written = [] if is_printed else save_paper(found, output, inputs)
+    if as_json:
+        said = {name.lower(): text for name, text in paper_text(found).paragraphs.items()}
+        print_json(json_of(found.main.result) | said | {"files": list(map(str, written))})
     else:
-        decision, split, result = _by_hand(file, given, Thresholds(threshold, review_threshold))
-    sample = sample_for(
-        split.validation, decision.rule, decision.plan, decision.evaluation.segments
-    )
-    with replacing(output) as stream:
-        stream.write(report_html(decision, sample, result, language).encode())
-    show(result, as_json, output, values["every_metric"])
+        show(found.main.result, False, output, given.asked)
 
 
 @command_line.command()
@@ -171,13 +163,12 @@ def _save_table(
     table_of: Callable[[Dataset, Sample, Plan], Contents],
 ) -> None:
     """For a table about the rows that the dashboard would show."""
-    suffix = check_format(output.name)
+    check_format(output.name)
     refuse_overwriting(output, "table", [file, *given.other_files])
     split, plan = divide(read_file(file, given)), given.plan()
     dataset = split.validation
     source = Source.of(dataset, split.story)
-    with replacing(output) as stream:
-        notes = write_table(table_of(dataset, _one_class(dataset, plan), plan), stream, suffix)
+    notes = save_table(table_of(dataset, one_class(dataset, plan), plan), output)
     show(replace(source, warnings=[*source.warnings, *notes]), as_json, output)
 
 
@@ -210,11 +201,7 @@ def rows(
 ) -> None:
     """Write the rows in one cell of the matrix, closest to the threshold first."""
 
-    def in_cell(dataset: Dataset, sample: Sample, plan: Plan) -> Contents:
-        rule = sample.rule(Thresholds(sample.curve(plan).at(threshold).threshold))
-        return dataset.table.rows(outcome_rows(rule, dataset, cell))
-
-    _save_table(file, Given(values), output, as_json, in_cell)
+    _save_table(file, Given(values), output, as_json, partial(cell_rows, cell, threshold))
 
 
 @command_line.command()

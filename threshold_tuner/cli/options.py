@@ -8,7 +8,14 @@ from typing import Any
 import click
 from click import option
 
-from threshold_tuner.jobs.planning import SETTINGS, make_plan, typed_price, typed_rows
+from threshold_tuner.jobs.planning import (
+    KEYWORDS,
+    make_plan,
+    typed_price,
+    typed_rows,
+    typed_stretch,
+)
+from threshold_tuner.jobs.studying import Asked
 from threshold_tuner.metrics import SEARCHABLE, InputError
 from threshold_tuner.model import Plan
 from threshold_tuner.reading import Ambiguous, Options, Table, open_source
@@ -52,16 +59,33 @@ data_options = _all_of(
         "--where", metavar="COLUMN=VALUE", type=_filter, multiple=True, help="Use only these rows."
     ),
     option("--split", metavar="COLUMN", help="The train/validation/test column, or none."),
-    option("--flip/--no-flip", default=None, help="Lower scores mean positive, or do not."),
+    option("--fold", metavar="COLUMN", help="The fold of a cross-validation, or none."),
+    option(
+        "--flip/--no-flip",
+        default=None,
+        help="Lower scores mean positive, so thresholds are negated.",
+    ),
     option("--raw-score", is_flag=True, help="Never convert a confidence column."),
     option("--hand-picked", is_flag=True, help="The labels are no fair sample of each score."),
     option("--encoding", metavar="NAME", help="Such as cp1251, if it is not recognised."),
     option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if it is unclear."),
 )
+
+
+def rate_option(name: str, meaning: str, **more: Any) -> Callable[[Any], Any]:
+    return option(name, type=typed_number, metavar="RATE", help=meaning, **more)
+
+
+rate_targets = _all_of(
+    rate_option("--min-precision", "A target, such as 0.9."),
+    rate_option("--min-recall", "A target, such as 0.9."),
+    rate_option("--min-specificity", "A target, such as 0.9."),
+    rate_option("--min-npv", "A target: of the rows that pass, the share that are negative."),
+    rate_option("--min-sensitivity", "The same as --min-recall."),
+    rate_option("--min-ppv", "The same as --min-precision."),
+)
 target_options = _all_of(
-    option("--min-precision", type=typed_number, metavar="RATE", help="A target, such as 0.9."),
-    option("--min-recall", type=typed_number, metavar="RATE", help="A target, such as 0.9."),
-    option("--min-specificity", type=typed_number, metavar="RATE", help="A target, such as 0.9."),
+    rate_targets,
     option(
         "--max-flagged",
         metavar="N",
@@ -83,6 +107,7 @@ goal_options = _all_of(
     option(
         "--beta", type=typed_number, help="For fbeta: how many times recall outweighs precision."
     ),
+    option("--equal-error", is_flag=True, help="Miss as large a share as is falsely flagged."),
     target_options,
     option("--observed", is_flag=True, help="Meet the targets on this data only."),
     option("--steady", is_flag=True, help="Pick for new data, not for this sample's noise."),
@@ -120,6 +145,8 @@ cost_options = _all_of(
     production_options,
 )
 shape_options = _all_of(
+    rate_option("--rule-out", "The sensitivity of a lower cut, below which a row is ruled out."),
+    rate_option("--rule-in", "The specificity of an upper cut. Between them is a grey zone."),
     option("--max-review", metavar="N", help="Find a review band of at most N rows, or N%."),
     option("--by", metavar="COLUMN", help="A threshold for each value of this column."),
 )
@@ -140,7 +167,28 @@ tuning_options = _all_of(
 current_option = option(
     "--current", type=typed_number, metavar="T", help="The threshold in use today, to compare with."
 )
-all_option = option("--all", "every_metric", is_flag=True, help="Print every metric.")
+roc_options = _all_of(
+    option(
+        "--partial-auc",
+        type=typed_stretch,
+        metavar="RANGE",
+        help="Such as specificity=0.9 or sensitivity=0.8-0.95.",
+    ),
+    rate_option("--false-alarm-rate", "Give the miss rate there.", multiple=True),
+)
+all_option = _all_of(
+    roc_options,
+    option(
+        "--all", "every_metric", is_flag=True, help="Every metric, and how stable the threshold is."
+    ),
+)
+source_options = _all_of(
+    option("--threshold", type=typed_number, help="Report on this threshold, in place of a goal."),
+    option("--review-threshold", type=typed_number, help="With --threshold: where review starts."),
+    option("--decision", "decision_file", metavar="FILE", help="Or on this saved decision."),
+    goal_options,
+    tuning_options,
+)
 json_option = option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
@@ -188,9 +236,16 @@ class Given:
         also = self.plan(cost_review=None, max_review=None).columns
         return Options(**self._given(field.name for field in fields(Options)), also=also)
 
+    @property
+    def asked(self) -> Asked:
+        values = self.values
+        return Asked(
+            values.get("every_metric", False), values["partial_auc"], values["false_alarm_rate"]
+        )
+
     def plan(self, **settled: Any) -> Plan:
         """`settled` is what the command itself decides."""
-        given = self._given(SETTINGS)
+        given = self._given(KEYWORDS)
         if self.values.get("observed"):
             if "confidence" in given:
                 raise InputError("Give --observed or --confidence, not both.")

@@ -8,7 +8,6 @@ from threshold_tuner.jobs.outcomes import outcome_rows
 from threshold_tuner.jobs.today import changed_rows
 from threshold_tuner.metrics import Array
 from threshold_tuner.model import Rule, Thresholds
-from threshold_tuner.text.figures import threshold_text
 from threshold_tuner.text.sentences import OUTCOMES, REVIEWED
 
 from . import show
@@ -31,7 +30,7 @@ def blocking_alone(rule: Rule) -> Rule:
 def _in_a_cell(view: View, opened: str) -> tuple[Array, str]:
     cell = opened.removeprefix("blocking ")
     rule = view.rule if cell == opened else blocking_alone(view.rule)
-    at = "" if rule.is_band else f" at threshold {threshold_text(view.thresholds.flag)}"
+    at = "" if rule.is_band else f" at threshold {view.words.threshold(view.thresholds.flag)}"
     show.text((OUTCOMES | REVIEWED)[cell] + (", in all groups" if rule.grouping else at), "lead")
     furthest = {"fp": MOST_WRONG, "fn": MOST_WRONG, "tp": MOST_SURE, "tn": MOST_SURE}.get(
         cell, "Lowest scores"
@@ -49,7 +48,8 @@ def dialog(view: View, opened: str) -> None:
         show.rows(view.dataset.table, *_in_a_cell(view, opened))
     elif view.plan.current is not None:
         show.text(
-            f"The rows that change sides from today's {threshold_text(view.plan.current)}", "lead"
+            f"The rows that change sides from today's {view.words.threshold(view.plan.current)}",
+            "lead",
         )
         rows = changed_rows(view.rule, view.dataset, view.sample, view.plan, view.question)
         show.rows(view.dataset.table, rows, "rows-changed")

@@ -18,7 +18,7 @@ def _rates(view: View) -> tuple[Rate, ...]:
     """Precision, recall, and whatever else the verdict is about."""
     plan, test = view.plan, view.result.test
     judged = {check.finding.metric for check in test.evaluation.checks} if test else set()
-    names = [n for n in RATE_TARGETS if n != "specificity" or n in (*judged, *plan.goal.rates)]
+    names = [n for n in RATE_TARGETS if n in ("precision", "recall", *judged, *plan.goal.rates)]
     rates = [Rate(name, plan.goal.rates.get(name)) for name in names]
     for rows, limit in limits_of(plan, plan.is_band):
         if rows != "reviewed" and not plan.per_class:  # whose limit is for all classes together

@@ -15,8 +15,8 @@ from threshold_tuner.metrics import (
 from threshold_tuner.model import Plan
 from threshold_tuner.panel import AbstainPanel, Subject
 from threshold_tuner.reading import Dataset
-from threshold_tuner.text import account, grids, sentences
-from threshold_tuner.text.figures import percent, threshold_text
+from threshold_tuner.text import account, grids
+from threshold_tuner.text.figures import percent
 
 from . import actions, header, live, show, widgets
 from .session import current
@@ -59,7 +59,7 @@ def render(view: View) -> None:
     dataset = view.dataset
     header.against_today(view)
     if not dataset.roles.classes:
-        show.text(f"This file has two classes. {sentences.rule_text(view.rule)}", "quiet")
+        show.text(f"This file has two classes. {view.rule_text}", "quiet")
         two_class_report(view)
         return
     result = _every_class(view)
@@ -77,7 +77,7 @@ def render(view: View) -> None:
     with left:
         if result.rule:
             flag = result.rule.thresholds(view.focus).flag
-            show.text(f"Every label at threshold {threshold_text(flag)}.")
+            show.text(f"Every label at threshold {view.words.threshold(flag)}.")
         else:
             show.text(
                 f"The highest-scoring class is right for {percent(classes.accuracy)} of rows."
@@ -95,7 +95,7 @@ def render(view: View) -> None:
         lambda view, is_on: actions.set_plan(view, per_class=is_on),
     )
     if view.plan.per_class:
-        show.blocks(account.headline(view.evaluation, view.class_names, view.plan))
+        show.blocks(account.headline(view.evaluation, view.class_names, view.plan, view.words))
         show.blocks([grids.segments("Class", view.result), grids.report(view.result.class_report)])
     if classes.matrix:
         _abstaining(view)

@@ -178,4 +178,4 @@ def render(view: View, controls: DeltaGenerator) -> None:
     st.subheader("Each at its own best threshold")
     show.text(f"Goal: {sentences.goal_text(plan)}", "quiet")
     show.messages((w for w in found.source.warnings if w.kind in ABOUT_THE_ROWS), "info")
-    show.blocks(account.comparison(found))
+    show.blocks(account.comparison(found, "page"))

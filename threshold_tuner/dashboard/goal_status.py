@@ -9,9 +9,9 @@ from typing import Any
 import streamlit as st
 
 from threshold_tuner.metrics import Choice, GoalNotMet
-from threshold_tuner.model import Message, Plan
+from threshold_tuner.model import Message
 from threshold_tuner.text import over_time, sentences
-from threshold_tuner.text.figures import threshold_text
+from threshold_tuner.text.phrases import rate_name
 
 from . import actions, show, widgets
 from .view import View
@@ -26,13 +26,14 @@ def _is_out_of_reach(reason: Message) -> bool:
     return reason.kind in ("out of reach", "all out of reach") or any(map(_is_out_of_reach, inner))
 
 
-def ways_on(plan: Plan, error: GoalNotMet) -> Iterator[tuple[str, dict[str, Any]]]:
+def ways_on(view: View, error: GoalNotMet) -> Iterator[tuple[str, dict[str, Any]]]:
     """A label and the changes to the plan, the nearest to what was asked first."""
+    plan = view.plan
     is_out_of_reach = any(map(_is_out_of_reach, error.reasons))
     lacks_labels = any(reason.kind in _LACKING_LABELS for reason in error.reasons)
     if plan.goal.is_confident and not (is_out_of_reach or lacks_labels):
         at = (
-            f"Use {threshold_text(error.observed.threshold)}, with no promise"
+            f"Use {view.words.threshold(error.observed.threshold)}, with no promise"
             if error.observed
             else ""
         )
@@ -47,7 +48,10 @@ def ways_on(plan: Plan, error: GoalNotMet) -> Iterator[tuple[str, dict[str, Any]
                 {setting: float(math.ceil(value)), **unsure},
             )
         elif share := math.floor(value * 1000 + 1e-9) / 1000:
-            yield f"Aim for {100 * share:g}% {name}{ending}", {f"min_{name}": share, **unsure}
+            yield (
+                f"Aim for {100 * share:g}% {rate_name(name)}{ending}",
+                {f"min_{name}": share, **unsure},
+            )
     if plan.goal.targets:
         cleared = [f"min_{name}" for name in plan.goal.rates] + ["max_flagged"]
         yield "Remove the targets", dict.fromkeys(cleared)
@@ -56,7 +60,7 @@ def ways_on(plan: Plan, error: GoalNotMet) -> Iterator[tuple[str, dict[str, Any]
 def _not_met(view: View, error: GoalNotMet) -> None:
     show.messages(error.reasons[:1], "warning")
     show.way_to_label()
-    for label, changes in ways_on(view.plan, error):
+    for label, changes in ways_on(view, error):
         widgets.button(label, partial(actions.set_plan, **changes))
     show.messages(error.reasons[1:], "quiet")
 
@@ -64,32 +68,37 @@ def _not_met(view: View, error: GoalNotMet) -> None:
 def _one_threshold(view: View, choice: Choice) -> None:
     answer = choice.point
     if view.is_answer and view.present:
-        show.text(f"Goal met at {threshold_text(answer.threshold)}.", "good")
+        show.text(f"Goal met at {view.words.threshold(answer.threshold)}.", "good")
     elif view.is_answer:
-        show.text(*sentences.goal_met(choice.goal, answer))
+        show.text(*sentences.goal_met(choice.goal, answer, view.words))
     else:
         holds = view.meets_goal
         where = "" if holds else " Your threshold misses the targets."
         show.text(
-            f"The goal's answer is {threshold_text(answer.threshold)}.{where}",
+            f"The goal's answer is {view.words.threshold(answer.threshold)}.{where}",
             "info" if holds else "warning",
         )
     if view.sample.labelling and choice.goal.is_confident:
         return
     if choice.goal.is_confident and not view.present:
-        show.text(sentences.safety_cost(answer, choice.observed), "quiet")
+        show.text(sentences.safety_cost(answer, choice.observed, view.words), "quiet")
         if any(answer.intervals[name][0] < target for name, target in choice.goal.rates.items()):
             show.text(
                 "The promise guards one side only, so a 95% range can dip just below it.", "quiet"
             )
     elif choice.goal.rates and not choice.goal.is_confident:
         promised = view.of(replace(view.work, plan=replace(view.plan, confidence=0.95))).choice
-        show.text(sentences.promised_text(promised.point if promised else None), "quiet")
+        show.text(
+            sentences.promised_text(promised.point if promised else None, view.words), "quiet"
+        )
     if choice.has_trade_off:
         with st.spinner("Finding the steady pick…"):
             ends = choice.about_as_good
         show.text(
-            sentences.steady_text(choice.exact.threshold, choice.steady.threshold, ends), "quiet"
+            sentences.steady_text(
+                choice.exact.threshold, choice.steady.threshold, ends, view.words
+            ),
+            "quiet",
         )
 
 

@@ -141,14 +141,14 @@ def lacks_labels(view: View, what: str) -> bool:
 def against_today(view: View) -> None:
     """For a page with no live panel to say it."""
     if today := view.today:
-        show.text(changes.change_text(today, view.class_names[1], view.plan), "lead")
+        show.text(changes.change_text(today, view.class_names[1], view.plan, view.words), "lead")
         show.text(changes.detail_text(today), "quiet")
 
 
 def rule(view: View) -> None:
     """The decision in words, with what it does not cover."""
-    show.text(sentences.rule_text(view.rule), "plain" if view.today else "lead")
-    for line in account.headline(view.evaluation, view.class_names, view.plan):
+    show.text(view.rule_text, "plain" if view.today else "lead")
+    for line in account.headline(view.evaluation, view.class_names, view.plan, view.words):
         show.text(line)
     classes = view.dataset.roles.classes
     if classes and not view.plan.per_class:

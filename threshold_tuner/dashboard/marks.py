@@ -2,7 +2,6 @@
 
 from threshold_tuner.model import TODAY
 from threshold_tuner.text import grids
-from threshold_tuner.text.figures import threshold_text
 
 from . import actions, show
 from .view import View
@@ -14,13 +13,13 @@ def side_by_side(view: View) -> None:
         return
     outcomes = {each.name: view.of(actions.go_to_named(view, each).work).outcome for each in named}
     places = {
-        n.name: threshold_text(n.thresholds.flag) + f" ({n.segment})" * bool(n.segment)
+        n.name: view.words.threshold(n.thresholds.flag) + f" ({n.segment})" * bool(n.segment)
         for n in named
     }
     if today := view.today:
         outcomes = {TODAY: today.outcome.as_band() if today.is_band else today.outcome} | outcomes
-        places = {TODAY: threshold_text(today.outcome.point.threshold)} | places
-    grid = grids.side_by_side(outcomes, with_thresholds=False)
+        places = {TODAY: view.words.threshold(today.outcome.point.threshold)} | places
+    grid = grids.side_by_side(outcomes, view.words, with_thresholds=False)
     show.blocks(
         [grids.Grid("Named thresholds", grid.header, [["Threshold", *places.values()], *grid.rows])]
     )

@@ -114,7 +114,7 @@ def _check(view: View, given: _Given) -> None:
     show.blocks(
         [
             *account.against_today(found),
-            *account.headline(found.evaluation, found.source.class_names, found.plan),
+            *account.headline(found.evaluation, found.source.class_names, found.plan, view.words),
         ]
     )
     show.blocks([grids.checks(found.evaluation)])

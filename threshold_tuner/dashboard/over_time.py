@@ -7,7 +7,7 @@ from threshold_tuner.jobs.backtesting import backtest
 from threshold_tuner.metrics import InputError
 from threshold_tuner.reading.dates import PERIODS
 from threshold_tuner.text.over_time import backtest_grid, backtest_text
-from threshold_tuner.text.sentences import aim_text, rule_text
+from threshold_tuner.text.sentences import aim_text
 
 from . import show, widgets
 from .view import View
@@ -35,9 +35,7 @@ def _backtest(view: View, period: str | None) -> None:
         return
     show.text(*backtest_text(found))
     if figure := checks.backtest(found):
-        show.chart(
-            figure, "backtest", f"{aim_text(plan)}. The rule in view: {rule_text(view.rule)}"
-        )
+        show.chart(figure, "backtest", f"{aim_text(plan)}. The rule in view: {view.rule_text}")
     show.blocks([backtest_grid(found)])
 
 

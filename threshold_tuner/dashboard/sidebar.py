@@ -8,7 +8,7 @@ import streamlit as st
 
 from threshold_tuner.examples import EXAMPLES
 from threshold_tuner.jobs.today import doubts
-from threshold_tuner.metrics import RATE_TARGETS, SEARCHABLE
+from threshold_tuner.metrics import EQUAL_ERROR, RATE_TARGETS, SEARCHABLE
 from threshold_tuner.text.figures import TITLES
 
 from . import actions, goal_status, show, widgets
@@ -53,7 +53,9 @@ def _data(visit: Visit) -> None:
 def _today(view: View) -> None:
     widgets.figure(
         "Threshold today",
-        widgets.written(view.plan.current),
+        ""
+        if view.plan.current is None
+        else widgets.written(view.curve.as_written(view.plan.current)),
         actions.set_current,
         partial(read_threshold, curve=view.curve),
         placeholder="to see what would change",
@@ -68,6 +70,7 @@ def _aim(view: View) -> None:
     elif not plan.prices:
         aims[TARGETS] = "Meet my targets"
     aims |= {name: f"Best {TITLES[name]}" for name in sorted(SEARCHABLE, key=lambda n: n[0] != "f")}
+    aims[EQUAL_ERROR] = "Equal error rates"
     aims[COST] = "Lowest cost"
     widgets.pick("Goal", list(aims), actions.aim_of(plan), actions.set_aim, aims.__getitem__)
     if plan.maximize == "fbeta":
@@ -80,15 +83,32 @@ def _aim(view: View) -> None:
         )
 
 
+def _clinical_targets(view: View) -> None:
+    plan = view.plan
+    in_use = [f"NPV ≥ {100 * plan.min_npv:g}%"] if plan.min_npv else []
+    in_use += ["Grey zone"] * plan.is_grey_zone
+    with st.popover(
+        ", ".join(in_use) or "NPV, rule out and rule in", type="tertiary", key="tt-clinical"
+    ):
+        widgets.setting("NPV ≥ %", "min_npv", in_percent=True, placeholder="any")
+        widgets.switch("Two cuts, with a grey zone", plan.is_grey_zone, actions.set_grey_zone)
+        show.text(
+            "One rules out at your recall (sensitivity) target, and the other rules in at your "
+            "specificity target.",
+            "quiet",
+        )
+
+
 def _targets(view: View) -> None:
     plan = view.plan
     fields = [*st.columns(2, gap="xsmall"), *st.columns(2, gap="xsmall")]
-    for name, place in zip(RATE_TARGETS, fields, strict=False):
+    for name, place in zip(RATE_TARGETS[:3], fields, strict=False):
         with place:
             hint = "sensitivity" if name == "recall" else "any"
             widgets.setting(f"{TITLES[name]} ≥ %", f"min_{name}", in_percent=True, placeholder=hint)
     with fields[3]:
         widgets.setting("Flags ≤", "max_flagged", placeholder="200 or 5%")
+    _clinical_targets(view)
     for share in plan.goal.rates.values():
         if share <= 0.01:
             show.text(f"That is {100 * share:g}%. Did you mean {1e4 * share:g}?", "warning")

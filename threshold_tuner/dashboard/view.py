@@ -33,6 +33,8 @@ from threshold_tuner.panel.rules import marks_of, movable, subject_of
 from threshold_tuner.reading import Dataset, sample_for, sample_of
 from threshold_tuner.reading.detect.survey import Survey
 from threshold_tuner.reading.rows import TableRows
+from threshold_tuner.text.languages import ENGLISH, Language
+from threshold_tuner.text.sentences import rule_text
 
 from . import labels
 from .loading import CachedSplit, Loader
@@ -274,6 +276,14 @@ class View:
     def curve(self) -> Curve:
         """Of all the rows, for the class in view."""
         return self.sample.curve(self.plan, self.question)
+
+    @property
+    def words(self) -> Language:
+        return ENGLISH.about(self.dataset.target.score.flip, self.plan.is_grey_zone)
+
+    @property
+    def rule_text(self) -> str:
+        return rule_text(self.rule, self.plan)
 
     @property
     def class_names(self) -> tuple[str, str]:

@@ -104,7 +104,7 @@ def written(value: float | str | None) -> str:
     return "" if value is None else value if isinstance(value, str) else f"{value:.15g}"
 
 
-def _percent(typed: str) -> float:
+def percent(typed: str) -> float:
     return round(typed_number(typed.removesuffix("%")) / 100, 14)
 
 
@@ -115,7 +115,7 @@ def setting(label: str, name: str, in_percent: bool = False, **settings: Any) ->
         label,
         written(round(100 * value, 12) if value and in_percent else value),
         lambda view, new: actions.set_plan(view, **{name: new}),
-        _percent if in_percent else READERS.get(name, typed_number),
+        percent if in_percent else READERS.get(name, typed_number),
         **settings,
     )
 

@@ -10,8 +10,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Literal
 
-from threshold_tuner.metrics import InputError
+from threshold_tuner.metrics import InputError, Message
+from threshold_tuner.reading import Table
 from threshold_tuner.reading.formats.opening import open_tables
+from threshold_tuner.reading.formats.writing import check_format, write_table
+from threshold_tuner.reading.tables.contents import Contents
 
 Kind = Literal["decision", "report", "table", "code"]
 CODE_MARK = "Written by Threshold Tuner."
@@ -49,7 +52,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot write {os.fspath(path)!r}: {error.strerror or error}.") from error
+        raise InputError(
+            "cannot write", path=os.fspath(path), cause=error.strerror or error
+        ) from error
 
 
 def _is_same_file(output: Path, source: str | Path) -> bool:
@@ -93,3 +98,21 @@ def refuse_overwriting(
         raise InputError(
             f"{shown} would overwrite a file of another kind. Choose another name, or delete it."
         )
+
+
+def check_report(output: Path, inputs: Iterable[str | Path | None]) -> None:
+    refuse_overwriting(output, "report", inputs)
+    if output.suffix.lower() not in (".html", ".htm", ""):
+        raise InputError(
+            "The report is an HTML file, so end its name in .html. A browser prints it."
+        )
+
+
+def save_table(contents: Contents, output: Path, like: Table | None = None) -> list[Message]:
+    """In the format that its name asks for. Returns what the user should know about the file."""
+    suffix, manner = (
+        check_format(output.name),
+        (like.delimiter, like.wants_bom) if like is not None else (),
+    )
+    with replacing(output) as stream:
+        return write_table(contents, stream, suffix, *manner)

@@ -2,9 +2,12 @@
 
 import html
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from threshold_tuner.jobs.choosing import for_the_present, region
+from threshold_tuner.jobs.reporting import Reported
 from threshold_tuner.jobs.results import Result
 from threshold_tuner.metrics import Curve, default_threshold
 from threshold_tuner.model import Decision, Rule, Sample
@@ -14,12 +17,14 @@ from threshold_tuner.panel.scripts import panel_script, plotly_path
 from threshold_tuner.text import account, grids, sentences, verdicts
 from threshold_tuner.text.account import Block
 from threshold_tuner.text.brief import Brief, brief
-from threshold_tuner.text.languages import language
+from threshold_tuner.text.languages import words_for
 from threshold_tuner.text.messages import paragraph, words
 from threshold_tuner.text.over_time import load_texts, present_text
 from threshold_tuner.text.phrases import counted, filter_text
 
-MOST_ROWS_IN_A_TABLE = 200
+from .files import replacing
+
+_shortened = partial(grids.shortened, most=200)
 
 
 def _page(
@@ -57,7 +62,7 @@ def _above_the_panel(rule: Rule, segment: str) -> list[tuple[str, str]]:
 
 def _about_the_choice(decision: Decision, result: Result) -> Iterator[Block]:
     plan = decision.plan
-    yield sentences.rule_text(decision.rule)
+    yield sentences.rule_text(decision.rule, plan)
     if not plan.by_hand:
         yield f"Goal: {sentences.goal_text(plan)}"
     if not decision.meets_goal:
@@ -66,13 +71,6 @@ def _about_the_choice(decision: Decision, result: Result) -> Iterator[Block]:
         yield present_text(result.present)
     yield from (*account.advice(result), *load_texts(result.loads))
     yield from account.against_today(result) if result.classes else ()
-
-
-def _shortened(block: Block) -> Block:
-    if isinstance(block, str) or len(block.rows) <= MOST_ROWS_IN_A_TABLE:
-        return block
-    title = f"{block.title} The first {MOST_ROWS_IN_A_TABLE} of {len(block.rows):,}".strip()
-    return grids.Grid(title, block.header, block.rows[:MOST_ROWS_IN_A_TABLE])
 
 
 def _about_the_data(decision: Decision, result: Result) -> list[str]:
@@ -133,8 +131,14 @@ def report_html(decision: Decision, sample: Sample, result: Result, code: str = 
         "Classes" if result.classes else "Groups": list(map(_shortened, account.segments(result))),
         "The data": _about_the_data(decision, result),
     }
-    first = brief(language(code), decision, result, sample.any_curve)
+    first = brief(words_for(rule, plan, code), decision, result, sample.any_curve)
     return _page(panel, state, first, _above_the_panel(rule, segment), sections)
+
+
+def save_report(reported: Reported, output: Path, code: str) -> None:
+    page = report_html(reported.decision, reported.sample, reported.result, code)
+    with replacing(output) as stream:
+        stream.write(page.encode())
 
 
 def notebook_html(curve: Curve) -> str:

@@ -1,7 +1,7 @@
 """What a job found, under the public JSON keys. Messages are worded as for the command line."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -22,11 +22,15 @@ from threshold_tuner.jobs.results import (
     Standing,
     Today,
 )
+from threshold_tuner.jobs.sizing import Sizing
+from threshold_tuner.jobs.studying import Study
 from threshold_tuner.metrics import CELLS, Bill, GoalNotMet, describe
 from threshold_tuner.model import ALL, Check, Message, Outcome, Plan, Rule, Target
 from threshold_tuner.text.changes import change_text
+from threshold_tuner.text.languages import words_for
 from threshold_tuner.text.messages import paragraph, words
 from threshold_tuner.text.over_time import backtest_text, present_text
+from threshold_tuner.text.sentences import rule_text
 from threshold_tuner.text.verdicts import part_text
 
 Json = dict[str, Any]
@@ -70,15 +74,65 @@ def _band(outcome: Outcome) -> Json:
     }
 
 
-def _outcomes(outcomes: Sequence[Outcome], rankings: Sequence[Ranking] = ()) -> list[Json]:
-    described = describe([outcome.point for outcome in outcomes])
-    for entry, outcome in zip(described, outcomes, strict=True):
+def _area_intervals(ranking: Ranking) -> Json:
+    return {
+        f"{name}_interval": ranking.intervals.get(name) for name in ("roc_auc", "average_precision")
+    }
+
+
+def _estimate(found: Iterable[float]) -> Json:
+    value, *ends = found
+    return {"value": value, "interval": ends}
+
+
+def _study(study: Study) -> Json:
+    found: Json = {}
+    if study.choices:
+        names = ["review_threshold_interval"] * (len(study.choices) - 1) + ["threshold_interval"]
+        found |= dict(zip(names, study.intervals, strict=True))
+    if study.tied:
+        found["tied_thresholds"] = [point.threshold for point in study.tied]
+    if folds := study.folds:
+        own = [fold.own for fold in folds.each if fold.own is not None]
+        pooled = describe([fold.pooled for fold in folds.each])
+        found["folds"] = {
+            "column": folds.column,
+            "threshold_range": [min(own), max(own)] if own else None,
+            "each": {
+                fold.name: entry | {"own_threshold": fold.own}
+                for fold, entry in zip(folds.each, pooled, strict=True)
+            },
+        }
+    if study.partial_auc:
+        stretch, area = study.partial_auc
+        standardised = _estimate(map(stretch.standardised, area))
+        found["partial_auc"] = asdict(stretch) | _estimate(area) | {"standardised": standardised}
+    if equal := study.equal_error:
+        found |= {"equal_error_rate": equal.value, "equal_error_rate_interval": list(equal[1:])}
+    if study.miss_rates:
+        found["miss_rates"] = [
+            {"false_alarm_rate": rate, "threshold": point.threshold} | _estimate(estimate)
+            for rate, point, estimate in study.miss_rates
+        ]
+    return found
+
+
+def _sizing(found: Sizing) -> Json:
+    needs = [need._asdict() for need in found.needs]
+    return {"positives": found.positives, "rows": found.rows} | vars(found) | {"needs": needs}
+
+
+def described(outcomes: Sequence[Outcome], rankings: Sequence[Ranking] = ()) -> list[Json]:
+    entries = describe([outcome.point for outcome in outcomes])
+    for entry, outcome in zip(entries, outcomes, strict=True):
         entry |= {"band": _band(outcome)} if outcome.lower else {}
+        entry |= {"review_threshold": outcome.lower.threshold} if outcome.lower else {}
         entry |= {"cost": outcome.bill.total} if outcome.bill else {}
-    for entry, ranking in zip(described, rankings, strict=False):
+    for entry, ranking in zip(entries, rankings, strict=False):
         entry["undefined"] += ranking.undefined
         entry |= {name: getattr(ranking, name) for name in ("rows", "roc_auc", "average_precision")}
-    return described
+        entry |= _area_intervals(ranking)
+    return entries
 
 
 def _costs(outcome: Outcome, extremes: Extremes | None) -> Json:
@@ -113,13 +167,13 @@ def _today(today: Today | None, result: Result, positive: str) -> Json:
         is_known = estimate and not math.isnan(estimate.value)
         change[name] = estimate.value if is_known else None
         change["intervals"] |= {name: [estimate.low, estimate.high]} if is_known else {}
-    change["text"] = change_text(today, positive, result.plan)
-    return {"current": _outcomes([today.outcome])[0], "change": change}
+    change["text"] = change_text(today, positive, result.plan, words_for(result.rule, result.plan))
+    return {"current": described([today.outcome])[0], "change": change}
 
 
 def _segments(result: Result) -> dict[str, Json]:
     segments, classes = result.segments, result.classes
-    entries = _outcomes(list(segments.values()), [result.rankings[name] for name in segments])
+    entries = described(list(segments.values()), [result.rankings[name] for name in segments])
     for name, entry in zip(segments, entries, strict=True):
         entry |= _columns(classes.targets[name] if classes else result.source.target)
         entry |= {"dropped_rows": 0, "warnings": []}
@@ -141,19 +195,22 @@ def _groups(result: Result) -> Json:
     ]
     found: Json = {"groups": groups, "gaps": gaps}
     if is_tuned:
-        found["combined"] = _outcomes([result.total])[0] | {"threshold": None}
+        found["combined"] = described([result.total])[0] | {"threshold": None}
     if result.one_threshold:
-        found["one_threshold"] = _outcomes([result.one_threshold])[0]
+        found["one_threshold"] = described([result.one_threshold])[0]
     return found
 
 
 def _one_class(result: Result) -> Json:
     total, plan, target = result.total, result.plan, result.source.target
-    found = _outcomes([total], [result.rankings[ALL]])[0] | _source(result.source)
+    found = described([total], [result.rankings[ALL]])[0] | _source(result.source)
+    found |= {"at_review_threshold": total.lower.to_dict()} if total.lower else {}
     found["class_names"] = dict(
         zip(("negative", "positive"), result.source.class_names, strict=True)
     )
     found["score_name"] = target and target.score.title
+    found["rule"] = result.rule and rule_text(result.rule, plan)
+    found |= _study(result.study) if result.study else {}
     found |= _today(result.today.get(ALL), result, result.source.class_names[1])
     if result.unscaled:
         sample = {cell: getattr(result.unscaled, cell) for cell in CELLS}
@@ -211,7 +268,7 @@ def _thresholds(rule: Rule | None) -> Json:
 
 
 def _drift(found: Present) -> Json:
-    ours, theirs = (o and _outcomes([o])[0] for o in (found.latest, found.whole_period_latest))
+    ours, theirs = (o and described([o])[0] for o in (found.latest, found.whole_period_latest))
     return {
         **asdict(found.moved),
         "latest": ours,
@@ -223,7 +280,7 @@ def _drift(found: Present) -> Json:
 def _round(each: Round) -> Json:
     found = {"period": each.period, "rows": each.rows, "reasons": list(map(words, each.reasons))}
     if each.next:
-        found |= _outcomes([each.next.total])[0] if each.next.total else {}
+        found |= described([each.next.total])[0] if each.next.total else {}
         found["findings"] = list(map(_finding, each.next.checks))
     verdicts = [evaluation and evaluation.verdict for evaluation in each.later]
     return (
@@ -297,14 +354,14 @@ def _comparison(comparison: Comparison) -> Json:
     models: Json = {}
     for name, model in comparison.models.items():
         if model.outcome:
-            entry = _outcomes([model.outcome], [model.ranking])[0]
+            entry = described([model.outcome], [model.ranking])[0]
             entry |= _costs(model.outcome, model.extremes)
         else:
             entry = {
                 area: getattr(model.ranking, area) for area in ("roc_auc", "average_precision")
             }
             entry["goal_not_met"] = paragraph(model.reasons)
-        models[name] = entry | {"roc_auc_interval": list(model.auc_interval)}
+        models[name] = entry | _area_intervals(model.ranking)
     pairs = []
     for pair in comparison.pairs:
         entry = {
@@ -352,6 +409,8 @@ def as_json(found: Finished) -> Json:
         return as_json(found.result or found.source) | standing_json(found.standing)
     if isinstance(found, Flagging):
         return _flagging(found)
+    if isinstance(found, Sizing):
+        return _sizing(found)
     if isinstance(found, Backtest):
         return _backtest(found)
     return _source(found) if isinstance(found, Source) else _comparison(found)

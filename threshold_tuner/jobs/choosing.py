@@ -127,7 +127,7 @@ def meets_goal(rule: Rule, sample: Sample, plan: Plan, evaluation: Evaluation) -
         return True
     goal, found = promised_parts(rule, sample, plan)
     parts = list(found.values())
-    if rule.grouping and rule.own and "recall" not in goal.rates and total and total.point.flagged:
+    if rule.grouping and rule.own and not goal.edges[0].rates and total and total.point.flagged:
         # A group that flags nothing takes nothing from the others' precision.
         parts = [(segment, own) for segment, own in parts if segment.curve.at(own.flag).flagged]
     return all(_promises(sample, segment, own, goal) for segment, own in parts)

@@ -18,7 +18,6 @@ from threshold_tuner.metrics import (
     Matching,
     Point,
     auc_difference,
-    auc_interval,
     disagreements,
     find_drift,
     holm,
@@ -27,7 +26,7 @@ from threshold_tuner.metrics import (
     tuned_difference,
 )
 from threshold_tuner.model import Message, Plan, Remedy, Sample, Segment
-from threshold_tuner.reading import Ambiguous, Dataset
+from threshold_tuner.reading import Ambiguous, Dataset, divide, sample_of
 from threshold_tuner.reading.problems import MAX_MODELS
 from threshold_tuner.reading.tables.table import unique_names
 
@@ -117,11 +116,11 @@ def compare(samples: Mapping[str, Sample], plan: Plan, source: Source) -> Compar
     placed = {name: placements(curve) for name, curve in curves.items()}
     models = {}
     for name, whole in wholes.items():
-        ranked = Ranking.of(whole.curve), auc_interval(whole.curve, placed[name])
+        ranking = Ranking.of(whole.curve)
         try:
-            models[name] = Model(*ranked, measure(whole, pick(whole, plan)), extremes(whole.ledger))
+            models[name] = Model(ranking, measure(whole, pick(whole, plan)), extremes(whole.ledger))
         except GoalNotMet as error:
-            models[name] = Model(*ranked, None, None, error.reasons)
+            models[name] = Model(ranking, None, None, error.reasons)
     points = {name: model.outcome.point for name, model in models.items() if model.outcome}
     (old, old_curve), *new = curves.items()
     today = points[old].threshold if plan.current is None and old in points else plan.current
@@ -141,3 +140,11 @@ def compare(samples: Mapping[str, Sample], plan: Plan, source: Source) -> Compar
         _pairs(wholes, models, placed, plan, day),
         None if today is None else replacement(old, old_curve, today, dict(new)),
     )
+
+
+def compare_in(dataset: Dataset, plan: Plan) -> Comparison:
+    """A dataset's own score and its rivals, on its validation rows."""
+    split = divide(dataset)
+    models = model_datasets(split.validation)
+    samples = {name: sample_of(rows, plan) for name, rows in models.items()}
+    return compare(samples, plan, Source.of(next(iter(models.values())), split.story))

@@ -18,6 +18,7 @@ from .drifting import hints, moved, present
 from .evaluating import count, evaluate, measure
 from .groups import goal_value, one_for_all
 from .results import Result
+from .studying import edges_of
 from .today import at_current
 from .workload import daily_loads, rows_a_day
 
@@ -94,6 +95,8 @@ def remarks(decision: Decision, classes: list[str]) -> Iterator[Message]:
             yield Message("flags nothing")
         if total.point.flagged == total.point.counts.size:
             yield Message("flags everything")
+    if decision.plan.is_grey_zone and total and not total.reviewed.flagged:
+        yield Message("no grey zone")
     if rule.is_per_class and (absent := [name for name in classes if name not in rule.own]):
         yield Message("classes not tuned", names=absent)
     if sharing := [name for name in segments if name not in rule.own]:
@@ -126,14 +129,18 @@ def report(decision: Decision, split: Split, is_answer: bool = False) -> Result:
         result = with_warnings(result, *remarks(decision, list(sample.curves)))
         result = with_warnings(result, *hints(rule, dataset, sample, plan))
         result = replace(result, present=present(rule, sample, plan))
-        if plan.is_one_threshold and not sample.labelling:  # whose few labels fit no other cut
-            choice = single_choice(sample, plan)
-            result = replace(result, advice=advice(choice))
+        if result.study and not sample.labelling:  # whose few labels fit no other cut
+            choices = edges_of(result.study.curve, plan, rule)
+            if plan.is_one_threshold:
+                choices = [single_choice(sample, plan)]
+                result = replace(result, advice=advice(choices[0]))
+            result = replace(result, study=result.study and replace(result.study, choices=choices))
     result = with_warnings(result, *split.warnings)
     return replace(
         result,
         source=replace(result.source, split=story),
         is_decision=True,
+        is_answer=is_answer,
         one_threshold=decision.one_threshold,
         loads=daily_loads(rule, sample, plan),
         test=test,

@@ -42,6 +42,7 @@ from threshold_tuner.reading.splits import mention_splits
 
 from .evaluating import count
 from .results import Advice, Classes, CostRatio, Extremes, Ranking, Result, Source
+from .studying import Study
 from .today import against_today, doubts, weeks_of
 
 
@@ -124,6 +125,18 @@ def _spread_of_flags(curve: Curve) -> list[Point]:
     return list(map(curve.at, dict.fromkeys(thresholds)))
 
 
+def _wrong_signs(rule: Rule, sample: Sample, plan: Plan) -> list[Message]:
+    """A flipped score's cut-off that was given as it is written."""
+    name, question = next(iter(rule.questions.items()))
+    curve, given = sample.curves[name], [rule.thresholds(name).flag] * plan.by_hand + [plan.current]
+    return [
+        Message("flip negates", score=question.score.name, value=value, negated=-value)
+        for value in given
+        if curve.is_flipped and value
+        if curve.lowest <= -value <= curve.highest and not curve.lowest <= value <= curve.highest
+    ]
+
+
 def describe(
     dataset: Dataset, sample: Sample, plan: Plan, rule: Rule | None, evaluation: Evaluation | None
 ) -> Result:
@@ -134,6 +147,8 @@ def describe(
         found = {name: against_today(rule, sample, plan, name, weeks) for name in rule.questions}
         today = {name: each for name, each in found.items() if each}
         source = replace(source, warnings=[*source.warnings, *doubts(sample, plan)])
+    if rule and (hints := _wrong_signs(rule, sample, plan)):
+        source = replace(source, warnings=[*source.warnings, *hints])
     if plan.per_class:
         first = next(iter(segments.values())).curve
         classes = _classes(dataset, first)
@@ -168,6 +183,9 @@ def describe(
         today=today,
         extremes=extremes(whole.ledger),
         unscaled=real.point if real else None,
+        study=Study(
+            dataset, whole.curve, None if rule.own or rule.is_band else rule.thresholds().flag
+        ),
         flags=() if whole.curve.rows else _spread_of_flags(whole.curve),
     )
 

@@ -5,7 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from threshold_tuner.metrics import Drift, GoalNotMet, InputError, find_change, find_drift
+from threshold_tuner.metrics import (
+    RATE_TARGETS,
+    Drift,
+    GoalNotMet,
+    InputError,
+    find_change,
+    find_drift,
+)
 from threshold_tuner.model import (
     ALL,
     Counted,
@@ -104,7 +111,7 @@ def _worse_since(rule: Rule, sample: Sample, plan: Plan, found: Evaluation) -> n
     for check in found.checks:
         if check.segment == ALL or rule.is_per_class:
             name = check.finding.metric
-            is_rate = name in ("precision", "recall", "specificity", "flagged_rate")
+            is_rate = name in (*RATE_TARGETS, "flagged_rate")
             for rate in [name] if is_rate else ["precision", "recall"]:
                 watched[check.segment, check.rows, rate] = None
     days = (

@@ -49,7 +49,7 @@ def _layouts(sample: Sample, plan: Plan) -> Iterator[_Layout]:
     if layout := _pooled(sample, plan, own, rest):
         yield layout
     weak = tuple(name for name in rest if groups[name].curve.positive.rows(0) >= ENOUGH_POSITIVES)
-    can_silence = plan.goal.rates and "recall" not in plan.goal.rates and not plan.is_band
+    can_silence = plan.goal.rates and not plan.goal.edges[0].rates and not plan.is_band
     if not (own and weak and can_silence) or (layout and layout.own == own):
         return
     if quiet := _pooled(sample, plan, own, [name for name in rest if name not in weak]):

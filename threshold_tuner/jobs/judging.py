@@ -8,6 +8,7 @@ from functools import partial
 from threshold_tuner.metrics import (
     FALSE_ALARM_RISK,
     METRICS,
+    PASSING_RATES,
     Finding,
     Limit,
     Metric,
@@ -38,7 +39,7 @@ def limits_of(plan: Plan, is_band: bool) -> list[tuple[Counted, Limit]]:
 
 def _watched(plan: Plan) -> list[Metric]:
     """What must not drop, when the goal has no targets."""
-    if plan.prices and not plan.maximize:
+    if plan.goal.is_equal_error or (plan.prices and not plan.maximize):
         return [METRICS["recall"], METRICS["specificity"]]
     return _RATES if plan.by_hand or not plan.goal.metric else [plan.goal.metric]
 
@@ -56,7 +57,7 @@ def _tests_of(
 ) -> Iterator[Test]:
     lower = _lower_edge(new.lower is not None)
     for rate, target in plan.goal.rates.items():
-        rows = lower if rate == "recall" else "flagged"
+        rows = lower if rate in PASSING_RATES else "flagged"
         # A segment that was set to flag nothing made no promise about what it flags.
         if not (name and before and rate == "precision" and not before.point.flagged):
             was = before.counting(rows) if before and not plan.goal.is_confident else None

@@ -78,5 +78,6 @@ def standing(rounds: Rounds) -> Standing:
         given=len(rounds.lottery.given) + len(progress.spared),
         is_finished=rounds.is_finished,
         promised=choice.point if choice else None,
+        is_flipped=rounds.curve.is_flipped,
         outlook=what_it_takes(rounds),
     )

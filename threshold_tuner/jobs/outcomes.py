@@ -3,9 +3,10 @@
 import numpy as np
 
 from threshold_tuner.metrics import Array, rows_in_cell
-from threshold_tuner.model import ALL, Rule
+from threshold_tuner.model import ALL, Plan, Rule, Sample, Thresholds
 from threshold_tuner.reading import Dataset
 from threshold_tuner.reading.rows import TableRows
+from threshold_tuner.reading.tables.contents import Contents
 
 # By actual class, then by action.
 OUTCOMES = ("tn", "reviewed-negative", "fp", "fn", "reviewed-positive", "tp")
@@ -23,3 +24,10 @@ def outcome_rows(rule: Rule, dataset: Dataset, outcome: str, question: str = ALL
     cuts = np.array([rule.thresholds(name).flag for name in (groups.names if groups else [ALL])])
     distance = np.abs(curve.scores[rows] - cuts[groups.codes[rows] if groups else 0])
     return dataset.table_rows(rows[np.argsort(distance, kind="stable")])
+
+
+def cell_rows(
+    cell: str, threshold: float, dataset: Dataset, sample: Sample, plan: Plan
+) -> Contents:
+    rule = sample.rule(Thresholds(sample.curve(plan).at(threshold).threshold))
+    return dataset.table.rows(outcome_rows(rule, dataset, cell))

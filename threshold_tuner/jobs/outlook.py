@@ -57,7 +57,9 @@ def what_it_takes(rounds: Rounds) -> Message | None:
         return _for_a_promise(rounds)
     progress = rounds.progress
     if not progress.answered and rounds.without_asking:
-        return Message("promised already", threshold=rounds.without_asking.threshold)
+        return Message(
+            "promised already", threshold=rounds.curve.as_written(rounds.without_asking.threshold)
+        )
     if isinstance(rounds, SeekingByAudit):
         return _for_recall(rounds)
     is_under_way = not rounds.is_finished and progress.answered < progress.planned

@@ -5,13 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from threshold_tuner.metrics import Curve, Goal
+from threshold_tuner.metrics import PASSING_RATES, Curve, Goal
 from threshold_tuner.model import ALL, SHARING, Plan, Rule, Sample, Segment, Thresholds
+
+_OF_NEGATIVES = ("specificity", "npv")  # the rates whose right answers are negatives
 
 
 def could_miss(curve: Curve, goal: Goal) -> bool:
     """Whether these rows could pull a rate below its target."""
-    return any(len(curve.positive if name == "recall" else curve.negative) for name in goal.rates)
+    return any(
+        len(curve.positive if name in PASSING_RATES else curve.negative) for name in goal.rates
+    )
 
 
 def _most_promises(curves: list[Curve], goal: Goal) -> int:
@@ -19,7 +23,7 @@ def _most_promises(curves: list[Curve], goal: Goal) -> int:
     evidence = np.min(
         [
             [
-                -math.log(target) * (c.negative if name == "specificity" else c.positive).rows(0)
+                -math.log(target) * (c.negative if name in _OF_NEGATIVES else c.positive).rows(0)
                 for c in curves
             ]
             for name, target in goal.rates.items()

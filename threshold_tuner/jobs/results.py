@@ -1,7 +1,8 @@
 """What the jobs return. Words and JSON are both made from these."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from threshold_tuner.metrics import (
     Point,
     Shift,
     Verdict,
+    area_intervals,
     both_classes,
     classification_report,
     is_too_small,
@@ -34,6 +36,9 @@ from threshold_tuner.model import (
 )
 from threshold_tuner.reading import Dataset
 from threshold_tuner.reading.tables.lines import Lines
+
+from .sizing import Sizing
+from .studying import Asked, Study
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +79,10 @@ class Source:
             warnings=dataset.warnings,
         )
 
+    @property
+    def is_flipped(self) -> bool:
+        return bool(self.target and self.target.score.flip)
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -84,11 +93,16 @@ class Ranking:
     average_precision: float
     undefined: Sequence[str]
     is_too_small: bool
+    curve: Curve = field(compare=False)
 
     @classmethod
     def of(cls, curve: Curve) -> Ranking:
         areas = curve.roc_auc, curve.average_precision
-        return cls(curve.rows, *areas, curve.undefined, is_too_small(curve))
+        return cls(curve.rows, *areas, curve.undefined, is_too_small(curve), curve)
+
+    @cached_property
+    def intervals(self) -> dict[str, list[float]]:
+        return area_intervals(self.curve)
 
 
 class Extremes(NamedTuple):
@@ -165,6 +179,7 @@ class Result:
     threshold_reason: Message | None = None
     flags: Sequence[Point] = ()  # at thresholds from high to low, when no row has a label
     is_decision: bool = False  # the rule was chosen or saved, and is not just being looked at
+    is_answer: bool = False  # it is what the plan gives on these rows
     is_checked: bool = False  # these rows did not choose it, so its checks are a verdict
     reuses_rows: bool = False  # or so it was claimed
     one_threshold: Outcome | None = None
@@ -172,7 +187,12 @@ class Result:
     present: Present | None = None
     today: Mapping[str, Today] = field(default_factory=dict)  # under ALL, or by class
     loads: Mapping[Counted, Load] = field(default_factory=dict)
+    study: Study | None = None  # of one class
     test: Result | None = None
+
+    def asking(self, asked: Asked) -> Result:
+        study = self.study and replace(self.study, asked=asked)
+        return replace(self, study=study, test=self.test and self.test.asking(asked))
 
     @property
     def segments(self) -> dict[str, Outcome]:
@@ -224,7 +244,6 @@ class Model(NamedTuple):
     """One model at its own best threshold, or with the reasons why it has none."""
 
     ranking: Ranking
-    auc_interval: Sequence[float]
     outcome: Outcome | None
     extremes: Extremes | None
     reasons: Sequence[Message] = ()
@@ -314,6 +333,7 @@ class Standing:
     is_finished: bool
     promised: Point | None
     outlook: Message | None
+    is_flipped: bool = False
 
 
 class Labelled(NamedTuple):
@@ -324,4 +344,4 @@ class Labelled(NamedTuple):
     result: Result | None = None
 
 
-Finished = Labelled | Result | Flagging | Comparison | Backtest | Source
+Finished = Labelled | Result | Flagging | Comparison | Backtest | Source | Sizing

@@ -146,4 +146,7 @@ def doubts(sample: Sample, plan: Plan) -> list[Message]:
         return []
     if 0 <= plan.current <= 1 and all(curve.is_probability for curve in sample.curves.values()):
         return []
-    return [Message("today is off scale", current=plan.current, lowest=lowest, highest=highest)]
+    written = sample.any_curve.as_written
+    lowest, highest = sorted(map(written, (lowest, highest)))
+    current = written(plan.current)
+    return [Message("today is off scale", current=current, lowest=lowest, highest=highest)]

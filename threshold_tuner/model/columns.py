@@ -59,14 +59,19 @@ class Score:
         return [self.column, *self.softmax_columns, *filter(None, [self.predicted_column])]
 
     @property
+    def name(self) -> str:
+        """What a cut-off is written beside, as in "albumin ≤ 3.2"."""
+        if self.predicted_column:
+            return f"P({self.predicted_positive})"
+        return f"softmax({self.column})" if self.softmax_columns else self.column
+
+    def as_written(self, threshold: float) -> float:
+        return 0.0 - threshold if self.flip else threshold
+
+    @property
     def title(self) -> str:
         """What the threshold is compared with."""
-        name = self.column
-        if self.predicted_column:
-            name = f"P({self.predicted_positive})"
-        elif self.softmax_columns:
-            name = f"softmax({name})"
-        return f"-{name}" if self.flip else name
+        return f"-{self.name}" if self.flip else self.name
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -33,6 +33,7 @@ class Plan:
     min_precision: float | None = None
     min_recall: float | None = None
     min_specificity: float | None = None
+    min_npv: float | None = None
     max_flagged: Limit | None = None
     confidence: float | None = 0.95
     steady: bool = False
@@ -118,6 +119,12 @@ class Plan:
     @property
     def is_band(self) -> bool:
         return self.cost_review is not None or self.max_review is not None
+
+    @property
+    def is_grey_zone(self) -> bool:
+        """A band that rules out at a sensitivity and rules in at a specificity, at no costs."""
+        has_both = None not in (self.min_recall, self.min_specificity)
+        return self.is_band and has_both and not (self.prices or self.cost_review)
 
     @property
     def is_one_threshold(self) -> bool:

@@ -83,6 +83,10 @@ class Rule:
         return self.shared is not None and self.shared.review is not None
 
     @property
+    def is_flipped(self) -> bool:
+        return any(question.score.flip for question in self.questions.values())
+
+    @property
     def targets(self) -> dict[str, Target]:
         """The columns that each question reads."""
         return {name: q.target for name, q in self.questions.items() if q.target}

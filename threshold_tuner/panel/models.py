@@ -63,7 +63,7 @@ class ModelsPanel(PlainPanel):
         counts = {name: curve.counts(cuts[name]) for name, curve in self.models.items()}
         header = ["model", "threshold", *(metric.name for metric in _RATES)]
         rows: list[list[Cell]] = [
-            [name, *row]
+            [name, self.curve.as_written(row[0]), *row[1:]]
             for name, each in counts.items()
             for row in zip(cuts[name], *(metric(each) for metric in _RATES), strict=True)
             if np.isfinite(row[0])

@@ -32,8 +32,8 @@ function setText(element, text) {
 
 class Numbers {
   // `read` looks up terms, at the handles or else at one given stop.
-  constructor(root, [language, marks], read) {
-    Object.assign(this, { marks, read, plurals: new Intl.PluralRules([language, "en"]) });
+  constructor(root, { language: [language, marks], sign }, read) {
+    Object.assign(this, { marks, sign, read, plurals: new Intl.PluralRules([language, "en"]) });
     const all = (selector) => [...root.querySelectorAll(selector)];
     this.shown = all("[data-show]").map((element) => ({ element, ...element.dataset }));
     this.deltas = all("[data-delta]");
@@ -43,8 +43,13 @@ class Numbers {
     this.sorted = all("[data-sort]");
   }
 
+  // Between a threshold and the value in the score's own column, either way.
+  asWritten(threshold) {
+    return this.sign * threshold + 0;
+  }
+
   written(value, format) {
-    const text = FORMATS[format](value);
+    const text = FORMATS[format](format === "threshold" ? this.asWritten(value) : value);
     return this.marks === ",." ? text : text.replace(/[,.]/g, (mark) => this.marks[",.".indexOf(mark)]);
   }
 

@@ -27,7 +27,7 @@ class LivePanel {
     [this.status] = all(".tt-status");
     [this.verdict] = all(".tt-verdict");
     this.isFollowed = all(".tt-followed").length > 0;
-    this.numbers = new Numbers(this.root, table.language, read);
+    this.numbers = new Numbers(this.root, table, read);
     this.track = new Track(this.root, this);
     this.charts = all("[data-chart]").map((box) => new LiveChart(box, table.charts[box.dataset.chart], plotly));
     if (all("[data-step]").length) this.tour = new Tour(this.root, this);
@@ -36,12 +36,13 @@ class LivePanel {
     this.boxes.forEach((box) => this.listenToBox(box));
     this.charts.filter((chart) => chart.isDraggable).forEach((chart) => this.listenToChart(chart));
     this.listenToButtons(all("[data-open]"));
-    listenToSaving(this.root, table.charts, plotly, () => ({ read, caption: this.caption(), stops: this.stops.fixed, today: this.at.today }));
+    listenToSaving(this.root, table.charts, plotly, () => ({ read, caption: this.caption(), sign: table.sign, stops: this.stops.fixed, today: this.at.today }));
   }
 
   caption() {
     const { threshold, lower, today } = this.at;
-    const parts = [`Threshold ${threshold.threshold}`, lower && `review from ${lower.threshold}`, today && `today ${today.threshold}`];
+    const at = (stop) => this.numbers.asWritten(stop.threshold);
+    const parts = [`Threshold ${at(threshold)}`, lower && `review ${this.table.sign < 0 ? "up to" : "from"} ${at(lower)}`, today && `today ${at(today)}`];
     return parts.filter(Boolean).join(", ");
   }
 
@@ -61,12 +62,12 @@ class LivePanel {
     slider.onpointerup = slider.onpointercancel = () => (this.dragged = null);
     slider.oninput = () => {
       const stop = this.stops.atPosition(slider.valueAsNumber, this.pixel ?? 0);
-      slider.ariaValueNow = stop.threshold; // so that it is left where the pointer put it
+      slider.ariaValueNow = this.numbers.asWritten(stop.threshold); // so that it is left where the pointer put it
       this.move(handle, stop);
     };
     slider.onchange = () => this.reportMove(handle);
     slider.onkeydown = (event) => {
-      const direction = KEY_DIRECTIONS[event.key];
+      const direction = KEY_DIRECTIONS[event.key] * this.table.sign;
       if (!direction) return;
       event.preventDefault();
       const here = this.at[handle];
@@ -92,7 +93,8 @@ class LivePanel {
     const handle = box.dataset.typed;
     const text = box.value.trim();
     const typed = EITHER_MARK.test(text) ? NaN : Number(text.replace(",", ".").replace("−", "-").replace(/\s*%$/, "e-2") || NaN);
-    const stop = Number.isFinite(typed) && this.stops.exactly(typed);
+    const threshold = this.numbers.asWritten(typed);
+    const stop = Number.isFinite(typed) && this.stops.exactly(threshold);
     if (stop) this.move(handle, stop);
     if (this.send && !this.tour?.isBorrowing) {
       // It stays in the box until Python, which reads it as the command line would, has answered.
@@ -102,7 +104,7 @@ class LivePanel {
     if (EITHER_MARK.test(text)) return this.say(`The comma in “${text}” could mark decimals or thousands. Leave it out, or use a point.`);
     if (!Number.isFinite(typed)) return this.say(`“${text}” is not a number.`);
     if (stop) return;
-    this.move(handle, this.stops.closest((other) => Math.abs(other.threshold - typed)));
+    this.move(handle, this.stops.closest((other) => Math.abs(other.threshold - threshold)));
     if (!this.send) this.say(`This report has no counts for exactly ${typed}, so it shows the nearest threshold it has.`);
   }
 
@@ -201,15 +203,17 @@ class LivePanel {
   paintControls() {
     for (const slider of this.sliders) {
       const stop = this.at[slider.dataset.handle];
-      if (this.dragged !== slider && slider.ariaValueNow !== String(stop.threshold)) slider.value = stop.position;
-      slider.ariaValueNow = slider.ariaValueText = stop.threshold;
+      const written = String(this.numbers.asWritten(stop.threshold));
+      if (this.dragged !== slider && slider.ariaValueNow !== written) slider.value = stop.position;
+      slider.ariaValueNow = slider.ariaValueText = written;
     }
     for (const box of this.boxes) {
-      box.dataset.value = this.at[box.dataset.typed].threshold;
+      const { threshold } = this.at[box.dataset.typed];
+      box.dataset.value = this.numbers.asWritten(threshold);
       if (this.typing === box || this.entered === box) continue;
       // Someone who has just clicked in is about to type over the number, whichever it is.
       const isSelected = document.activeElement === box && box.selectionEnd > box.selectionStart;
-      box.value = this.numbers.written(Number(box.dataset.value), "threshold");
+      box.value = this.numbers.written(threshold, "threshold");
       if (isSelected) box.select();
     }
     // Where a goal can come and go, its button stays, so that nothing moves.

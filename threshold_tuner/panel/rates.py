@@ -14,12 +14,14 @@ from threshold_tuner.metrics import (
     FALSE_POSITIVE_RATE,
     GAP_METRICS,
     METRICS,
+    PASSING_RATES,
     RATE_TARGETS,
     Array,
     Curve,
     Metric,
 )
 from threshold_tuner.model import Check
+from threshold_tuner.text.grids import band_title
 from threshold_tuner.text.verdicts import amount_text, subject_text
 
 from .stops import ENDS, rate_columns
@@ -28,7 +30,7 @@ from .view import PlainPanel, templates
 
 MOST_JUDGED = 8
 _METRICS = METRICS | {FALSE_POSITIVE_RATE.name: FALSE_POSITIVE_RATE}
-_WITH_REVIEWS = ("recall", "flagged_rate")  # which, in a band, go by its lower threshold
+_WITH_REVIEWS = (*PASSING_RATES, "flagged_rate")  # which, in a band, go by its lower threshold
 _AXIS_LENGTHS = np.array([size * 10.0**power for power in range(-4, 0) for size in (1, 2, 5)] + [1])
 
 
@@ -82,8 +84,7 @@ class RatesPanel(PlainPanel):
         return "lower." * (self.subject.is_band and name in (*_WITH_REVIEWS, "fn", "tp"))
 
     def title(self, rate: Rate) -> str:
-        band = ", with reviews" if self.edge(rate.name) else " of blocking"
-        return rate.metric.title + band * self.subject.is_band
+        return band_title(rate.name, self.words) if self.subject.is_band else rate.metric.title
 
     def other_curves(self) -> list[Curve]:
         return list({curve for part in self.keyed.values() for curve in (part.upper, part.lower)})

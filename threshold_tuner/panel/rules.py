@@ -35,7 +35,10 @@ def subject_of(
 ) -> Subject:
     """Every figure is the whole rule's. Classes overlap, so each is shown on its own."""
     subject = partial(
-        Subject, is_band=rule.is_band, today=baseline(rule, sample, plan, segment, weeks)
+        Subject,
+        is_band=rule.is_band,
+        is_grey_zone=plan.is_grey_zone,
+        today=baseline(rule, sample, plan, segment, weeks),
     )
     if rule.is_per_class:
         part = sample.segments(plan)[segment]

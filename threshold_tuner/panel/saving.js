@@ -27,12 +27,12 @@ function figureAsItStands({ title, figure, markers }, { read, caption, today }) 
 }
 
 // Python has quoted the texts, and made them safe for a spreadsheet.
-function chartData({ rows, isByStop }, { read, stops }) {
+function chartData({ rows, isByStop }, { read, stops, sign }) {
   // Rates are held in 32 bits, after rounding to six decimals at most.
   const number = (value, name) =>
     !Number.isFinite(value) ? "" : name !== "threshold" && Math.fround(value) === value && value % 1 ? Number(value.toPrecision(7)) : value;
   const lines = isByStop
-    ? [rows[0], ...stops.map((stop) => rows[0].map((name) => number(stop.get(name), name)))]
+    ? [rows[0], ...stops.map((stop) => rows[0].map((name) => number(stop.get(name) * (name === "threshold" ? sign : 1), name)))]
     : rows.map((row) => row.map((cell) => (cell.term ? number(read(cell.term)) : cell)));
   const text = lines.map((line) => `${line.join(",")}\r\n`).join("");
   return /[^\0-\x7f]/.test(text) ? `\ufeff${text}` : text; // by which Excel knows UTF-8

@@ -9,6 +9,7 @@ import numpy as np
 from threshold_tuner.charts.scale import Scale
 from threshold_tuner.metrics import (
     CELLS,
+    EVERYDAY,
     FALSE_POSITIVE_RATE,
     METRICS,
     Amount,
@@ -99,7 +100,7 @@ def columns_at(subject: Subject, scale: Scale, thresholds: Array) -> dict[str, A
         shown["wide_recall"] = METRICS["recall"](lower)
         for prefix, each in (("part", counts), ("wide_part", lower)):
             columns |= {f"{prefix}_{cell}": share for cell, share in _class_shares(each).items()}
-    for name, metric in METRICS.items():
+    for name, metric in EVERYDAY.items():
         columns |= rate_columns(name, metric, counts)
     if subject.today:  # a band's saving depends on both handles, so it is left to a sum of columns
         columns |= change_values(subject.today.change(thresholds, with_costs=not subject.is_band))

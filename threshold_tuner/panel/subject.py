@@ -21,6 +21,7 @@ class Subject:
     # All the rows, with the rest's scores pinned far out, where units reach across groups.
     pinned: Curve | None = None
     is_band: bool = False
+    is_grey_zone: bool = False
     today: Baseline | None = None
 
     @property

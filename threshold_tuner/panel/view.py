@@ -18,7 +18,7 @@ from threshold_tuner.charts.chart import Chart
 from threshold_tuner.charts.scale import Scale
 from threshold_tuner.charts.style import COLOURS
 from threshold_tuner.metrics import (
-    METRICS,
+    EVERYDAY,
     Array,
     Curve,
     Goal,
@@ -63,7 +63,7 @@ def templates() -> Environment:
     environment.globals |= {
         "figures": figures,
         "changes": changes,
-        "METRICS": METRICS,
+        "METRICS": EVERYDAY,
     }
     environment.filters |= {
         "json": _as_json,
@@ -84,7 +84,8 @@ class Panel:
         names: tuple[object, object] | None = None,
         words: Language = ENGLISH,
     ) -> None:
-        self.subject, self.curve, self.words = subject, subject.curve, words
+        self.subject, self.curve = subject, subject.curve
+        self.words = words.about(self.curve.is_flipped, subject.is_grey_zone)
         negative, positive = names or (self.curve.neg_label, self.curve.pos_label)
         self.full_names = {
             "negative": changes.class_name(negative, False, words),
@@ -218,6 +219,7 @@ class Panel:
             "today": packed({name: v for name, v in self._today().items() if name in wanted}),
             "best": self.best,
             "isFloat32": bool(self.curve.scores.dtype == np.float32),
+            "sign": -1 if self.curve.is_flipped else 1,
             "language": [self.words.code, self.words.marks],
         }
         return _as_json(table), used

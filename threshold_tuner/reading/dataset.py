@@ -228,6 +228,7 @@ class Dataset:
                 coverage=self._coverage(target),
             )
             curve.pos_label, curve.neg_label = target.positive_label, target.negative_name
+            curve.is_flipped = target.score.flip
             curves.append(curve)
         return curves
 
@@ -352,7 +353,8 @@ class Dataset:
         return Message("no label", column=column) if column else Message("no label so far")
 
     def _missing_labels(self) -> list[Message]:
-        curve, rows, score = self.curve, self.unlabelled_rows, self.labels_follow
+        curve, rows, own = self.curve, self.unlabelled_rows, self.target.score
+        score = tuple(own.name if name == own.title else name for name in self.labels_follow)
         if not (rows and curve.coverage):
             return []
         if not curve.rows:
@@ -362,7 +364,8 @@ class Dataset:
             low, high = np.quantile(chances[:: len(chances) // 100_000 + 1], [0.02, 0.98])
             found.append(Message("labels follow", score=score, low=low, high=high))
         if curve.scored and (blind := curve.scored.blind):
-            where = {"score": score, "low": blind.scores[0], "high": blind.scores[-1]}
+            low, high = sorted(map(curve.as_written, blind.scores[[0, -1]]))
+            where = {"score": score, "low": low, "high": high}
             found.append(
                 Message("recall unknown", rows=blind.rows(0), **where, how=Remedy("labelling"))
             )
@@ -379,7 +382,10 @@ class Dataset:
         if curve.lowest == curve.highest:
             found.append(Message("one score"))
         elif low == curve.lowest and float(low).is_integer() and high.is_integer():
-            found.append(Message("hard predictions", column=score.column, low=low, high=high))
+            ends = sorted(map(curve.as_written, (low, high)))
+            found.append(
+                Message("hard predictions", column=score.column, low=ends[0], high=ends[1])
+            )
         elif curve.lowest >= 0.5 and high <= 1 and curve.rows >= 20 and not score.predicted_column:
             found.append(Message("perhaps a confidence"))
         if strays := _strays(curve.labelled_alone):

@@ -17,6 +17,7 @@ class Options:
     split: str | None = None  # "none" ignores a split column
     cluster: str | None = None  # the id of a unit that repeats, or "none"
     date: str | None = None  # likewise
+    fold: str | None = None  # of a cross-validation, or "none"
     since: str | None = None  # a day, a month or a year, as 2026-01-31 is written
     until: str | None = None
     also: tuple[str, ...] = ()  # further columns to fetch in the same pass over the file

@@ -91,6 +91,7 @@ def _resolved(table: Table, options: Options) -> Options:
         split="none" if options.split == "none" else exact(options.split),
         cluster="none" if options.cluster == "none" else exact(options.cluster),
         date="none" if options.date == "none" else exact(options.date),
+        fold="none" if options.fold == "none" else exact(options.fold),
         also=tuple(map(table.resolve, options.also)),
     )
 
@@ -126,7 +127,7 @@ def read_dataset(table: Table, options: Options, roles: Roles | None = None) -> 
     # The name of a column of lists stands for all its parts.
     parts = table.vectors.get(options.scores[0], []) if len(options.scores) == 1 else []
     last_parts = (table.vectors.get(name, [name])[-1] for name in options.scores)
-    named = (options.weight, options.count, options.cluster, options.date)
+    named = (options.weight, options.count, options.cluster, options.date, options.fold)
     reserved = [name for name in named if name and name != "none"]
     survey = Survey(table, reserved, among=parts)
     split = survey.split if options.split is None else options.split

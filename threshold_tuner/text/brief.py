@@ -14,6 +14,7 @@ from .captions import captions
 from .figures import TITLES, limit_text, metric_text
 from .grids import Grid
 from .languages import Language
+from .sentences import band_text
 
 MOST_CLASSES, MOST_LISTED = 5, 12
 
@@ -37,6 +38,7 @@ def _metric(words: Language, name: str) -> str:
         "precision": words.word("precision (flags that are right)"),
         "recall": words.word("recall (cases that are caught)"),
         "specificity": words.word("specificity (others left alone)"),
+        "npv": words.word("NPV (passes that are right)"),
         "flagged_rate": words.word("the share flagged"),
         "accuracy": words.word("accuracy"),
     }
@@ -47,8 +49,8 @@ def _rule(words: Language, decision: Decision) -> str:
     rule = decision.rule
     if rule.is_per_class:
         return words.word("Flag each class when its score reaches its own threshold.")
-    shared, score = rule.thresholds(), rule.questions[ALL].score.title
-    at = {"score": score, "threshold": words.number(shared.flag, "threshold")}
+    shared, score = rule.thresholds(), rule.questions[ALL].score.name
+    test = words.test(score, shared.flag)
     if rule.grouping and rule.own and rule.is_band:
         return words.word(
             "Block and review by {score}, with thresholds for each value of {column}.",
@@ -62,29 +64,22 @@ def _rule(words: Language, decision: Decision) -> str:
             column=rule.grouping.column,
         )
     if shared.review is not None:
-        review = words.number(shared.review, "threshold")
-        return words.word(
-            "Block a row when {score} ≥ {threshold}, review it from {review}, and pass the rest.",
-            review=review,
-            **at,
-        )
+        return band_text(words, score, shared)
     if (current := decision.plan.current) is None:
-        return words.word("Flag a row when {score} ≥ {threshold}.", **at)
+        return words.word("Flag a row when {test}.", test=test)
     if current == shared.flag:
-        return words.word("Keep the threshold: flag a row when {score} ≥ {threshold}.", **at)
-    today = words.number(current, "threshold")
+        return words.word("Keep the threshold: flag a row when {test}.", test=test)
     return words.word(
-        "Move the threshold from {today} to {threshold}: flag a row when {score} ≥ {threshold}.",
-        today=today,
-        **at,
+        "Move the threshold from {today} to {threshold}: flag a row when {test}.",
+        today=words.threshold(current),
+        threshold=words.threshold(shared.flag),
+        test=test,
     )
 
 
 def _own_thresholds(words: Language, rule: Rule) -> str:
     def edges(each: Thresholds) -> str:
-        return "–".join(
-            words.number(t, "threshold") for t in (each.review, each.flag) if t is not None
-        )
+        return "–".join(words.ascending(each.review, each.flag))
 
     listed = [f"{name}: {edges(each)}" for name, each in list(rule.own.items())[:MOST_LISTED]]
     if rule.shared:
@@ -99,7 +94,9 @@ def goal_sentence(words: Language, plan: Plan) -> str:
     if plan.by_hand:
         return words.word("It was set by hand, with no stated goal.")
     aims = [words.word("the lowest cost")] if plan.minimises_cost else []
-    if goal.metric and (goal.maximize or not (goal.targets or plan.prices)):
+    if goal.is_equal_error:
+        aims.append(words.word("equal rates of misses and false alarms"))
+    elif goal.metric and (goal.maximize or not (goal.targets or plan.prices)):
         title = goal.metric.title if goal.maximize == "fbeta" else _metric(words, goal.metric.name)
         aims.append(words.word("the best {metric}", metric=title))
     for name, share in goal.rates.items():

@@ -3,6 +3,29 @@
 from .languages import Language
 
 
+def _of_a_band(words: Language) -> dict[str, str]:
+    if not words.is_grey_zone:
+        flipped = {
+            "review from": words.word("Review up to"),
+            "block from": words.word("Block up to"),
+        }
+        return flipped if words.is_flipped else {}
+    return {
+        "review from": words.word("Rule out above")
+        if words.is_flipped
+        else words.word("Rule out below"),
+        "block from": words.word("Rule in up to")
+        if words.is_flipped
+        else words.word("Rule in from"),
+        "pass": words.word("Ruled out"),
+        "review": words.word("Grey zone"),
+        "block": words.word("Ruled in"),
+        "reviewed-negative": words.word("Undecided"),
+        "reviewed-positive": words.word("Undecided"),
+        "blocked": words.word("False alarms"),
+    }
+
+
 def captions(words: Language) -> dict[str, str]:
     return {
         "threshold": words.word("Threshold"),
@@ -37,4 +60,4 @@ def captions(words: Language) -> dict[str, str]:
         "tour": words.word("Explain it step by step"),
         "full screen": words.word("Full screen"),
         "leave": words.word("Leave"),
-    }
+    } | _of_a_band(words)

@@ -49,12 +49,14 @@ def outcome(words: Language, counts: Counts, positive: str, shape: Shape) -> Sen
             "total": total,
             "positive": positive,
         }
+        if shape.is_daily:
+            done = words.say("Blocks {blocked} and sends {reviewed} to review a day.", **sent)
+        elif words.is_grey_zone:
+            done = words.say("Rules in {blocked} and leaves {reviewed} in the grey zone.", **sent)
+        else:
+            done = words.say("Blocks {blocked} and sends {reviewed} to review.", **sent)
         return (
-            *(
-                words.say("Blocks {blocked} and sends {reviewed} to review a day.", **sent)
-                if shape.is_daily
-                else words.say("Blocks {blocked} and sends {reviewed} to review.", **sent)
-            ),
+            *done,
             " ",
             *(
                 words.say("Misses {missed} of {total} labelled {positive}.", **missed)
@@ -81,7 +83,7 @@ def outcome(words: Language, counts: Counts, positive: str, shape: Shape) -> Sen
     return (*_flags(words, counts, shape), " ", *rest)
 
 
-def outcome_text(found: Outcome, positive: str, plan: Plan, words: Language = ENGLISH) -> str:
+def outcome_text(found: Outcome, positive: str, plan: Plan, words: Language) -> str:
     point, held = found.point, found.held
     values = {name: getattr(point, name) for name in ("flagged", "tp", "fp")}
     values |= {"lower.wide_flagged": held.flagged, "lower.wide_fn": held.fn}
@@ -193,11 +195,11 @@ def change(
 
 
 def against(words: Language, current: float, said: Sentence) -> Sentence:
-    today = words.number(current, "threshold")
+    today = words.threshold(current)
     return words.say("Against today's {threshold}: {change}", threshold=today, change=said)
 
 
-def change_text(today: Today, positive: str, plan: Plan, words: Language = ENGLISH) -> str:
+def change_text(today: Today, positive: str, plan: Plan, words: Language) -> str:
     point, found = today.outcome.point, today.change
     said = words.say("no row changes sides.")
     if found.rows or (found.saved and found.saved.value):

@@ -20,6 +20,8 @@ from threshold_tuner.reading.tables.labels import is_whole_number, polarity
 TITLES = {metric.name: metric.title for metric in (*METRICS.values(), FALSE_POSITIVE_RATE)} | {
     "fbeta": "F-beta",
     "cost": "Cost",
+    "roc_auc": "ROC AUC",
+    "average_precision": "Average precision",
     SCORED: "Share of positives with a score",
 }
 
@@ -52,7 +54,19 @@ def percent(share: float) -> str:
     return _digits(float(rounded(share)) * 100, 1, 4) + "%"
 
 
+def _three_digits(value: float) -> str:
+    """
+    >>> _three_digits(3.2613), _three_digits(0.45), _three_digits(1234.0), _three_digits(math.inf)
+    ('3.26', '0.450', '1,230', '∞')
+    """
+    if value >= 1e9:
+        return "∞" if value == math.inf else "over a billion"
+    return about(value) if value >= 99.95 or value < 1e-4 else f"{value:#.3g}"
+
+
 def metric_text(name: str, value: float) -> str:
+    if name in METRICS and METRICS[name].odds:
+        return _three_digits(value)
     return percent(value) if is_percentage(name) else _digits(float(rounded(value)), 3, 6)
 
 

@@ -14,9 +14,21 @@ from threshold_tuner.jobs.results import (
     Replacement,
     Result,
 )
-from threshold_tuner.metrics import CELLS, METRICS, Bill, ClassReport, Point, interval, stack
+from threshold_tuner.metrics import (
+    CELLS,
+    EVERYDAY,
+    METRICS,
+    PASSING_RATES,
+    Bill,
+    ClassReport,
+    Metric,
+    Point,
+    interval,
+    stack,
+)
 from threshold_tuner.model import ACTIONS, Evaluation, Outcome, Plan
 
+from .captions import captions
 from .figures import (
     TITLES,
     count,
@@ -24,9 +36,9 @@ from .figures import (
     money,
     percent,
     range_text,
-    threshold_text,
     unmeasured,
 )
+from .languages import ENGLISH, Language, words_for
 from .sentences import OUTCOMES, nouns
 from .verdicts import amount_text, status_text, subject_text
 
@@ -43,6 +55,24 @@ class Grid:
     def of_columns(cls, columns: Sequence[tuple[str, Sequence[str]]]) -> Grid:
         header, cells = zip(*columns, strict=True)
         return cls("", header, list(zip(*cells, strict=True)))
+
+    @property
+    def lengths(self) -> list[int]:
+        """The letters that each column takes, with a gap."""
+        return [max(map(len, column)) + 2 for column in zip(self.header, *self.rows, strict=True)]
+
+    @property
+    def widths(self) -> list[float]:
+        """Each column's share of a page. Long cells wrap, so that short ones need not."""
+        roots = [length**0.7 for length in self.lengths]
+        return [root / sum(roots) for root in roots]
+
+
+def shortened(block: str | Grid, most: int) -> str | Grid:
+    if isinstance(block, str) or len(block.rows) <= most:
+        return block
+    title = f"{block.title} The first {most} of {len(block.rows):,}".strip()
+    return Grid(title, block.header, block.rows[:most])
 
 
 def values_text(points: Sequence[Point], name: str, with_intervals: bool = False) -> list[str]:
@@ -64,7 +94,7 @@ def _area(ranking: Ranking, name: str) -> str:
     return "undefined" if name in ranking.undefined else metric_text(name, getattr(ranking, name))
 
 
-def matrix(outcome: Outcome, class_names: tuple[str, str]) -> Grid:
+def matrix(outcome: Outcome, class_names: tuple[str, str], words: Language) -> Grid:
     names, point, lower = nouns(*class_names), outcome.point, outcome.lower
     if lower is None:
         cells = [f"{count(getattr(point, cell))} {cell.upper()}" for cell in CELLS]
@@ -73,13 +103,13 @@ def matrix(outcome: Outcome, class_names: tuple[str, str]) -> Grid:
             "The labelled rows" * bool(point.census), ["Actually", "Not flagged", "Flagged"], rows
         )
     between = outcome.reviewed
-    title = f"{count(between.flagged)} to review"
+    title = f"{count(between.flagged)} {'in the grey zone' if words.is_grey_zone else 'to review'}"
     title += f", total cost {money(outcome.bill.total)}" if outcome.bill else ""
     rows = [
         [names["negative"], *map(count, (lower.tn, between.fp, point.fp))],
         [names["positive"], *map(count, (lower.fn, between.tp, point.tp))],
     ]
-    return Grid(title, ["Actually", *map(str.capitalize, ACTIONS)], rows)
+    return Grid(title, ["Actually", *map(captions(words).__getitem__, ACTIONS)], rows)
 
 
 def estimated_matrix(point: Point, class_names: tuple[str, str]) -> Grid:
@@ -89,34 +119,71 @@ def estimated_matrix(point: Point, class_names: tuple[str, str]) -> Grid:
     return Grid("Estimated for all the rows", ["Actually", "Not flagged", "Flagged"], rows)
 
 
-def flags_by_threshold(points: Sequence[Point]) -> Grid:
+def flags_by_threshold(points: Sequence[Point], words: Language) -> Grid:
     rows = [
-        [threshold_text(p.threshold), count(p.flagged), percent(p.flagged_rate)] for p in points
+        [words.threshold(p.threshold), count(p.flagged), percent(p.flagged_rate)] for p in points
     ]
     return Grid("", ["Threshold", "Flagged", "Share"], rows)
 
 
+def metric_row(point: Point, metric: Metric, title: str = "") -> list[str]:
+    """Its title, value and interval."""
+    counts, name = point.counts, metric.name
+    value = np.inf if metric.is_infinite(counts) else float(metric(counts))
+    if np.isnan(value):
+        return [title or metric.title, unmeasured(point), ""]
+    return [
+        title or metric.title,
+        metric_text(name, value),
+        range_text(name, interval(metric, counts)),
+    ]
+
+
+def area_rows(ranking: Ranking) -> list[list[str]]:
+    return [
+        [TITLES[name], _area(ranking, name), range_text(name, ranking.intervals.get(name, ()))]
+        for name in ("roc_auc", "average_precision")
+    ]
+
+
+def _grey_zone(outcome: Outcome, is_full: bool) -> list[list[str]]:
+    edges = (
+        ("Ruling out", outcome.held, {"recall": "sensitivity", "npv": "NPV", "lr_negative": "LR−"}),
+        (
+            "Ruling in",
+            outcome.point,
+            {"specificity": "specificity", "precision": "PPV", "lr_positive": "LR+"},
+        ),
+    )
+    return [
+        metric_row(point, METRICS[name], f"{edge}: {title}")
+        for edge, point, titles in edges
+        for name, title in list(titles.items())[: 2 + is_full]
+    ]
+
+
 def metrics(outcome: Outcome, plan: Plan, ranking: Ranking | None) -> Grid:
     """The headline ones and the goal's own or, with a `ranking`, all."""
-    point, goal, counts = outcome.point, plan.goal, outcome.point.counts
+    point, goal, header = outcome.point, plan.goal, ["Metric", "Value", "95% interval"]
+    areas = area_rows(ranking) if ranking else []
+    if plan.is_grey_zone:
+        return Grid("", header, [*_grey_zone(outcome, bool(ranking)), *areas])
     names = [*HEADLINE, *goal.rates, *["flagged_rate"] * (plan.max_flagged is not None)]
+    names += ["specificity"] * goal.is_equal_error
     shown = dict(METRICS) if ranking else {name: METRICS[name] for name in names}
-    if goal.maximize and goal.metric:
+    if goal.maximize and goal.metric and not goal.is_equal_error:
         shown = {goal.metric.name: goal.metric} | shown
-    rows = [
-        [metric.title, unmeasured(point), ""]
-        if np.isnan(value := float(metric(counts)))
-        else [metric.title, metric_text(name, value), range_text(name, interval(metric, counts))]
-        for name, metric in shown.items()
-    ]
-    if ranking:
-        rows += [
-            ["ROC AUC", _area(ranking, "roc_auc"), ""],
-            ["Average precision", _area(ranking, "average_precision"), ""],
-        ]
+    rows = [*(metric_row(point, metric) for metric in shown.values()), *areas]
     if point.census and point.census.is_blind:  # a column of unknowns would hide what is known
         rows = [row for row in rows if row[2] or row[0] in ("Precision", "Recall")]
-    return Grid("Of blocking" if outcome.lower else "", ["Metric", "Value", "95% interval"], rows)
+    return Grid("Of blocking" if outcome.lower else "", header, rows)
+
+
+def ratios(outcome: Outcome, plan: Plan, ranking: Ranking) -> Grid:
+    """Those of all the metrics that the panel leaves out."""
+    every = metrics(outcome, plan, ranking)
+    shown = {metric.title for metric in EVERYDAY.values()}
+    return Grid(every.title, every.header, [row for row in every.rows if row[0] not in shown])
 
 
 def report(found: ClassReport, with_classes: bool = True) -> Grid:
@@ -139,32 +206,44 @@ def report(found: ClassReport, with_classes: bool = True) -> Grid:
     return Grid("Classification report", ["Class", "Precision", "Recall", "F1", "Support"], rows)
 
 
-def _threshold_lines(outcomes: Sequence[Outcome]) -> list[tuple[str, list[str]]]:
-    flags = [threshold_text(outcome.point.threshold) for outcome in outcomes]
+def _threshold_lines(outcomes: Sequence[Outcome], words: Language) -> list[tuple[str, list[str]]]:
+    flags = [words.threshold(outcome.point.threshold) for outcome in outcomes]
     if not outcomes[0].lower:
         return [("Threshold", flags)]
-    reviews = [threshold_text(outcome.thresholds.lowest) for outcome in outcomes]
-    return [("Review from", reviews), ("Block from", flags)]
+    reviews = [words.threshold(outcome.thresholds.lowest) for outcome in outcomes]
+    return [(captions(words)["review from"], reviews), (captions(words)["block from"], flags)]
 
 
-def _workload_and_cost(outcomes: Sequence[Outcome]) -> list[tuple[str, list[str]]]:
-    lines = [("Reviewed", [count(o.reviewed.flagged) for o in outcomes])] * bool(outcomes[0].lower)
+def band_title(name: str, words: Language) -> str:
+    """A rate, with the cut of a band that it goes by."""
+    is_lower = name in (*PASSING_RATES, "flagged_rate")
+    if words.is_grey_zone:
+        title = "Sensitivity" if name == "recall" else TITLES[name]
+        return f"{title} of ruling {'out' if is_lower else 'in'}"
+    return TITLES[name] + (", with reviews" if is_lower else " of blocking")
+
+
+def _workload_and_cost(outcomes: Sequence[Outcome], words: Language) -> list[tuple[str, list[str]]]:
+    title = "In the grey zone" if words.is_grey_zone else "Reviewed"
+    lines = [(title, [count(o.reviewed.flagged) for o in outcomes])] * bool(outcomes[0].lower)
     bills = [money(outcome.bill.total) for outcome in outcomes if outcome.bill]
     return lines + [("Cost", bills)] * (len(bills) == len(outcomes))
 
 
 def side_by_side(
-    outcomes: Mapping[str, Outcome], with_intervals: bool = True, with_thresholds: bool = True
+    outcomes: Mapping[str, Outcome],
+    words: Language,
+    with_intervals: bool = True,
+    with_thresholds: bool = True,
 ) -> Grid:
     """One column per outcome. In a band, a row that is reviewed counts as caught."""
     each = list(outcomes.values())
     points, wider = [o.point for o in each], [o.held for o in each]
-    lines = _threshold_lines(each) if with_thresholds else []
+    lines = _threshold_lines(each, words) if with_thresholds else []
     if each[0].lower:
+        edges = {"precision": points, "recall": wider, "specificity": points}
         lines += [
-            ("Precision of blocking", values_text(points, "precision", with_intervals)),
-            ("Recall, with reviews", values_text(wider, "recall", with_intervals)),
-            ("Specificity of blocking", values_text(points, "specificity", with_intervals)),
+            (band_title(n, words), values_text(of, n, with_intervals)) for n, of in edges.items()
         ]
     else:
         names = (*HEADLINE, "specificity", "flagged_rate")
@@ -174,34 +253,42 @@ def side_by_side(
     lines += [
         (OUTCOMES[cell] + among, [count(getattr(p, cell)) for p in of]) for cell, of in counted
     ]
-    rows = [[title, *cells] for title, cells in (*lines, *_workload_and_cost(each))]
+    rows = [[title, *cells] for title, cells in (*lines, *_workload_and_cost(each, words))]
     return Grid("", ["", *outcomes], rows)
 
 
 def segments(title: str, result: Result, with_intervals: bool = False) -> Grid:
     """One row per group or class."""
-    each = list(result.segments.values())
-    points, wider = [o.point for o in each], [o.held for o in each]
     is_group = result.classes is None
-    names = [
-        name + " (too small to judge)" * (is_group and result.rankings[name].is_too_small)
-        for name in result.segments
-    ]
-    columns = [(title, names)]
+    named = {
+        name + " (too small to judge)" * (is_group and result.rankings[name].is_too_small): outcome
+        for name, outcome in result.segments.items()
+    }
+    return one_row_each(title, named, words_for(result.rule, result.plan), with_intervals)
+
+
+def one_row_each(
+    title: str, outcomes: Mapping[str, Outcome], words: Language, with_intervals: bool = False
+) -> Grid:
+    each, columns = list(outcomes.values()), [(title, list(outcomes))]
+    points, wider = [o.point for o in each], [o.held for o in each]
     if len({outcome.thresholds for outcome in each}) > 1:
-        columns += _threshold_lines(each)
+        columns += _threshold_lines(each, words)
     if each[0].lower:
         columns += [
-            ("Blocked", [count(point.flagged) for point in points]),
+            (
+                "Ruled in" if words.is_grey_zone else "Blocked",
+                [count(point.flagged) for point in points],
+            ),
             ("Missed", [count(point.fn) for point in wider]),
-            ("Precision of blocking", values_text(points, "precision", with_intervals)),
-            ("Recall, with reviews", values_text(wider, "recall", with_intervals)),
+            (band_title("precision", words), values_text(points, "precision", with_intervals)),
+            (band_title("recall", words), values_text(wider, "recall", with_intervals)),
         ]
     else:
         columns += [(cell.upper(), [count(getattr(p, cell)) for p in points]) for cell in CELLS]
         rates = ("precision", "recall", "specificity", "flagged_rate")
         columns += [(TITLES[name], values_text(points, name, with_intervals)) for name in rates]
-    return Grid.of_columns([*columns, *_workload_and_cost(each)])
+    return Grid.of_columns([*columns, *_workload_and_cost(each, words)])
 
 
 def class_matrix(classes: Classes) -> Grid:
@@ -240,13 +327,13 @@ def models(comparison: Comparison) -> Grid:
         "Flagged",
         *["Cost"] * bool(comparison.plan.prices),
     ]
-    rows = []
+    rows, words = [], ENGLISH.about(comparison.source.is_flipped)
     for name, model in comparison.models.items():
-        auc = f"{_area(model.ranking, 'roc_auc')} ({range_text('roc_auc', model.auc_interval)})"
+        auc = f"{_area(model.ranking, 'roc_auc')} ({area_rows(model.ranking)[0][2]})"
         row = [name, auc, _area(model.ranking, "average_precision")]
         if outcome := model.outcome:
             point = outcome.point
-            row += [threshold_text(point.threshold), *(value_text(point, n) for n in HEADLINE)]
+            row += [words.threshold(point.threshold), *(value_text(point, n) for n in HEADLINE)]
             row += [count(point.flagged), *([money(outcome.bill.total)] if outcome.bill else [])]
         else:
             row.append("goal not met")
@@ -257,10 +344,10 @@ def models(comparison: Comparison) -> Grid:
 KEPT = {"flagged": "alert volume", "recall": "recall", "precision": "precision"}
 
 
-def replacing(found: Replacement, new: str) -> Grid:
+def replacing(found: Replacement, new: str, words: Language) -> Grid:
     def figures(point: Point) -> list[str]:
         rates = (value_text(point, name) for name in ("precision", "recall"))
-        return [threshold_text(point.threshold), count(point.flagged), *rates]
+        return [words.threshold(point.threshold), count(point.flagged), *rates]
 
     def row(kept: Kept | None) -> list[str]:
         if kept is None:

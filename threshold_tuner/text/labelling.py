@@ -2,7 +2,7 @@
 
 from threshold_tuner.jobs.results import Standing
 
-from .figures import threshold_text
+from .languages import ENGLISH
 from .phrases import counted, targets_text
 
 
@@ -25,7 +25,8 @@ def promise_text(standing: Standing) -> str:
         return f"No threshold can be promised{'' if standing.is_finished else ' yet'}."
     start = "Threshold" if standing.is_finished else "So far, threshold"
     return (
-        f"{start} {threshold_text(point.threshold)} can be promised: it flags "
+        f"{start} {ENGLISH.about(standing.is_flipped).threshold(point.threshold)} can be "
+        "promised: it flags "
         f"{counted(point.flagged, 'row')}, with {targets_text(goal.rates)} at "
         f"{100 * (goal.confidence or 0):g}% confidence."
     )

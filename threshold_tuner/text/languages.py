@@ -3,7 +3,7 @@
 import gettext
 import io
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache, partial
 from pathlib import Path
@@ -11,6 +11,8 @@ from string import Formatter
 
 lazy from babel import Locale, numbers
 lazy from babel.messages import mofile, pofile
+
+from threshold_tuner.model import Plan, Rule
 
 from . import figures
 from .filling import Aside, Format, Forms, Number, Piece, Sentence, sign_of, value_of
@@ -40,7 +42,7 @@ def _joined(template: str, parts: Mapping[str, Part]) -> Sentence:
     return tuple(filter(None, found))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Language:
     """Babel extracts the first argument of `say` and `word`, and the first two of `count`."""
 
@@ -48,6 +50,23 @@ class Language:
     catalogue: gettext.NullTranslations
     category: Callable[[Decimal], str]
     marks: str = ",."  # of thousands and of decimals
+    # Of the rule that is spoken of.
+    is_flipped: bool = False
+    is_grey_zone: bool = False
+
+    def about(self, is_flipped: bool, is_grey_zone: bool = False) -> Language:
+        return replace(self, is_flipped=is_flipped, is_grey_zone=is_grey_zone)
+
+    def threshold(self, value: float) -> str:
+        """On the scale of the score's own column."""
+        return self.number(value, "threshold")
+
+    def test(self, score: str, threshold: float) -> str:
+        return f"{score} {'≤' if self.is_flipped else '≥'} {self.threshold(threshold)}"
+
+    def ascending(self, *thresholds: float | None) -> list[str]:
+        given = (each for each in thresholds if each is not None)
+        return list(map(self.threshold, sorted(given, reverse=self.is_flipped)))
 
     def say(self, template: str, /, **parts: Part) -> Sentence:
         return _joined(self.catalogue.gettext(template), parts)
@@ -69,6 +88,7 @@ class Language:
         return (Forms(terms, "plural", forms),)
 
     def number(self, value: float, format: Format = "count") -> str:
+        value = -value if self.is_flipped and format == "threshold" else value
         return self.with_marks(_FORMATS[format](value + 0.0))
 
     def with_marks(self, number: str) -> str:
@@ -105,3 +125,7 @@ def language(code: str) -> Language:
     compiled.seek(0)
     marks = numbers.get_group_symbol(code) + numbers.get_decimal_symbol(code)
     return Language(code, gettext.GNUTranslations(compiled), Locale(code).plural_form, marks)
+
+
+def words_for(rule: Rule | None, plan: Plan, code: str = "en") -> Language:
+    return language(code).about(bool(rule and rule.is_flipped), plan.is_grey_zone)

@@ -16,6 +16,7 @@ from .phrases import (
     listed,
     plural,
     quoted,
+    rate_name,
     settings_text,
     targets_text,
 )
@@ -32,6 +33,7 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     "percent": percent,
     "sure": lambda confidence: f"{100 * confidence:.4g}%",
     "threshold": threshold_text,
+    "rate": rate_name,
     "limit": limit_text,
     "filters": filter_text,
     "targets": targets_text,

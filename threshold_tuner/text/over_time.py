@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from threshold_tuner.jobs.results import Backtest, Present, Round
-from threshold_tuner.metrics import Load
+from threshold_tuner.metrics import PASSING_RATES, Load
 from threshold_tuner.model import SHARING, Counted, Outcome, Rule
 
-from .figures import count, threshold_text
+from .figures import count
 from .grids import Grid, value_text
-from .phrases import capital, counted, listed
+from .languages import ENGLISH
+from .phrases import capital, counted, listed, rate_name
 from .verdicts import ROWS, figures_text, status_text
 
 
@@ -17,17 +18,19 @@ def _thresholds(rule: Rule) -> str:
     if rule.own:
         return f"one per {'class' if rule.is_per_class else 'group'}"
     shared = rule.thresholds()
-    return " to ".join(threshold_text(t) for t in (shared.review, shared.flag) if t is not None)
+    return " to ".join(ENGLISH.about(rule.is_flipped).ascending(shared.review, shared.flag))
 
 
 def _rate(outcome: Outcome, name: str) -> str:
-    return value_text(outcome.held if name == "recall" else outcome.point, name)
+    return value_text(outcome.held if name in PASSING_RATES else outcome.point, name)
 
 
 def present_text(found: Present) -> str:
     moved = found.moved
     names = ["the groups that share a threshold" if n == SHARING else n for n in found.segments]
-    text = f"{capital(moved.rate)} has {'fallen' if moved.is_worse else 'risen'} over time"
+    text = (
+        f"{capital(rate_name(moved.rate))} has {'fallen' if moved.is_worse else 'risen'} over time"
+    )
     text += f" for {listed(names, 4)}" * bool(names) + ", so this is chosen for the present"
     if found.latest:
         text += f": on the {counted(found.latest_rows, 'row')} from {moved.since} it gives "
@@ -80,7 +83,7 @@ def backtest_text(found: Backtest) -> tuple[str, str]:
         text += f" In {unsure} there were too few rows to tell."
     if (total := found.together) and not found.plan.per_class:
         names = list(found.plan.goal.rates) or ["precision", "recall"]
-        rates = (f"{name} was {_rate(total, name)}" for name in names)
+        rates = (f"{rate_name(name)} was {_rate(total, name)}" for name in names)
         text += f" Over all of them, {' and '.join(rates)}."
     if found.lasts == 0 or verdicts["broken"] > max(1, len(judged) / 5):
         return f"{text} Tuning once a {period} was not often enough.", "error"

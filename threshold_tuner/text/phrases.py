@@ -51,6 +51,10 @@ def filter_text(filters: Filters, done: str = "Chosen") -> str:
     return f"{done} on the rows where {tests}." if tests else ""
 
 
+def rate_name(name: str) -> str:
+    return name.replace("npv", "NPV")
+
+
 def targets_text(targets: Mapping[str, Limit]) -> str:
     """
     >>> targets_text({"recall": 0.9, "flagged": 200})
@@ -59,7 +63,7 @@ def targets_text(targets: Mapping[str, Limit]) -> str:
     return " and ".join(
         f"at most {limit_text(target)} {name}"
         if name in ("flagged", "reviewed")
-        else f"{name} at least {100 * float(target):g}%"
+        else f"{rate_name(name)} at least {100 * float(target):g}%"
         for name, target in targets.items()
     )
 

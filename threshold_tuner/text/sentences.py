@@ -6,10 +6,11 @@ import numpy as np
 
 from threshold_tuner.jobs.results import CostRatio, Pair
 from threshold_tuner.metrics import Calibration, Gap, Goal, Point, rows_allowed
-from threshold_tuner.model import ALL, Decision, Evaluation, Plan, Price, Rule
+from threshold_tuner.model import ALL, Decision, Evaluation, Plan, Price, Rule, Thresholds
 from threshold_tuner.reading.tables.lines import Lines
 
-from .figures import TITLES, class_noun, count, known, metric_text, money, percent, threshold_text
+from .figures import TITLES, class_noun, count, known, metric_text, money, percent
+from .languages import Language, words_for
 from .phrases import counted, targets_text
 
 OUTCOMES = {"tn": "Rightly passed", "fp": "False alarms", "fn": "Missed", "tp": "Caught"}
@@ -31,6 +32,10 @@ def aim_text(plan: Plan) -> str:
     goal, (lower, upper) = plan.goal, plan.goal.edges
     if plan.minimises_cost:
         return "Lowest cost"
+    if plan.is_grey_zone:
+        return "Narrowest grey zone"
+    if goal.is_equal_error:
+        return "Equal error rates"
     if plan.is_band and lower.rates:
         return "Fewest reviews" if upper.rates else "Fewest wrongly blocked"
     if goal.metric is None:
@@ -47,7 +52,9 @@ def goal_text(plan: Plan) -> str:
     targets = [f"{targets_text(goal.rates)} ({sureness})"] if goal.rates else []
     targets += [f"{limited} (as observed)"] if limited else []
     text += f" with {' and '.join(targets)}." if targets else "."
-    if plan.is_band and goal.edges[0].targets:
+    if plan.is_grey_zone:
+        text = text.replace("recall at", "sensitivity at")
+    elif plan.is_band and goal.edges[0].targets:
         text += " Recall and the limit on flags count the reviewed rows with the blocked ones."
     if plan.per_class and (goal.rates or not limited):
         text += " The rates are for each class." if limited else " That is for each class."
@@ -58,26 +65,28 @@ def goal_text(plan: Plan) -> str:
     return text
 
 
-def goal_met(goal: Goal, point: Point) -> tuple[str, str]:
+def goal_met(goal: Goal, point: Point, words: Language) -> tuple[str, str]:
     """The words and their tone."""
-    at = f"at {threshold_text(point.threshold)}"
+    at = f"at {words.threshold(point.threshold)}"
     if point.flagged == point.counts.size:
         return f"Goal met {at}, but only by flagging every row.", "warning"
     if "recall" in goal.rates and "precision" in goal.rates:
         at += f": precision {percent(point.precision)}, recall {percent(point.recall)}"
-    elif "recall" in goal.rates:
+    elif "recall" in goal.rates or goal.is_equal_error:
         at += f": sensitivity {percent(point.recall)}, specificity {percent(point.specificity)}"
+    elif "npv" in goal.rates:
+        at += f": NPV {percent(point.npv)}, specificity {percent(point.specificity)}"
     if goal.rates and not goal.is_confident:
         return f"Goal met on this data {at}. There is no promise for new data.", "info"
     return f"Goal met {at}.", "good"
 
 
-def promised_text(point: Point | None) -> str:
+def promised_text(point: Point | None, words: Language) -> str:
     """The confident answer, beside an observed one."""
     if point is None:
         return "This data is not enough to promise it at any threshold."
     return (
-        f"To be 95% sure, use {threshold_text(point.threshold)}, with precision "
+        f"To be 95% sure, use {words.threshold(point.threshold)}, with precision "
         f"{percent(point.precision)} and recall {known(point, 'recall')}."
     )
 
@@ -95,33 +104,44 @@ def unmet_text(decision: Decision) -> str:
     return f"This rule does not meet the goal's targets{each}."
 
 
-def rule_text(rule: Rule) -> str:
+def band_text(words: Language, score: str, band: Thresholds) -> str:
+    test, review = words.test(score, band.flag), words.threshold(band.lowest)
+    if words.is_grey_zone:
+        return words.word(
+            "Rule in when {test}, and rule out when {out}. The rest is a grey zone.",
+            test=test,
+            out=f"{score} {'>' if words.is_flipped else '<'} {review}",
+        )
+    if words.is_flipped:
+        return words.word(
+            "Block when {test}, review up to {review}, and pass the rest.", test=test, review=review
+        )
+    return words.word(
+        "Block when {test}, review from {review}, and pass the rest.", test=test, review=review
+    )
+
+
+def rule_text(rule: Rule, plan: Plan) -> str:
     if rule.is_per_class:
         if len(rule.own) == 1:
             return "Flag one class when its score reaches its own threshold."
         return f"Flag each of {len(rule.own)} classes when its score reaches its own threshold."
-    shared = rule.thresholds()
-    test = f"{rule.questions[ALL].score.title} ≥ {threshold_text(shared.flag)}"
-    review = "" if shared.review is None else threshold_text(shared.review)
+    shared, words, score = rule.thresholds(), words_for(rule, plan), rule.questions[ALL].score.name
+    test = words.test(score, shared.flag)
     if rule.grouping and rule.own:
         each = f"for each of {len(rule.own):,} values of {rule.grouping.column}"
         each = each if len(rule.own) > 1 else f"for one value of {rule.grouping.column}"
-        if review:
-            return (
-                f"Use a band {each}; any other is blocked when {test}, and reviewed from {review}."
-            )
+        if rule.is_band:
+            review = f"{'up to' if rule.is_flipped else 'from'} {words.threshold(shared.lowest)}"
+            return f"Use a band {each}; any other is blocked when {test}, and reviewed {review}."
         return f"Flag by a threshold {each}; any other is flagged when {test}."
-    return (
-        f"Block when {test}, review from {review}, and pass the rest."
-        if review
-        else f"Flag when {test}."
-    )
+    return band_text(words, score, shared) if rule.is_band else f"Flag when {test}."
 
 
 def off_the_answer(evaluation: Evaluation, answer: Rule, best: Evaluation, plan: Plan) -> str:
     """For thresholds that were set by hand, beside what the goal gives."""
     text = "These thresholds are not the goal's answer"
-    text += "." if answer.own else f", which is: {rule_text(answer)}"
+    text += "." if answer.own else f", which is: {rule_text(answer, plan)}"
     ours, theirs = (each.total.bill if each.total else None for each in (evaluation, best))
     if ours and theirs:
         unit = " a day" * bool(plan.volume)
@@ -151,7 +171,7 @@ def costs_text(plan: Plan) -> str:
     )
 
 
-def safety_cost(confident: Point, observed: Point) -> str:
+def safety_cost(confident: Point, observed: Point, words: Language) -> str:
     """What the confidence costs, against taking the targets as observed."""
     if observed.threshold == confident.threshold:
         return "The confidence costs nothing here: the observed answer is the same."
@@ -161,17 +181,19 @@ def safety_cost(confident: Point, observed: Point) -> str:
         name, (theirs, ours) = "flags", (count(point.flagged) for point in (observed, confident))
         theirs = f"on {theirs} rows"
     return (
-        f"Taken as observed, the threshold would be {threshold_text(observed.threshold)}, with "
+        f"Taken as observed, the threshold would be {words.threshold(observed.threshold)}, with "
         f"{name} {theirs} in place of {ours}, but it could well miss the target on new data."
     )
 
 
-def steady_text(exact: float, steady: float, about_as_good: Sequence[float]) -> str:
-    low, high = map(threshold_text, about_as_good)
+def steady_text(
+    exact: float, steady: float, about_as_good: Sequence[float], words: Language
+) -> str:
+    low, high = words.ascending(*about_as_good)
     span = f" Anything from {low} to {high} is about as good." if low != high else ""
     return (
-        f"The exact best on this data is {threshold_text(exact)}, and the steady pick is "
-        f"{threshold_text(steady)}.{span}"
+        f"The exact best on this data is {words.threshold(exact)}, and the steady pick is "
+        f"{words.threshold(steady)}.{span}"
     )
 
 

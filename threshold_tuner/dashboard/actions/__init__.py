@@ -10,6 +10,7 @@ from .goals import (
     set_aim,
     set_band,
     set_cost,
+    set_grey_zone,
     set_plan,
 )
 from .restoring import restore
@@ -56,6 +57,7 @@ __all__ = [
     "set_band",
     "set_cost",
     "set_current",
+    "set_grey_zone",
     "set_note",
     "set_plan",
     "set_rival_files",

@@ -13,7 +13,7 @@ from threshold_tuner.model import Message, Plan, Price
 
 COST, HAND, TARGETS = "cost", "hand", "targets"  # the aims that are not metrics
 STARTING_COSTS: dict[str, Any] = {"cost_fp": 1.0, "cost_fn": 5.0}
-USUAL_BETA = 2.0
+USUAL_BETA, USUAL_TARGET = 2.0, 0.9
 
 _DEFAULT = Plan()
 _ASKS_FOR_A_GOAL = (*(f"min_{name}" for name in RATE_TARGETS), "max_flagged", "maximize")
@@ -77,7 +77,7 @@ def settled(view: View, work: Work, told: list[Message]) -> Step:
         work = replace(work, standing=before.standing or view.rule, is_entered=before.is_entered)
     after = view.of(work)
     if before.is_entered and work.standing is None and (view.absent or after.rule != view.rule):
-        told.append(Message("hand gave way", threshold=view.thresholds.flag))
+        told.append(Message("hand gave way", threshold=view.curve.as_written(view.thresholds.flag)))
     elif before.is_entered and (view.plan.by, view.plan.per_class) != (
         work.plan.by,
         work.plan.per_class,
@@ -100,6 +100,11 @@ def set_plan(view: View, *, follow: bool = False, **changes: Any) -> Step:
     new_shapes = [name for name in _SHAPES if name in switched_on and not _is_set(old, name)]
     if new_shapes or not switched_on.isdisjoint(_ASKS_FOR_A_GOAL):
         changes["by_hand"] = False
+    if old.is_grey_zone and None in (
+        changes.get("min_recall", 1),
+        changes.get("min_specificity", 1),
+    ):
+        changes = {"cost_review": None, "max_review": None} | changes  # one target takes one cut
     plan, told = _with_room(old, changes)
     plan, more = with_a_goal(plan)
     if plan.minimises_cost and not old.minimises_cost and "maximize" not in changes:
@@ -136,3 +141,16 @@ def set_band(view: View, is_on: bool) -> Step:
     costs = _costs_in_view(view.plan)
     alarm = costs.get("cost_fp", view.plan.cost_fp)
     return set_plan(view, **costs, cost_review=alarm / 4 if isinstance(alarm, float) else 1.0)
+
+
+def set_grey_zone(view: View, is_on: bool) -> Step:
+    """A target that is not set yet starts at a usual one."""
+    if not is_on:
+        return set_band(view, False)
+    plan = view.plan
+    no_costs: dict[str, Any] = {f"cost_{cell}": None for cell in plan.prices}
+    rates: dict[str, Any] = {
+        name: getattr(plan, name) or USUAL_TARGET for name in ("min_recall", "min_specificity")
+    }
+    step = set_plan(view, **no_costs | rates, cost_review=0.0)
+    return Step(step.work, (*[Message("costs dropped")] * bool(no_costs), *step.told))

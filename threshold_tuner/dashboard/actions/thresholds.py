@@ -9,7 +9,6 @@ from threshold_tuner.metrics import Curve, InputError, checked_threshold
 from threshold_tuner.model import ALL, TODAY, Message, Named, Rule, Thresholds
 from threshold_tuner.reading import Upload
 from threshold_tuner.reading.tables.numbers import typed_number
-from threshold_tuner.text.figures import threshold_text
 
 MOST_NAMED = 8
 
@@ -36,15 +35,15 @@ def move(view: View, value: float, is_lower: bool = False) -> Step:
     else:
         new = Thresholds(max(old.flag, at), at) if is_lower else Thresholds(at, min(old.review, at))
         if new.flag != old.flag if is_lower else new.review != old.review:
-            told += (Message("band closed", threshold=at),)
+            told += (Message("band closed", threshold=view.curve.as_written(at)),)
     return Step(view.moved(new).tidied(), told)
 
 
 def read_threshold(text: str, curve: Curve) -> float:
-    """1,200 is whichever of its two readings lies among the scores."""
+    """It is typed on the column's own scale. 1,200 is whichever reading lies among the scores."""
     with suppress(InputError):
-        return typed_number(text)
-    readings = [typed_number(text, decimal) for decimal in ".,"]
+        return curve.as_written(typed_number(text))
+    readings = [curve.as_written(typed_number(text, decimal)) for decimal in ".,"]
     among = [value for value in readings if curve.lowest <= value <= curve.highest]
     return among[0] if len(among) == 1 else typed_number(text)
 
@@ -68,7 +67,7 @@ def set_current(view: View, value: float | None) -> Step:
 def name(view: View, given: str) -> Step:
     """Mark the threshold on the track. A name that is taken gets a number, but today's moves."""
     named, threshold = {each.name: each for each in view.work.named}, view.thresholds.flag
-    usual = TODAY if view.plan.current is None else f"at {threshold_text(threshold)}"
+    usual = TODAY if view.plan.current is None else f"at {view.words.threshold(threshold)}"
     wanted = free = given.strip() or usual
     if wanted.casefold() == TODAY:
         return set_current(view, threshold)

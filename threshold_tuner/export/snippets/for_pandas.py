@@ -84,17 +84,18 @@ def _looked_up(name: str, lookup: Lookup) -> Iterator[str]:
     yield f"{name} = look_up(cells, values, {defaults}{as_written})"
 
 
-def _group_threshold(decision: Decision, edge: Edge) -> Iterator[str]:
+def _group_threshold(decision: Decision, score: Score, edge: Edge) -> Iterator[str]:
     grouping = decision.rule.grouping
     assert grouping
     if edges := list(grouping.edges):
-        *own, missing = thresholds_of(decision.rule, [*grouping.range_names, MISSING_GROUP], edge)
+        thresholds = thresholds_of(decision.rule, [*grouping.range_names, MISSING_GROUP], edge)
+        *own, missing = map(score.as_written, thresholds)
         yield f"measure = {_numbers(stored_groups(decision))}"
         yield f"ranges = np.searchsorted({edges}, measure, side='right')"
         yield f"threshold = pd.Series(np.take({own}, ranges), df.index)"
         yield f"threshold = threshold.mask(measure.isna(), {missing})"
     else:
-        yield from _looked_up("threshold", group_lookup(decision, edge))
+        yield from _looked_up("threshold", group_lookup(decision, edge, score.as_written))
 
 
 def _scored(decision: Decision, added: Added, previous: Score | None) -> Iterator[str]:
@@ -119,14 +120,20 @@ def _scored(decision: Decision, added: Added, previous: Score | None) -> Iterato
 
 def _reaches(score: Score, threshold: float, own: list[float]) -> str:
     """The test against a threshold or, given the groups' `own`, against each row's."""
-    direct, opposite = ("-score >=", ">=") if score.flip else ("score >=", "<=")
-    test = f"{direct} {'threshold.astype(score.dtype)' if own else threshold}"
+    direct, opposite = ("<=", ">=") if score.flip else (">=", "<=")
+    test = (
+        f"score {direct} {'threshold.astype(score.dtype)' if own else score.as_written(threshold)}"
+    )
     if not score.predicted_column:
         return test
     narrow, wide = (
-        {each: confidence_cut(each, score.flip, dtype) for each in [threshold, *own]}
+        {
+            score.as_written(each): confidence_cut(each, score.flip, dtype)
+            for each in [threshold, *own]
+        }
         for dtype in (np.float32, np.float64)
     )
+    threshold = score.as_written(threshold)
     if all(np.float32(wide[each]) == narrow[each] for each in wide):
         cut = f"{wide if own else wide[threshold]}"
     else:
@@ -153,7 +160,7 @@ def _per_class(decision: Decision, asked: list[Added]) -> Iterator[str]:
 def _tested(name: str, decision: Decision, score: Score, edge: Edge) -> Iterator[str]:
     own = [getattr(thresholds, edge) for thresholds in decision.rule.own.values()]
     if own:
-        yield from _group_threshold(decision, edge)
+        yield from _group_threshold(decision, score, edge)
     yield f"{name} = {_reaches(score, getattr(decision.rule.shared, edge), own)}"
 
 

@@ -55,18 +55,20 @@ def _lookup(
     return Lookup(stored, spellings, as_written, values[""], other, lost)
 
 
-def group_lookup(decision: Decision, edge: Edge) -> Lookup:
-    """Each group's threshold."""
+def group_lookup(
+    decision: Decision, edge: Edge, change: Callable[[float], float] = float
+) -> Lookup:
+    """`change` of each group's threshold."""
     rule, grouping = decision.rule, decision.rule.grouping
     assert grouping
 
     def thresholds(texts: list[str]) -> list[float]:
         # One at a time, because a column may hold only so many groups.
         found = (assign(grouping, Column("", from_strings([text]))) for text in texts)
-        return thresholds_of(rule, [each.names[each.codes[0]] for each in found], edge)
+        return list(map(change, thresholds_of(rule, [c.names[c.codes[0]] for c in found], edge)))
 
     names = [*rule.own, *grouping.lookalikes]
-    return _lookup(stored_groups(decision), names, thresholds, getattr(rule.shared, edge))
+    return _lookup(stored_groups(decision), names, thresholds, change(getattr(rule.shared, edge)))
 
 
 def answer_lookup(decision: Decision, score: Score) -> Lookup:

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ lazy import zipfile
 
 import pyarrow as pa
 
-from threshold_tuner.metrics import InputError, Message
+from threshold_tuner.metrics import InputError, Message, shared_index
 from threshold_tuner.reading.problems import check_unpacked_size
 from threshold_tuner.reading.tables.table import Table
 
@@ -144,6 +145,8 @@ class _Opening:
         if isinstance(source, Upload):
             return source.name, self.file(source.name, source.content)
         if not isinstance(source, str | os.PathLike):
+            if isinstance(source, Mapping):
+                shared_index(**{repr(name): column for name, column in source.items()})
             return "the data frame", [from_frame(source)]
         path = Path(source).expanduser().absolute()
         try:

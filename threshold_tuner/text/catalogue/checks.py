@@ -90,4 +90,17 @@ TEMPLATES = {
         "Column {column:q} is empty, so only the flagged rate is checked. For the rest, audit it "
         "with {how}."
     ),
+    "name the labels": "The data has no labels. Name their column with {label}.",
+    "paper of one class": "A paper is about one class against the rest. Choose it with {choose}.",
+    "needs both classes": (
+        "That takes rows of both classes, with labels over the whole range of the scores."
+    ),
+    "paper format": (
+        "A paper is written to a folder, or to a .docx, .md, .tex or .zip file, not {suffix:q}."
+    ),
+    "paper was edited": (
+        "{path!r} has been edited, or is another file, so it is not overwritten. Choose another "
+        "name, or delete it."
+    ),
+    "cannot write": "Cannot write {path!r}: {cause}.",
 }

@@ -48,10 +48,11 @@ TEMPLATES = {
     "carried over": (
         "The goal has no answer yet, so your thresholds were carried over as far as they fit."
     ),
-    "band closed": "Review cannot start above blocking, so both are now at {threshold:threshold}.",
+    "band closed": "The two thresholds cannot cross, so both are now at {threshold:threshold}.",
     "work replaced": "It takes the place of your goal, thresholds, marks and note.",
     "moved in view": (
         "The thresholds were moved while these rows were watched, so they flatter any that are set "
         "by hand. They can still confirm a goal's answer, and Undo takes the move back."
     ),
+    "costs dropped": "A grey zone goes by its two targets alone, so the costs were removed.",
 }

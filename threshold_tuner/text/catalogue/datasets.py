@@ -95,4 +95,6 @@ TEMPLATES = {
     "some skipped": (
         "Promises and verdicts allow for the worst in {rows:rows} that someone skipped."
     ),
+    "too many folds": "{column:q} has over {most} values, which is too many for folds.",
+    "from arrays": "The labels and scores were given as arrays.",
 }

@@ -16,7 +16,7 @@ TEMPLATES = {
         "evidence to promise it on new data with {confidence:sure} confidence."
     ),
     "flags to promise": "It could be promised with about {rows:,} flagged.",
-    "closest promise": "The closest that can be promised is about {value:.0%} {name}{others}.",
+    "closest promise": "The closest that can be promised is about {value:.0%} {name:rate}{others}.",
     "no margin": "More labels are unlikely to settle it, because the target leaves no margin.",
     "observed answer": "With {drop}, the threshold is {threshold}, with no promise.",
     "too many reviews": (
@@ -63,9 +63,9 @@ TEMPLATES = {
     ),
     "one period": "A backtest takes at least two periods, and all the rows are of one {period}.",
     "not lately": (
-        "The {rate} has fallen over time. Threshold {threshold} gives {targets:targets} over the "
-        "whole period, but its {rate} is {now:percent} on the rows from {day}, and no threshold "
-        "can be promised for the present with {confidence:sure} confidence."
+        "The {rate:rate} has fallen over time. Threshold {threshold} gives {targets:targets} over "
+        "the whole period, but its {rate:rate} is {now:percent} on the rows from {day}, and no "
+        "threshold can be promised for the present with {confidence:sure} confidence."
     ),
     "few units": (
         "Rows with one id tend to fail together, and the number of ids among the {rows:,.0f} "
@@ -98,4 +98,9 @@ TEMPLATES = {
         "Today's threshold, {current:threshold}, lies outside the scores, which run from "
         "{lowest:g} to {highest:g}. Give it on their scale."
     ),
+    "flip negates": (
+        "Lower values mean positive, so a threshold is given with its sign changed: for "
+        "{score} ≤ {value:threshold}, give {negated:threshold}."
+    ),
+    "no grey zone": "One cut-off meets both targets, so there is no grey zone.",
 }

@@ -6,10 +6,7 @@ TEMPLATES = {
     "cell cost": "The {cell} cost",
     "review cost": "The review cost",
     "ragged": "{name} must hold one value per row.",
-    "wrong shape": (
-        "{name} must hold one value per row, but has the shape {shape}. From predict_proba, pass "
-        "the positive class's column."
-    ),
+    "wrong shape": "{name} must hold one value per row, but has the shape {shape}.",
     "wrong length": "{name} has {values:# value|# values} for {rows:rows}.",
     "not real": "{name} must hold real numbers, not {type}.",
     "not numbers": "{name} must hold numbers only: {cause}",
@@ -43,7 +40,7 @@ TEMPLATES = {
     "unknown setting": "There is no setting {name:q}.",
     "figure not a number": "The {name} figure must be a number, such as 0.9, not {value!r}.",
     "bad target": (
-        "A {name} target must be above {zero:share} and at most {one:share}, such as "
+        "The {name:rate} target must be above {zero:share} and at most {one:share}, such as "
         "{usual:share}, not {value:share}."
     ),
     "bad confidence": (
@@ -86,4 +83,50 @@ TEMPLATES = {
         "y_true has missing values. Leave those rows out, or pass a frame to `read`, which allows "
         "for them."
     ),
+    "indexes differ": (
+        "{first} and {second} have different pandas indexes, so their rows may not belong "
+        "together. To pair them by position, pass {second} with .to_numpy(). To pair them by "
+        "index, use .reindex() first."
+    ),
+    "not class columns": (
+        "The scores have the shape {shape}, and are not a probability for each of {classes} "
+        "classes, as predict_proba gives. Pass the positive class's column."
+    ),
+    "class columns named": (
+        "The headings {headings:list} do not say which class each column is for. Pass the positive "
+        "class's column."
+    ),
+    "bad stretch": (
+        "A partial AUC takes a range of specificity or of sensitivity within 0 to 1, such as "
+        "'specificity=0.9' or 'sensitivity=0.8-0.95'."
+    ),
+    "bad false-alarm rate": (
+        "A false-alarm rate must be above {zero:share} and below {one:share}, not {value:share}."
+    ),
+    "said twice": "{first} and {second} set the same thing. Give one of them.",
+    "study too large": "That would take more than {most:,} rows.",
+    "nothing to plan": (
+        "Give a target to confirm, such as {target}, or the {width} that an interval may have."
+    ),
+    "bad figure": (
+        "{setting} must be above {zero:share} and {limit} {one:share}, not {value:share}."
+    ),
+    "expected too low": (
+        "No study can confirm a {name:rate} of {target:share} if the true one is {expected:share}. "
+        "{setting} must be above the target."
+    ),
+    "unknown plot": "There is no plot {kind!r}. Choose one of: {known:reprs}.",
+    "through read": "That is a keyword of tt.read, whose result can be passed here.",
+    "already read": (
+        "{name} does not go with a Curve or data from `read`. Give it when making that."
+    ),
+    "scores lacking": "Give the scores beside the labels, or pass a Curve, a data frame or a path.",
+    "arrays or a table": (
+        "Give the labels and scores as two arrays, or a data frame or path with label= and score= "
+        "naming its columns. A frame's weights go to tt.read, as weight=."
+    ),
+    "needs an array": "A Curve has no column {column:q}. Give {name} as an array.",
+    "needs a column": "With a frame or data from `read`, give {name} as the name of a column.",
+    "one of three": "Give only one of {threshold}, {decision} and a goal.",
+    "review alone": "Give {review} together with {threshold}.",
 }

@@ -1,0 +1,29 @@
+"""Where the best threshold could be, going by where it falls in redrawn samples."""
+
+import numpy as np
+
+from ..counting.thinning import cuts_around
+from .choice import Choice
+from .resampling import ScoreBins
+
+THRESHOLD_REPLICATES = 500
+TAIL = 0.025
+
+
+def threshold_interval(choice: Choice) -> list[float] | None:
+    """A 95% interval for the threshold that the goal would take with endless rows.
+
+    None if most redrawn samples cannot meet the targets.
+    """
+    curve = choice.curve
+    if curve.is_blind:
+        return None
+    best = choice.observed.threshold if choice.goal.is_confident else choice.exact.threshold
+    bins = ScoreBins(curve, cuts_around(curve, best), choice.goal, choice.ledger)
+    values = bins.values_within_targets(*bins.redrawn(THRESHOLD_REPLICATES))
+    picks = values.argmax(axis=1)[np.isfinite(values.max(axis=1))]
+    if 2 * len(picks) < THRESHOLD_REPLICATES:
+        return None
+    ends = np.quantile(picks, 1 - TAIL, method="higher"), np.quantile(picks, TAIL, method="lower")
+    low, high = curve.shorten(bins.cuts.scores[np.array(ends, int)])
+    return [min(low, best), max(high, best)]
