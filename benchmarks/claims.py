@@ -20,7 +20,7 @@ import pandas as pd
 from scipy.stats import binom
 
 import threshold_tuner as tt
-from threshold_tuner.metrics import Array, Goal, auc_interval, placements, search
+from threshold_tuner.metrics import Array, Goal, auc_interval, search
 
 from .designs import MODELS, Design, Random, audit, drifting, plain, repeated
 from .families import HELD_OUT, Population, just_under
@@ -147,7 +147,7 @@ def _interval(design: Design, random: Random) -> Tally:
         curve = _read(frame).curve
         for name, (low, high) in curve.at(threshold).intervals.items():
             found[f"% covered, {name}"].append(low <= getattr(truth, name) <= high)
-        low, high = auc_interval(curve, placements(curve))
+        low, high = auc_interval(curve)
         found["% covered, ROC AUC"].append(low <= design.truth.roc_auc <= high)
     return found
 

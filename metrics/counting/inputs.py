@@ -42,7 +42,7 @@ def shared_index(known: Any = None, /, **columns: Any) -> Any:
         if known is None:
             first, known = name, column.index
         elif len(known) == len(column) and not known.equals(column.index):
-            raise InputError("indexes differ", first=first, second=name)
+            raise InputError("other index", first=first, second=name)
     return known
 
 

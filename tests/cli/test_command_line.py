@@ -19,7 +19,7 @@ def test_fixed_json_keys(result):
         assert keys <= set(part)
     assert set(found["metrics"]) == set(
         "accuracy precision recall f1 specificity npv balanced_accuracy mcc kappa youden "
-        "flagged_rate net_benefit".split()
+        "flagged_rate net_benefit lr_positive lr_negative diagnostic_odds_ratio".split()
     )
 
 

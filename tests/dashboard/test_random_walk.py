@@ -108,7 +108,7 @@ def some_action(draw, view, other):
     if plan.is_band:
         limit = partial(actions.set_plan, max_review=pick([None, 40.0, "5%"]), cost_review=0.5)
         choices += [(limit, BAND)] * 2
-    if isinstance(view.answer, GoalNotMet) and (ways := list(ways_on(plan, view.answer))):
+    if isinstance(view.answer, GoalNotMet) and (ways := list(ways_on(view, view.answer))):
         changes = pick(ways)[1]
         choices += [(partial(actions.set_plan, **changes), set(changes))] * 5
     if has_classes:

@@ -23,6 +23,8 @@ def test_round_trip(tmp_path):
 
 def lost(old, new, place=""):
     """The places at which `new` lacks what `old` says. Figures from the counts are made anew."""
+    if place.endswith(".undefined"):  # which later metrics may join
+        return [] if set(old) <= set(new) else [place]
     if not (isinstance(old, dict) and isinstance(new, dict)):
         return [] if old == new else [place]
     keys = old.keys() - {"metrics", "intervals", "version"}

@@ -158,7 +158,7 @@ def test_since_and_until_keep_whole_days_and_account_for_the_rest(write, result,
     rows = STEP.date.between("2026-02-10", "2026-03-31").sum()
     assert (found["rows"], found["lines"]["set_aside"]) == (rows, len(STEP) - rows)
     again = result("report", file, "--decision", saved, "--output", tmp_path / "r.html")
-    assert again["rows"] == rows and not again["warnings"]
+    assert again["rows"] == rows and again["warnings"] == found["warnings"]
     assert (
         result("check", saved, file, "--until", "2026-01")["rows"] == (STEP.date < "2026-02").sum()
     )

@@ -116,9 +116,8 @@ class Call:
     def _test_table(self, dataset: Dataset) -> Table | None:
         test = self.given.get("test")
         if isinstance(test, tuple):
-            test = Curve(
-                *test, pos_label=self.given.get("pos_label"), flip=dataset.target.score.flip
-            )
+            (labels, scores), flip = test, dataset.target.score.flip
+            test = Curve(labels, scores, self.given.get("pos_label"), flip=flip)
         if not isinstance(test, Curve):
             return (
                 None

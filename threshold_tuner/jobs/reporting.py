@@ -51,9 +51,7 @@ def divided(dataset: Dataset, test: Table | None, plan: Plan) -> Split:
 
 def one_class(dataset: Dataset, plan: Plan) -> Sample:
     if not dataset.roles.is_focused:
-        raise Ambiguous(
-            Message("Which class is this for?"), "positive", list(dataset.roles.classes)
-        )
+        raise Ambiguous(Message("which class for"), "positive", list(dataset.roles.classes))
     return sample_of(dataset, plan)
 
 

@@ -364,8 +364,8 @@ class Dataset:
             low, high = np.quantile(chances[:: len(chances) // 100_000 + 1], [0.02, 0.98])
             found.append(Message("labels follow", score=score, low=low, high=high))
         if curve.scored and (blind := curve.scored.blind):
-            low, high = sorted(map(curve.as_written, blind.scores[[0, -1]]))
-            where = {"score": score, "low": low, "high": high}
+            ends = sorted(map(curve.as_written, blind.scores[[0, -1]]))
+            where = {"score": score, "low": ends[0], "high": ends[1]}
             found.append(
                 Message("recall unknown", rows=blind.rows(0), **where, how=Remedy("labelling"))
             )

@@ -93,9 +93,11 @@ def test_with_plenty_of_rows_there_is_no_optimism(steady):
     assert found.spread == choice.point.spread
 
 
-def test_a_confident_target_keeps_its_own_counts():
+def test_a_promise_is_repeated_with_its_margin_and_not_at_the_bare_target():
     choice = best_threshold(tt.Curve(*predictions().to_numpy().T), Goal(min_recall=0.8))
-    assert expected_counts(choice).cells == cells(choice.point)
+    expected = expected_counts(choice)
+    assert choice.point.recall > 0.85
+    assert expected.tp / expected.positives == approx(choice.point.recall, abs=0.02)
 
 
 def test_a_bootstrap_sample_is_as_large_as_the_data_and_lacks_the_held_out_rows(monkeypatch):

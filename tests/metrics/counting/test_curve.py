@@ -132,7 +132,7 @@ def test_later_edits_to_the_inputs_change_nothing():
         ((["a", "b"], [0.1, 0.2]), "pos_label"),
         (([1, 2], [0.1, 0.2]), "pos_label"),
         ((["a", "b"], [0.1, 0.2], "c"), "not in y_true"),
-        (([0, 1], [[0.9, 0.1], [0.2, 0.8]]), "positive class's column"),
+        (([0, 1], [[0.9, 0.7], [0.2, 0.8]]), "positive class's column"),
         (([0, 1], ["x", "y"]), "numbers only"),
         (([0, 1], [0.1, 0.2], None, [1, -1]), "negative"),
         (([0, 1], [0.1, 0.2], None, [0, 0]), "zero"),
@@ -214,7 +214,9 @@ def test_areas_of_one_class(y, undefined, areas):
 
 def test_the_table_names_what_is_undefined_and_keeps_counts_whole():
     table = tt.Curve([0, 1], [0.2, 0.6]).table()
-    assert table["undefined"].tolist() == ["", "npv mcc "] and table["npv"].tolist() == [1, 0]
+    odds = "diagnostic_odds_ratio "
+    assert table["undefined"].tolist() == [f"lr_positive {odds}", f"npv mcc lr_negative {odds}"]
+    assert table["npv"].tolist() == [1, 0]
     assert table["tp"].dtype.kind == "i"
 
 

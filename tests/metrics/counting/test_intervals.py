@@ -152,8 +152,9 @@ def test_intervals_hold_their_value_and_stay_in_range():
     for name, metric in METRICS.items():
         value, (low, high) = metric(counts), interval(metric, counts)
         known = ~np.isnan(value)
-        assert (np.isnan(low) == ~known).all(), name
-        assert ((low <= value + 1e-12) & (value <= high + 1e-12) & (high <= 1))[known].all(), name
+        assert (np.isnan(low) == ~(known | metric.is_infinite(counts))).all(), name
+        assert ((low <= value + 1e-12) & (value <= high + 1e-12))[known].all(), name
+        assert high[known].max() <= (1e6 if metric.odds else 1), name
         assert name == "net_benefit" or low[known].min() >= -1
 
 

@@ -42,7 +42,7 @@ def test_delong_from_every_pair_of_rows(counted):
     assert placed[0].repeat(repeats)[y.repeat(repeats)] == approx(first.mean(axis=1))
     assert placed[0].repeat(repeats)[~y.repeat(repeats)] == approx(first.mean(axis=0))
     ends = first.mean() + REACH * delong_variance(first) ** 0.5
-    assert auc_interval(curves[0], placed[0]) == approx(ends)
+    assert auc_interval(curves[0]) == approx(ends)
     found = auc_difference(*curves, *placed)
     value, error = (first - second).mean(), delong_variance(first - second) ** 0.5
     assert (found.value, found.interval) == (approx(value), approx(value + REACH * error))
@@ -53,7 +53,7 @@ def test_the_area_of_hanley_and_mcneils_ratings():
     """Radiology 1982, table I: an area of 0.893, with a standard error of 0.032."""
     counts = [33, 6, 6, 11, 2, 3, 2, 2, 11, 33]
     curve = tt.Curve(np.repeat([0, 1], 5), np.tile(np.arange(5), 2), counts=counts)
-    low, high = auc_interval(curve, placements(curve))
+    low, high = auc_interval(curve)
     assert curve.roc_auc == approx(0.893, abs=5e-4)
     assert (high - low) / 2 / 1.96 == approx(0.032, abs=0.002)
 
@@ -67,7 +67,7 @@ def test_weighted_delong_matches_the_jackknife():
         areas = without_each @ table @ weights[theirs] / without_each.sum(1) / weights[theirs].sum()
         variance += (ours.sum() - 1) * areas.var()
     curve = tt.Curve(y, scores, sample_weight=weights)
-    found = np.subtract(auc_interval(curve, placements(curve)), curve.roc_auc)
+    found = np.subtract(auc_interval(curve), curve.roc_auc)
     assert np.ptp(found) == approx(np.ptp(REACH) * variance**0.5, rel=0.01)
     assert -found[0] > found[1]  # the errors make it lopsided
 
@@ -80,7 +80,7 @@ def test_the_extremes_of_delong():
     (perfect, placed), (backwards, misplaced) = curve(1, 2, 3, 4), curve(4, 3, 2, 1)
     assert auc_difference(perfect, perfect, placed, placed).p_value == 1
     assert auc_difference(perfect, backwards, placed, misplaced).p_value == 0
-    assert (auc_interval(*curve(1, 3, 2, 4))[1], auc_interval(*curve(4, 2, 3, 1))[0]) == (1, 0)
+    assert (auc_interval(curve(1, 3, 2, 4)[0])[1], auc_interval(curve(4, 2, 3, 1)[0])[0]) == (1, 0)
     for y in ([0, 0, 1], [0, 1, 1]):
         with pytest.raises(tt.InputError):
             placements(tt.Curve(y, [1, 2, 3]))
@@ -91,7 +91,7 @@ def test_delong_by_unit_matches_a_bootstrap_of_the_units():
     curve, random = tt.Curve(y, scores, clusters=ids), np.random.default_rng(0)
     drawn = random.multinomial(150, np.full(150, 1 / 150), 600)
     areas = [tt.Curve(y, scores, sample_weight=each[ids]).roc_auc for each in drawn]
-    assert np.ptp(auc_interval(curve, placements(curve))) == approx(3.92 * np.std(areas), rel=0.1)
+    assert np.ptp(auc_interval(curve)) == approx(3.92 * np.std(areas), rel=0.1)
 
 
 def test_holm_matches_statsmodels():

@@ -103,4 +103,5 @@ TEMPLATES = {
         "name, or delete it."
     ),
     "cannot write": "Cannot write {path!r}: {cause}.",
+    "which class for": "Which class is this for?",
 }

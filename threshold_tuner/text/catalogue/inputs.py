@@ -83,7 +83,7 @@ TEMPLATES = {
         "y_true has missing values. Leave those rows out, or pass a frame to `read`, which allows "
         "for them."
     ),
-    "indexes differ": (
+    "other index": (
         "{first} and {second} have different pandas indexes, so their rows may not belong "
         "together. To pair them by position, pass {second} with .to_numpy(). To pair them by "
         "index, use .reindex() first."
@@ -104,7 +104,7 @@ TEMPLATES = {
         "A false-alarm rate must be above {zero:share} and below {one:share}, not {value:share}."
     ),
     "said twice": "{first} and {second} set the same thing. Give one of them.",
-    "study too large": "That would take more than {most:,} rows.",
+    "study too large": "That would take more than {most:rows}.",
     "nothing to plan": (
         "Give a target to confirm, such as {target}, or the {width} that an interval may have."
     ),

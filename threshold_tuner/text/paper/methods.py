@@ -189,7 +189,10 @@ def _optimism(found: Publication) -> Iterator[str]:
         return
     units, choice = study.curve.units, study.choices[0]
     if choice.goal.steady and choice.has_trade_off:
-        how = f"the unsmoothed choice was repeated in {REPEATS * FOLDS} resamples (the .632 bootstrap)"
+        how = (
+            f"the unsmoothed choice was repeated in {REPEATS * FOLDS} resamples (the .632 "
+            f"bootstrap)"
+        )
     else:
         folds = min(FOLDS, units.count) if units else FOLDS
         how = f"the choice was repeated in {REPEATS} rounds of {folds}-fold cross-validation"
