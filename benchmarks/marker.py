@@ -54,8 +54,8 @@ CORRECTED = {
 Tally = dict[str, list[float]]
 
 
-def _curves(design: Design, runs: int) -> Iterator[Curve]:
-    random = np.random.default_rng(16)
+def _curves(design: Design, runs: int, seed: int = 16) -> Iterator[Curve]:
+    random = np.random.default_rng(seed)
     for frame in (design.draw(random) for _ in range(runs)):
         more = {"clusters": frame.get("patient_id"), "dates": frame.get("date")}
         yield Curve(frame.label, frame.score, None, frame.get("sample_weight"), **more)
@@ -117,7 +117,7 @@ def _setting(family: str, shape: str, runs: int = RUNS) -> Tally:
     truth = design.truth
     at = best_threshold(truth, GOALS["Youden's J"]).threshold
     true, npv = _figures(truth, at), round(truth.at(at).npv - 0.03, 2)
-    for curve in _curves(design, runs):
+    for curve in _curves(design, runs, list(FAMILIES).index(family)):
         for name, (_, *ends) in _figures(curve, at).items():
             tally[f"covers: {name}"].append(
                 bool(ends) and _covers(name, ends, true[name][0], truth)
@@ -143,9 +143,9 @@ def hard_cases(family: str) -> None:
     creep = drifting(Population.of(FAMILIES[family]), 10_000, 0.3, lambda way: way, positives=-0.6)
     print(
         f"NPV missed where it is 0.899 throughout: "
-        f"{_npv_missed(plain(mirrored, 2000, 0.7), 0.9, 1000):.1f}"
+        f"{_npv_missed(plain(mirrored, 2000, 0.7), 0.9, 4000):.1f}"
     )
-    print(f"NPV missed where the positives creep down: {_npv_missed(creep, 0.95, 300):.1f}")
+    print(f"NPV missed where the positives creep down: {_npv_missed(creep, 0.95, 1000):.1f}")
 
 
 def planned_power(runs: int = 4000) -> None:

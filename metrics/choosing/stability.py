@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..counting.thinning import cuts_around
+from ..counting.thresholds import shortest_between
 from .choice import Choice
 from .resampling import ScoreBins
 
@@ -25,5 +26,10 @@ def threshold_interval(choice: Choice) -> list[float] | None:
     if 2 * len(picks) < THRESHOLD_REPLICATES:
         return None
     ends = np.quantile(picks, 1 - TAIL, method="higher"), np.quantile(picks, TAIL, method="lower")
-    low, high = curve.shorten(bins.cuts.scores[np.array(ends, int)])
+    cuts = bins.cuts.scores[np.array(ends, int)]
+    (below, _), (_, above) = np.transpose(curve.gaps(cuts)).tolist()
+    low, high = curve.shorten(cuts)
+    # The best may lie anywhere in a gap between two scores, so each end moves to the far side.
+    low = shortest_between(below, below + (low - below) / 8) if np.isfinite(below) else low
+    high = shortest_between(above - (above - high) / 8, above) if np.isfinite(above) else high
     return [min(low, best), max(high, best)]
