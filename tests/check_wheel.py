@@ -9,6 +9,7 @@ import venv
 import zipfile
 from pathlib import Path
 
+from notebooks import run_example
 from playwright.sync_api import expect, sync_playwright
 from serving import NO_BROWSER, dashboard, find_chromium
 
@@ -25,12 +26,15 @@ def check(folder):
     assert tops == {"threshold_tuner"}, tops
     venv.create(folder / "env", with_pip=True)
     python = folder / "env" / ("Scripts" if os.name == "nt" else "bin") / "python"
-    subprocess.run([python, "-m", "pip", "install", "-q", "--no-compile", wheel], check=True)
+    subprocess.run(
+        [python, "-m", "pip", "install", "-q", "--no-compile", wheel, "ipykernel"], check=True
+    )
     for name in ("metrics.py", "app.py"):
         (folder / name).write_text("raise SystemExit('the wrong module was imported')")
     (folder / "p.csv").write_text("label,score\n0,0.1\n1,0.4\n1,0.9\n")
     words = [python.with_name("threshold-tuner"), "tune", "p.csv", "--json"]
     assert json.loads(subprocess.check_output(words, cwd=folder))["tp"] == 2
+    assert all("data" in output for output in run_example(python, folder))
     with dashboard("p.csv", python=python, cwd=folder) as server, sync_playwright() as playwright:
         page = playwright.chromium.launch(
             executable_path=find_chromium() or sys.exit(NO_BROWSER)

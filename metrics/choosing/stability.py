@@ -30,6 +30,9 @@ def threshold_interval(choice: Choice) -> list[float] | None:
     (below, _), (_, above) = np.transpose(curve.gaps(cuts)).tolist()
     low, high = curve.shorten(cuts)
     # The best may lie anywhere in a gap between two scores, so each end moves to the far side.
-    low = shortest_between(below, below + (low - below) / 8) if np.isfinite(below) else low
-    high = shortest_between(above - (above - high) / 8, above) if np.isfinite(above) else high
+    reach = (high - low) / 40  # for the sake of a short number
+    if np.isfinite(below):
+        low = shortest_between(max(below - reach, curve.lowest), below + (low - below) / 8)
+    if np.isfinite(above):
+        high = shortest_between(above - (above - high) / 8, min(above + reach, curve.highest))
     return [min(low, best), max(high, best)]

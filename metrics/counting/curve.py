@@ -172,7 +172,7 @@ class Curve:
 
     def _named_like(self, other: Curve) -> Self:
         self.pos_label, self.neg_label = other.pos_label, other.neg_label
-        self.is_flipped = other.is_flipped
+        self.is_flipped, self.column_names = other.is_flipped, other.column_names
         return self
 
     @property

@@ -1,5 +1,6 @@
 """Checks on the arrays that callers pass in."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -53,6 +54,16 @@ def _class_order(labels: Iterable[Any]) -> list[Any]:
     return sorted(found, key=lambda label: (isinstance(label, str), label))
 
 
+def _is_heading_of(heading: str, label: object) -> bool:
+    """
+    >>> _is_heading_of("p1", 1.0), _is_heading_of("prob_yes", "yes"), _is_heading_of("p_-1", 1)
+    (True, True, False)
+    """
+    name = re.escape(str(label).removesuffix(".0"))
+    start = r"(?<![-\d])" if name[:1].isdigit() else r"(?<![^\W_])"
+    return bool(re.search(rf"{start}{name}(\.0)?\)?$", heading))
+
+
 def class_column(scores: Any, labels: ArrayLike, positive: Any) -> Any:
     """Of a probability for each class, the positive one's: by heading, or else in sorted order."""
     try:
@@ -62,14 +73,14 @@ def class_column(scores: Any, labels: ArrayLike, positive: Any) -> Any:
     if table.ndim != 2 or table.shape[1] < 2 or table.dtype.kind not in "fiu":
         return scores
     classes = _class_order(_distinct(as_column(labels, "y_true")))
-    headings = list(getattr(scores, "columns", ()))
-    for names in (list(map(str, classes)), classes):
-        if len(headings) == len(names) and set(headings) == set(names):
-            return table[:, headings.index(names[classes.index(positive)])]
+    headings = list(map(str, getattr(scores, "columns", ())))
+    named = [[i for i, h in enumerate(headings) if _is_heading_of(h, label)] for label in classes]
     adds_up = not (np.abs(table.sum(axis=1) - 1) > 0.02).any()
     if not (adds_up and len(classes) == table.shape[1] and positive in classes):
         raise InputError("not class columns", shape=table.shape, classes=len(classes))
-    if any(isinstance(heading, str) and not heading.startswith("column_") for heading in headings):
+    if sorted(named) == [[index] for index in range(len(classes))]:
+        return table[:, named[classes.index(positive)][0]]
+    if not all(_is_heading_of(heading, index) for index, heading in enumerate(headings)):
         raise InputError("class columns named", headings=headings)  # and so perhaps out of order
     return table[:, classes.index(positive)]
 

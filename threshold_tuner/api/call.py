@@ -20,7 +20,7 @@ from threshold_tuner.model import ALL, PER_ROW, Plan, Remedy, Sample, Thresholds
 from threshold_tuner.reading import Dataset, Split, Table, open_source
 from threshold_tuner.reading.curves import dataset_of
 
-from .data import as_table, opened
+from .data import as_table, opened, positive_in
 
 Saved = Decision | str | os.PathLike[str]
 
@@ -117,7 +117,7 @@ class Call:
         test = self.given.get("test")
         if isinstance(test, tuple):
             (labels, scores), flip = test, dataset.target.score.flip
-            test = Curve(labels, scores, self.given.get("pos_label"), flip=flip)
+            test = Curve(labels, scores, positive_in(self.given), flip=flip)
         if not isinstance(test, Curve):
             return (
                 None

@@ -139,6 +139,7 @@ def backtest(
     by: Column | ArrayLike | None = None,
     label: Column | None = None,
     score: Column | None = None,
+    positive: object = None,
     pos_label: Any = None,
     flip: bool | None = None,
 ) -> Summary:

@@ -21,7 +21,13 @@ _SWITCHES = ("flip", "raw_score", "hand_picked")
 _OPTIONS = [
     field.name for field in fields(Options) if field.name not in ("scores", "where", "also")
 ]
-DIRECT = ("label", "score", "pos_label", "flip")  # of these, the ones that need no `read`
+DIRECT = (
+    "label",
+    "score",
+    "positive",
+    "pos_label",
+    "flip",
+)  # of these, the ones that need no `read`
 
 
 def _several(values: object) -> tuple[str, ...]:
@@ -85,10 +91,15 @@ def warn(messages: Iterable[Message]) -> None:
         warnings.warn(words(message, "python"), skip_file_prefixes=inside, stacklevel=2)
 
 
+def positive_in(given: Mapping[str, Any]) -> Any:
+    """Under the command's name for it, or scikit-learn's."""
+    return given.get("pos_label") if given.get("positive") is None else given["positive"]
+
+
 def _read_directly(source: Any, given: Mapping[str, Any]) -> Dataset:
     named: dict[str, Any] = {name: given.get(name) for name in ("label", "score", "flip", "fold")}
     try:
-        return read(source, positive=given.get("pos_label"), **named)
+        return read(source, positive=positive_in(given), **named)
     except InputError as error:
         if {remedy.setting for remedy in error.message.remedies} <= set(DIRECT):
             raise
@@ -117,7 +128,7 @@ def opened(given: Mapping[str, Any]) -> Curve | Dataset:
     return Curve(
         data,
         scores,
-        given.get("pos_label"),
+        positive_in(given),
         given.get("sample_weight"),
         flip=bool(given.get("flip")),
     )

@@ -76,6 +76,7 @@ def report(
     language: str = "en",
     label: Column | None = None,
     score: Column | None = None,
+    positive: object = None,
     pos_label: Any = None,
     flip: bool | None = None,
 ) -> Summary:
@@ -127,6 +128,7 @@ def paper(
     fold: Column | ArrayLike | None = None,
     label: Column | None = None,
     score: Column | None = None,
+    positive: object = None,
     pos_label: Any = None,
     flip: bool | None = None,
 ) -> Markdown:
@@ -151,6 +153,7 @@ def rows(
     *,
     label: Column | None = None,
     score: Column | None = None,
+    positive: object = None,
     pos_label: Any = None,
     flip: bool | None = None,
 ) -> pd.DataFrame:

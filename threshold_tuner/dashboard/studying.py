@@ -14,8 +14,9 @@ from threshold_tuner.jobs.reporting import Reported
 from threshold_tuner.jobs.studying import Asked
 from threshold_tuner.metrics import InputError, check_false_alarm_rate
 from threshold_tuner.model import ALL, Message
-from threshold_tuner.text import account, grids
+from threshold_tuner.text import grids
 from threshold_tuner.text.paper import paper
+from threshold_tuner.text.study import by_fold, roc_figures, stability
 lazy from threshold_tuner.export.paper.figures import figure_files
 
 from . import actions, show, widgets
@@ -66,13 +67,14 @@ def figures(view: View) -> None:
     left, right = st.columns(2, gap="medium")
     with left, st.spinner("Redrawing the sample…"):
         show.blocks([grids.ratios(result.total, view.plan, result.rankings[ALL])])
-        show.blocks(account.about_the_marker(result))
+        show.blocks(stability(study, view.words))
         if not study.choices:
             show.text("With a goal's answer in view, this also says how stable it is.", "quiet")
     with right:
         at = None if study.threshold is None else result.total.point
         equal = study.equal_error and study.equal_error.value
         show.chart(det(study.curve, equal, study.miss_rates, at), "det", view.rule_text)
+    show.blocks([*roc_figures(study, view.words), *by_fold(study, view.words)])
 
 
 def for_a_paper(view: View) -> None:

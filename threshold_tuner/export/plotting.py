@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from threshold_tuner.charts import checks, curves
 from threshold_tuner.charts.det import det
-from threshold_tuner.charts.style import COLOURS, ROOMY, Figure, axis, figure, line, literal, points
+from threshold_tuner.charts.style import COLOURS, Figure, axis, figure, line, literal, points
 from threshold_tuner.metrics import (
     FALSE_POSITIVE_RATE,
     METRICS,
@@ -112,4 +112,6 @@ def plot(
     if at and kind in ("scores", "metrics"):
         drawn.add_vline(curve.as_written(at.threshold), line_dash="dash", line_width=1.5)
     white = {"paper_bgcolor": "white", "plot_bgcolor": "white", "template": "plotly_white"}
-    return drawn.update_layout(**white, margin=ROOMY, dragmode="zoom", height=460, width=680)
+    return drawn.update_layout(
+        **white, margin_autoexpand=True, dragmode="zoom", height=460, width=680
+    )

@@ -19,6 +19,7 @@ from .plain import as_text
 from .results_json import Json, described
 
 MOST_ROWS = 30
+NO_BETTER = 0.01  # as Youden's J
 _BESIDE = ("review_threshold", "flagged", "cost", "rows", "verdict")
 _OVER_ALL_THRESHOLDS = ("roc_auc", "average_precision")
 _PARTS = {"groups": "group", "classes": "class", "models": "model"}
@@ -44,6 +45,9 @@ def decision_blocks(decision: Decision) -> Iterator[Block]:
     if not plan.by_hand:
         yield f"Goal: {sentences.goal_text(plan)}"
     if evaluation.total and not rule.is_per_class:
+        held = evaluation.total.held
+        if "youden" not in held.undefined and held.youden < NO_BETTER and held.flagged_rate > 0.5:
+            yield "This is no better than guessing. If lower scores mean positive, give flip=True."
         yield from (
             grids.matrix(evaluation.total, names, words),
             grids.metrics(evaluation.total, plan, None),

@@ -79,10 +79,6 @@ class Source:
             warnings=dataset.warnings,
         )
 
-    @property
-    def is_flipped(self) -> bool:
-        return bool(self.target and self.target.score.flip)
-
 
 @dataclass(frozen=True)
 class Ranking:
@@ -278,6 +274,10 @@ class Comparison(NamedTuple):
     models: Mapping[str, Model]
     pairs: Sequence[Pair]
     replacement: Replacement | None
+
+    @property
+    def is_flipped(self) -> bool:
+        return any(model.ranking.curve.is_flipped for model in self.models.values())
 
 
 class Round(NamedTuple):

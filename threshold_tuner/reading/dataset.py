@@ -228,7 +228,10 @@ class Dataset:
                 coverage=self._coverage(target),
             )
             curve.pos_label, curve.neg_label = target.positive_label, target.negative_name
-            curve.is_flipped = target.score.flip
+            curve.is_flipped, curve.column_names = (
+                target.score.flip,
+                (target.label_column, target.score.name),
+            )
             curves.append(curve)
         return curves
 

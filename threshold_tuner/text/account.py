@@ -267,5 +267,5 @@ def account(
         yield f"Goal: {sentences.goal_text(found.plan)}"
         yield from comparison(found, voice)
         if found.replacement:
-            replaced, words = found.replacement, ENGLISH.about(found.source.is_flipped)
+            replaced, words = found.replacement, ENGLISH.about(found.is_flipped)
             yield from (grids.replacing(replaced, name, words) for name in replaced.keeping)

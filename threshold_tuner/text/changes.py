@@ -143,7 +143,11 @@ def _caught(words: Language, name: str, positive: str) -> Sentence:
 
 
 def _flagged(words: Language, name: str, is_band: bool) -> Sentence:
-    if is_band:
+    if words.is_grey_zone:
+        more = words.count("{n} more case not ruled out", "{n} more cases not ruled out", name)
+        fewer = words.count("{n} more case ruled out", "{n} more cases ruled out", negated(name))
+        same = words.say("as many cases ruled out")
+    elif is_band:
         more = words.count("{n} more review or block", "{n} more reviews or blocks", name)
         fewer = words.count(
             "{n} fewer review or block", "{n} fewer reviews or blocks", negated(name)

@@ -64,7 +64,7 @@ class Grid:
     @property
     def widths(self) -> list[float]:
         """Each column's share of a page. Long cells wrap, so that short ones need not."""
-        roots = [length**0.7 for length in self.lengths]
+        roots = [length**0.6 for length in self.lengths]
         return [root / sum(roots) for root in roots]
 
 
@@ -327,7 +327,7 @@ def models(comparison: Comparison) -> Grid:
         "Flagged",
         *["Cost"] * bool(comparison.plan.prices),
     ]
-    rows, words = [], ENGLISH.about(comparison.source.is_flipped)
+    rows, words = [], ENGLISH.about(comparison.is_flipped)
     for name, model in comparison.models.items():
         auc = f"{_area(model.ranking, 'roc_auc')} ({area_rows(model.ranking)[0][2]})"
         row = [name, auc, _area(model.ranking, "average_precision")]

@@ -13,6 +13,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import PercentFormatter
 
 from threshold_tuner.charts.curves import precision_steps
@@ -81,7 +82,7 @@ def _mark(axes: Any, point: Point, x: Metric, y: Metric, **style: Any) -> Any:
 
 
 def _figure(found: Publication, is_roc: bool) -> Figure:
-    figure = Figure((INCHES, INCHES + 0.5), layout="constrained")
+    figure = Figure((INCHES, INCHES + 0.5), layout=ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.06))
     axes, legend = figure.subplots(), {}
     x, y = (
         (FALSE_POSITIVE_RATE, METRICS["recall"])

@@ -33,7 +33,7 @@ _LATEX = {
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=25mm]{geometry}
 \usepackage{array,booktabs,graphicx,iftex}
-\ifpdftex\usepackage[T1]{fontenc}\else\usepackage{fontspec}\fi
+\ifpdftex\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\fi
 \begin{document}
 """
 

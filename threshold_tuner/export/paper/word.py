@@ -6,6 +6,7 @@ from typing import Any
 
 import docx
 from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml.ns import qn
 from docx.shared import Inches, Pt, RGBColor
 
 from threshold_tuner.text.grids import Grid
@@ -13,7 +14,7 @@ from threshold_tuner.text.paper import Paper
 
 from .markup import one_line
 
-PAGE_WIDTH = 6.0  # inches, within the margins
+PAGE_WIDTH = 6.5  # inches, within the margins
 
 
 def _caption(document: Any, label: str, text: str) -> Any:
@@ -26,6 +27,8 @@ def _caption(document: Any, label: str, text: str) -> Any:
 def _table(document: Any, grid: Grid) -> None:
     table = document.add_table(0, len(grid.header), "Light Shading")
     table.autofit = False
+    look = table._tbl.tblPr.find(qn("w:tblLook"))  # a heading row and rules, but no stripes
+    look.attrib.update({qn("w:noHBand"): "1", qn("w:firstColumn"): "0", qn("w:val"): "0620"})
     for column, share in zip(table.columns, grid.widths, strict=True):
         column.width = Inches(PAGE_WIDTH * share)
     for index, row in enumerate((grid.header, *grid.rows)):
@@ -39,6 +42,9 @@ def _table(document: Any, grid: Grid) -> None:
 
 def word_file(paper: Paper, pictures: Mapping[str, bytes]) -> bytes:
     document = docx.Document()
+    (page,) = document.sections
+    page.left_margin = page.right_margin = Inches(1)
+    document.styles["Normal"].font.name = "Times New Roman"
     about = document.core_properties
     about.author, about.comments, about.title = "", "", one_line(paper.title)[:250]
     for name in ("Heading 1", "Heading 2"):

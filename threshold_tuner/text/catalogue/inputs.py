@@ -84,7 +84,7 @@ TEMPLATES = {
         "for them."
     ),
     "other index": (
-        "{first} and {second} have different pandas indexes, so their rows may not belong "
+        "The pandas indexes of {first} and {second} differ, so their rows may not belong "
         "together. To pair them by position, pass {second} with .to_numpy(). To pair them by "
         "index, use .reindex() first."
     ),

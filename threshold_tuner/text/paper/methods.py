@@ -37,10 +37,10 @@ def _left_out(cohort: Cohort) -> str:
 
 def _rows(found: Publication) -> Iterator[str]:
     dataset, target = found.main.dataset, found.target
-    options, reference = dataset.options, target.label_column or "the labels given"
+    options = dataset.options
     yield (
-        f"The index test was {target.score.name}, and the reference standard was {reference}, "
-        f"with {dataset.names[1]} as the target condition."
+        f"The index test was {target.score.name}, and the reference standard was "
+        f"“{target.label_column or 'label'}”, with “{dataset.names[1]}” as the target condition."
     )
     if options.where:
         yield filter_text(options.where, "The analysis was run")

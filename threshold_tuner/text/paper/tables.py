@@ -56,7 +56,7 @@ def _heading(cohort: str) -> str:
 
 
 def _estimate(row: Sequence[str]) -> str:
-    return f"{row[1]} ({row[2]})" if row[2] else row[1]
+    return f"{row[1]} ({row[2].replace('%', '')})" if row[2] else row[1]
 
 
 def _fraction(point: Point, name: str) -> str:
@@ -86,7 +86,10 @@ def _measures(found: Publication, is_lower: bool) -> Grid:
     if found.rule.is_band:
         title += f" for ruling {'out' if is_lower else 'in'}"
     if not found.rule.own:
-        title += f" at {positive_when(found, shared.lowest if is_lower else shared.flag)}"
+        test = (
+            negative_when(found, shared.lowest) if is_lower else positive_when(found, shared.flag)
+        )
+        title += f" at {test}"
     return Grid(title, grid.header, grid.rows)
 
 
