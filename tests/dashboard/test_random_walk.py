@@ -30,6 +30,7 @@ FIGURES = {
     "min_precision": [None, 0.7, 0.9, 0.999],
     "min_recall": [None, 0.5, 0.8],
     "min_specificity": [None, None, 0.9],
+    "min_npv": [None, None, 0.9],
     "max_flagged": [None, None, 150.0, "30%"],
     "confidence": [None, 0.95],
     "steady": [False, True],
@@ -38,12 +39,15 @@ FIGURES = {
     "by": [None, "shop"],
 }
 AIM, BAND, COSTS = {"maximize", "beta"}, {"cost_review", "max_review"}, {"cost_fp", "cost_fn"}
+GREY = {"min_recall", "min_specificity"}
 ROLES = {"label", "scores", "positive", "flip"}
 THRESHOLDS = {"thresholds", "named", "current"}
 # What a visitor has been told about, by the kind of the notice.
 TOLD = {
     "goal is f1": AIM,
     "hand gave way": {"thresholds"},
+    "costs dropped": {*COSTS, "cost_tp"},
+    "grey zone off": BAND,
     "carried over": {"thresholds"},
     "thresholds cleared": THRESHOLDS,
     "share given back": {"test_share"},
@@ -74,7 +78,7 @@ def some_action(draw, view, other):
     """An action as a page could send it, and what it is meant to change."""
     plan, pick, has_classes = view.plan, draw.choice, bool(view.dataset.roles.classes)
     name = pick(list(FIGURES))
-    aims = ["f1", "fbeta", "mcc", actions.COST]
+    aims = ["f1", "fbeta", "mcc", "equal_error", actions.COST]
     aims += [actions.HAND] if not plan.goal.targets else [] if plan.prices else [actions.TARGETS]
     cell, scores = pick(["fp", "fn", "tp"]), view.curve.scores
     prices = [None, 2.5, 20.0, *["amount"] * (not has_classes)]
@@ -90,6 +94,7 @@ def some_action(draw, view, other):
             {"thresholds"},
         ),
         (partial(actions.type_threshold, text=str(threshold).replace(".", ",")), {"thresholds"}),
+        (partial(actions.set_grey_zone, is_on=not plan.is_grey_zone), BAND | GREY),
         (actions.follow, {"thresholds"}),
         (partial(actions.set_current, value=pick([None, threshold, 0.5])), {"current"}),
         (partial(actions.name, given=pick(["", "today", "a=b"])), {"named", "current"}),

@@ -30,6 +30,7 @@ from .options import (
     data_options,
     goal_options,
     json_option,
+    note_option,
     rate_option,
     rate_targets,
     shape_options,
@@ -94,6 +95,7 @@ def evaluate(
 @argument("file")
 @goal_options
 @tuning_options
+@note_option
 @option("--output", type=OUTPUT, help="Save the decision file here.")
 @current_option
 @data_options

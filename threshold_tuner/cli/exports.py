@@ -48,6 +48,7 @@ from .options import (
     current_option,
     data_options,
     json_option,
+    note_option,
     production_options,
     roc_options,
     source_options,
@@ -93,6 +94,7 @@ def apply(decision_file: str, file: str, output: Path, as_json: bool, **values: 
 @command_line.command()
 @argument("file")
 @source_options
+@note_option
 @option("--output", type=OUTPUT, required=True, help="The HTML file to write.")
 @option(
     "--language",

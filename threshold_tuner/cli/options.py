@@ -162,8 +162,8 @@ tuning_options = _all_of(
         help="Or set this share of FILE aside: the latest, if dated.",
     ),
     option("--seed", type=click.IntRange(0), default=0, help="For --test-share."),
-    option("--note", default="", help="Why this threshold; kept with the decision."),
 )
+note_option = option("--note", default="", help="Why this threshold; kept with the decision.")
 current_option = option(
     "--current", type=typed_number, metavar="T", help="The threshold in use today, to compare with."
 )
@@ -235,6 +235,10 @@ class Given:
     def options(self) -> Options:
         also = self.plan(cost_review=None, max_review=None).columns
         return Options(**self._given(field.name for field in fields(Options)), also=also)
+
+    @property
+    def note(self) -> str:
+        return str(self.values.get("note", ""))
 
     @property
     def asked(self) -> Asked:

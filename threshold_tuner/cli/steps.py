@@ -35,7 +35,7 @@ def tuned(file: str, given: Given, as_json: bool) -> Reported:
     plan = plan if plan.test_share else replace(plan, seed=0)
     split = _divided(read_file(file, given), given, plan)
     try:
-        return reporting.tuned(split, plan, given.values["note"])
+        return reporting.tuned(split, plan, given.note)
     except GoalNotMet as error:
         if as_json:
             print_json(unmet_as_json(Source.of(split.validation), error))
@@ -45,7 +45,7 @@ def tuned(file: str, given: Given, as_json: bool) -> Reported:
 def _as_saved(decision: Decision, file: str, given: Given) -> Reported:
     plan = given.plan() if given.values["test_share"] else decision.plan
     return reporting.as_saved(
-        replace(decision, note=given.values["note"] or decision.note),
+        replace(decision, note=given.note or decision.note),
         given.open(file, decision.provenance.sheet),
         given.options,
         lambda dataset: _divided(dataset, given, plan),
@@ -64,4 +64,4 @@ def reported(file: str, given: Given, as_json: bool) -> Reported:
         return tuned(file, given, as_json)
     plan, thresholds = given.plan(by_hand=True), Thresholds(threshold, values["review_threshold"])
     split = _divided(read_file(file, given), given, plan)
-    return reporting.by_hand(split, plan, thresholds, values["note"])
+    return reporting.by_hand(split, plan, thresholds, given.note)

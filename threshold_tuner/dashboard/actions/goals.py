@@ -17,6 +17,7 @@ USUAL_BETA, USUAL_TARGET = 2.0, 0.9
 
 _DEFAULT = Plan()
 _ASKS_FOR_A_GOAL = (*(f"min_{name}" for name in RATE_TARGETS), "max_flagged", "maximize")
+_BAND, _GREY_ZONE = ("cost_review", "max_review"), ("min_recall", "min_specificity")
 _SHAPES = ("by", "per_class", "cost_review", "max_review")
 # When a plan is refused for this reason, those of these settings that were not just set give way.
 _GIVES_WAY: dict[str, list[tuple[str, ...]]] = {
@@ -100,12 +101,9 @@ def set_plan(view: View, *, follow: bool = False, **changes: Any) -> Step:
     new_shapes = [name for name in _SHAPES if name in switched_on and not _is_set(old, name)]
     if new_shapes or not switched_on.isdisjoint(_ASKS_FOR_A_GOAL):
         changes["by_hand"] = False
-    if old.is_grey_zone and None in (
-        changes.get("min_recall", 1),
-        changes.get("min_specificity", 1),
-    ):
-        changes = {"cost_review": None, "max_review": None} | changes  # one target takes one cut
-    plan, told = _with_room(old, changes)
+    is_one_cut = old.is_grey_zone and any(changes.get(name, 1) is None for name in _GREY_ZONE)
+    plan, told = _with_room(old, {**dict.fromkeys(_BAND * is_one_cut), **changes})
+    told += [Message("grey zone off")] * is_one_cut
     plan, more = with_a_goal(plan)
     if plan.minimises_cost and not old.minimises_cost and "maximize" not in changes:
         more.append(Message("goal is cost"))
@@ -149,8 +147,6 @@ def set_grey_zone(view: View, is_on: bool) -> Step:
         return set_band(view, False)
     plan = view.plan
     no_costs: dict[str, Any] = {f"cost_{cell}": None for cell in plan.prices}
-    rates: dict[str, Any] = {
-        name: getattr(plan, name) or USUAL_TARGET for name in ("min_recall", "min_specificity")
-    }
+    rates: dict[str, Any] = {name: getattr(plan, name) or USUAL_TARGET for name in _GREY_ZONE}
     step = set_plan(view, **no_costs | rates, cost_review=0.0)
     return Step(step.work, (*[Message("costs dropped")] * bool(no_costs), *step.told))

@@ -55,4 +55,5 @@ TEMPLATES = {
         "by hand. They can still confirm a goal's answer, and Undo takes the move back."
     ),
     "costs dropped": "A grey zone goes by its two targets alone, so the costs were removed.",
+    "grey zone off": "A grey zone takes both of its targets, so there is one cut again.",
 }

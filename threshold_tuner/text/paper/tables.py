@@ -74,7 +74,8 @@ def _measures(found: Publication, is_lower: bool) -> Grid:
         return [metric_row(point, METRICS[name]) for name in MEASURES]
 
     columns, main = [("Measure", list(MEASURES.values()))], point_of(found.main)
-    if not (found.plan.is_production or found.main.study.curve.weights is not None):
+    dataset = found.main.dataset
+    if not (found.plan.is_production or dataset.options.weight or dataset.labels_follow):
         columns.append(("n/N", [_fraction(main, name) for name in MEASURES]))
     for name, cohort in found.cohorts.items():
         columns.append((_heading(name), list(map(_estimate, rows_of(point_of(cohort))))))
