@@ -147,7 +147,7 @@ def test_apply_check_rows_and_backtest_take_what_a_notebook_has():
         == cells(decision.point)
     )
     assert set(tt.rows(TABLE, "fp", 0.5).row - 1) == set(TABLE.index[(Y == 0) & (P >= 0.5)])
-    days = np.datetime64("2026-01-01") + np.arange(1500) // 15
+    days = np.datetime64("2026-01-01") + (np.arange(1500) // 15).astype("m8[D]")
     assert (
         tt.backtest(tt.Curve(Y, P, dates=days), period="month").to_frame().rows.sum()
         == 1500 - 31 * 15
@@ -239,3 +239,34 @@ def test_the_example_notebook_runs_without_a_warning(tmp_path):
     shown = run_example(sys.executable, tmp_path)
     assert [output.output_type for output in shown if "data" not in output] == []
     assert sum("text/html" in output.data for output in shown) >= 6
+
+
+def test_test_rows_keep_their_own_weights_and_must_run_the_same_way():
+    other = predictions(1500, 1)
+    test = tt.Curve(other.label, other.score, sample_weight=np.where(other.score < 0.3, 9, 1))
+    decision = tt.tune(Y, P, min_recall=0.8, test=test)
+    assert (
+        cells(decision.test) == cells(test.at(decision.threshold))
+        and decision.test.verdict == "broken"
+    )
+    assert decision.positive_label == 1
+    with pytest.raises(tt.InputError, match="same flip="):
+        tt.tune(Y, -P, flip=True, test=test)
+
+
+def test_a_partly_labelled_curve_keeps_its_unlabelled_rows():
+    data = tt.read(TABLE.assign(label=Y.mask((P < 0.3) & (TABLE.index % 5 > 0))))
+    decision = tt.tune(data)
+    assert cells(tt.check(decision, data.curve)) == cells(decision.point)
+    assert tt.paper(data.curve) == tt.paper(data)
+
+
+def test_nothing_is_silently_ignored_or_overwritten(write):
+    decision = tt.tune(TABLE)
+    with pytest.raises(tt.InputError, match="prevalence= does not go"):
+        tt.evaluate(TABLE, decision, prevalence=0.01)
+    with pytest.raises(tt.InputError, match="free grey zone"):
+        tt.tune(TABLE, rule_out=0.9, rule_in=0.9, costs=tt.Costs(fp=1, fn=5))
+    file = write(TABLE.assign(flagged_before="no"))
+    with pytest.raises(tt.InputError, match="overwrite an input"):
+        tt.apply(decision, tt.read(file), file)

@@ -47,11 +47,7 @@ class Choice:
 
     @property
     def has_trade_off(self) -> bool:
-        """False when the answer is simply the edge of a target, which leaves nothing to steady."""
-        metric = self.goal.metric
-        is_mixed = metric and metric.name not in ("recall", "specificity")
-        is_edge = self.goal.is_equal_error or not (self.ledger or is_mixed)
-        return not (is_edge or self.curve.is_blind)
+        return self.goal.has_trade_off(bool(self.ledger)) and not self.curve.is_blind
 
     @cached_property
     def _steady(self) -> Steady:

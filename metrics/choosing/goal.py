@@ -84,6 +84,11 @@ class Goal:
         asked = {*self.rates, self.maximize or ("precision" if self.targets else "f1")}
         return asked != {"precision"}
 
+    def has_trade_off(self, has_costs: bool) -> bool:
+        """False when the answer is simply an edge, which leaves nothing to steady."""
+        is_mixed = self.metric and self.metric.name not in ("recall", "specificity")
+        return bool(has_costs or is_mixed) and not self.is_equal_error
+
     def with_target(self, name: str, value: float | None) -> Goal:
         field = "max_flagged" if name == "flagged" else f"min_{name}"
         return replace(self, **{field: value})  # type: ignore[arg-type]

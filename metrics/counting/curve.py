@@ -344,10 +344,13 @@ class Curve:
         """Passing seen as flagging and negatives as positives, so that NPV is its precision."""
         if "mirrored" not in self._views:
             self._views["mirrored"] = self.rescored(-self.scores, ~self.is_positive).labelled_alone
-        prevalence = None if self.prevalence is None else 1 - self.prevalence
-        mirror = self._views["mirrored"]._scaled(self.scale[::-1], 1.0, prevalence, self.volume)
-        mirror.whole, mirror._days = self.whole and self.whole.mirrored, self._days
-        return mirror
+        key = ("mirrored", self.scale, self.prevalence, self.volume, self._days, self.whole)
+        if key not in self._views:
+            prevalence = None if self.prevalence is None else 1 - self.prevalence
+            mirror = self._views["mirrored"]._scaled(self.scale[::-1], 1.0, prevalence, self.volume)
+            mirror.whole, mirror._days = self.whole and self.whole.mirrored, self._days
+            self._views[key] = mirror
+        return self._views[key]
 
     def in_the_mirror(self, thresholds: ArrayLike) -> Array:
         """The cuts that flag there just the rows that these thresholds pass."""

@@ -8,6 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from ..counting.counts import Array, Counts, divide
+from ..counting.definitions import PASSING_RATES
 from ..counting.spread import Spread
 from ..uncertainty.binomial import p_value
 from ..uncertainty.effective import as_trials
@@ -40,7 +41,7 @@ class Audit:
         """Neyman's allocation, over a floor: a positive may hide in any band."""
         if set(self.targets) == {"precision"}:
             return (self.flagged > 0).astype(float)
-        recall = self.targets.get("recall", 0.5)
+        recall = max((t for name, t in self.targets.items() if name in PASSING_RATES), default=0.5)
         stake = np.where(self.flagged > 0, 1 if "precision" in self.targets else 1 - recall, recall)
         rates = 1 + favour * stake * np.sqrt(self.positive)
         return np.asarray(rates / rates.min())

@@ -201,7 +201,7 @@ class SeekingByAudit(Seeking):
         )
         errors = np.where(bands <= max(self.lottery.limit, bands[0]), errors, np.inf)
         fitting = np.flatnonzero(errors <= max(0.5, errors.min()))
-        flagged = np.arange(len(bands)) <= fitting[0 if "recall" in rates else -1]
+        flagged = np.arange(len(bands)) <= fitting[0 if self.goal.edges[0].rates else -1]
         labelled = self._in_bands(np.append(self.lottery.given, taken))
         return Audit(sizes, labelled, positive, flagged.astype(float), rates, self._risk(labels))
 

@@ -42,7 +42,9 @@ def trials_to_confirm(target: float, expected: float, risk: float, power: float)
         return _power(_fewest_with(misses + 1, target, risk) - 1, target, expected, risk) >= power
 
     misses = bisect_left(range(2 * round(MOST_TRIALS * (1 - target)) + 9), True, key=is_enough)
-    return _fewest_with(misses, target, risk)
+    # Even that power wobbles a little as the misses grow.
+    short = (later + 1 for later in range(misses, misses + 40) if not is_enough(later))
+    return _fewest_with(max(short, default=misses), target, risk)
 
 
 def trials_for_width(expected: float, width: float, level: float) -> int:

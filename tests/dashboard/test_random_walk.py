@@ -186,7 +186,8 @@ def check_agreement(visit, tab, table, file, cli, tmp_path):
     if plan.is_band:
         upper, lower = on_screen(view, BandPanel)
         assert lower["wide_flagged"] - upper["flagged"] == approx(reviews, abs=1e-6)
-        assert lower["lower_part"] + upper["upper_part"] == approx(cost, abs=1e-6)
+        if plan.prices:
+            assert lower["lower_part"] + upper["upper_part"] == approx(cost, abs=1e-6)
     elif plan.prices:
         assert on_screen(view, CostsPanel, None)[0]["cost"] == approx(cost, abs=1e-6)
     part = saved["classes"][view.segment] if plan.per_class else saved

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from pathlib import Path
 
 import docx
 import numpy as np
@@ -149,3 +150,21 @@ def test_refusals(write, refusal, tmp_path):
     assert "--positive" in refusal("paper", write(classes))
     assert "both classes" in refusal("paper", write(TABLE.assign(label=1)), "--threshold", 0.5)
     assert ".docx" in refusal("paper", write(TABLE), "--output", tmp_path / "paper.pdf")
+
+
+def test_figures_are_each_documents_own_and_are_kept_once_edited(write, result, refusal, tmp_path):
+    file = write(TABLE)
+    first, second = (
+        result("paper", file, "--output", tmp_path / n)["files"] for n in ("один.tex", "два.md")
+    )
+    assert not {name[:-4] for name in first} & {name[:-4] for name in second}
+    for document, figure, _ in (first, second):
+        Path(figure).write_bytes(Path(figure).read_bytes() + b"a note")
+        assert "has been edited" in refusal("paper", file, "--output", document)
+
+
+def test_a_saved_decision_gives_the_paper_of_its_goal(write, result, cli, tmp_path):
+    file, saved = write(TABLE), tmp_path / "d.json"
+    result("tune", file, "--equal-error", "--steady", "--output", saved)
+    text = cli("paper", file, "--decision", saved).out
+    assert text == cli("paper", file, "--equal-error").out and "closest together" in text

@@ -23,6 +23,7 @@ def powers(target, expected, risk, most=1500):
         (0.6, 0.9, 0.8),
         (0.7, 0.78, 0.6),
         (0.98, 1, 0.8),
+        (0.1, 0.2, 0.8),
     ],
 )
 def test_it_is_the_size_from_which_the_power_never_falls_short(target, expected, power):

@@ -20,7 +20,7 @@ from threshold_tuner.model import ALL, PER_ROW, Plan, Remedy, Sample, Thresholds
 from threshold_tuner.reading import Dataset, Split, Table, open_source
 from threshold_tuner.reading.curves import dataset_of
 
-from .data import as_table, opened, positive_in
+from .data import as_table, curve_for, opened
 
 Saved = Decision | str | os.PathLike[str]
 
@@ -113,23 +113,19 @@ class Call:
         dataset, names = dataset_of(data, arrays)
         return dataset, self.plan(names, **settled)
 
-    def _test_table(self, dataset: Dataset) -> Table | None:
+    def _test_rows(self, dataset: Dataset) -> Table | Dataset | None:
         test = self.given.get("test")
         if isinstance(test, tuple):
-            (labels, scores), flip = test, dataset.target.score.flip
-            test = Curve(labels, scores, positive_in(self.given), flip=flip)
-        if not isinstance(test, Curve):
-            return (
-                None
-                if test is None
-                else test.table
-                if isinstance(test, Dataset)
-                else open_source(test)
+            labels, scores = test
+            test = curve_for(
+                labels, scores, dataset.target.positive_label, dataset.target.score.flip
             )
-        return dataset_of(test, {}, like=dataset)[0].table
+        if isinstance(test, Curve):
+            return dataset_of(test, {}, like=dataset)[0]
+        return test if isinstance(test, Dataset | None) else open_source(test)
 
     def split(self, dataset: Dataset, plan: Plan) -> Split:
-        return reporting.divided(dataset, self._test_table(dataset), plan)
+        return reporting.divided(dataset, self._test_rows(dataset), plan)
 
     @property
     def asked(self) -> Asked:
@@ -142,6 +138,9 @@ class Call:
 
     def _as_saved(self, decision: model.Decision) -> Reported:
         dataset, own = self.prepared(by_hand=True)
+        reporting.check_unchanged(
+            decision.plan, self.plan(by_hand=True) if decision.rule.is_from_arrays else own
+        )
         if decision.rule.is_from_arrays:
             questions = {ALL: replace(decision.rule.questions[ALL], target=dataset.target)}
             decision = replace(decision, rule=replace(decision.rule, questions=questions))
@@ -158,9 +157,7 @@ class Call:
     def reported(self, decision: Saved | None, threshold: float | None) -> Reported:
         """On a saved decision, a threshold or else the goal."""
         note, review = self.given.get("note", ""), self.given.get("review_threshold")
-        reporting.check_source(
-            self.plan(by=None, cost_review=None, max_review=None), decision, threshold, review
-        )
+        reporting.check_source(self.given, decision, threshold, review)
         if decision is not None:
             return self._as_saved(loaded(decision))
         dataset, plan = self.prepared(by_hand=threshold is not None)

@@ -21,18 +21,17 @@ from threshold_tuner.jobs import (
 )
 from threshold_tuner.jobs.results import Result, Source
 from threshold_tuner.jobs.today import with_current
-from threshold_tuner.metrics import Costs, Curve, InputError, Limit, as_column, shared_index
+from threshold_tuner.metrics import Costs, Curve, InputError, Limit, shared_index
 from threshold_tuner.model import Plan, Sample
 from threshold_tuner.reading import Dataset, divide, open_source
 from threshold_tuner.reading.batches import is_batch
 from threshold_tuner.reading.dates import PERIODS
-from threshold_tuner.reading.tables.labels import label_key
 from threshold_tuner.reading.tables.lines import Lines
 from threshold_tuner.summary import Summary
 lazy from threshold_tuner.reading.models import read_models
 
 from .call import Call, Saved, loaded, sample_of_arrays
-from .data import Column, as_pandas, as_table, is_table, options_in, paths_among, warn
+from .data import Column, as_pandas, as_table, curve_for, is_table, options_in, paths_among, warn
 
 
 def _of_arrays(call: Call, plan: Plan) -> tuple[dict[str, Sample], Source]:
@@ -155,12 +154,6 @@ def backtest(
     return Summary.of(backtesting.backtest(divide(dataset).history, plan, period))
 
 
-def _as_spelled_in(labels: ArrayLike, wanted: object) -> object:
-    """A decision from a file has "1" where an array has 1."""
-    seen = dict.fromkeys(as_column(labels, "y_true").tolist())
-    return next((each for each in seen if label_key(each) == label_key(wanted)), wanted)
-
-
 def check(
     decision: Saved,
     source: Any,
@@ -197,7 +190,7 @@ def check(
     given, saved = locals(), with_current(loaded(decision), current)
     if y_score is not None:
         wanted = saved.provenance.positive_label if positive is None else positive
-        source = Curve(source, y_score, _as_spelled_in(source, wanted))
+        source = curve_for(source, y_score, wanted)
     batch = None if labels_file is None else open_source(labels_file, None, None, encoding, decimal)
     labels, batch = (None, batch) if batch is not None and is_batch(batch) else (batch, None)
     found = auditing.check(saved, *as_table(source, given, labels), batch)

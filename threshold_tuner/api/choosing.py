@@ -83,7 +83,10 @@ def tune(
         return Decision(**vars(replace(found, note=note) if note else found))
     dataset, plan = call.prepared()
     split = call.split(dataset, plan)
-    decision = Decision(**vars(reporting.chosen(split, plan, note)))
+    found = reporting.chosen(split, plan, note)
+    if isinstance(rows, Curve):  # whose classes keep their types
+        found = replace(found, provenance=replace(found.provenance, **deciding.labels_of(rows)))
+    decision = Decision(**vars(found))
     if is_table(data):  # which the caller has had no chance to look at
         warn(dataset.warnings)
     if split.test and split.test.curve.rows and (test is not None or test_share):

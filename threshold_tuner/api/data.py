@@ -11,9 +11,10 @@ import numpy as np
 import pyarrow as pa
 lazy import pandas as pd
 
-from threshold_tuner.metrics import Curve, InputError, Message
+from threshold_tuner.metrics import Curve, InputError, Message, as_column
 from threshold_tuner.reading import OPENING, Dataset, Options, Table, open_source, read_dataset
 from threshold_tuner.reading.curves import dataset_of
+from threshold_tuner.reading.tables.labels import label_key
 from threshold_tuner.text.messages import words
 
 Column = str | int  # a frame's headings may be numbers
@@ -134,6 +135,13 @@ def opened(given: Mapping[str, Any]) -> Curve | Dataset:
     )
 
 
+def curve_for(labels: Any, scores: Any, positive: object, flip: bool = False) -> Curve:
+    """For a class that may be known as text: a file has "1" where an array has 1."""
+    seen = dict.fromkeys(as_column(labels, "y_true").tolist())
+    spelled = (each for each in seen if label_key(each) == label_key(positive))
+    return Curve(labels, scores, next(spelled, positive), flip=flip)
+
+
 def as_table(source: Any, given: Mapping[str, Any], labels: Any = None) -> tuple[Table, Options]:
     """For a decision to read. A curve or a dataset brings its own options."""
     options = options_in(given)
@@ -150,7 +158,8 @@ def as_table(source: Any, given: Mapping[str, Any], labels: Any = None) -> tuple
 
 def paths_among(*given: object) -> list[Path]:
     """The inputs that an output must not replace."""
-    return [Path(each) for each in given if isinstance(each, str | os.PathLike)]
+    read = (path for each in given if isinstance(each, Dataset) for path in each.table.files)
+    return [*read, *(Path(each) for each in given if isinstance(each, str | os.PathLike))]
 
 
 def as_pandas(table: Any) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from threshold_tuner.jobs.planning import (
     typed_stretch,
 )
 from threshold_tuner.jobs.studying import Asked
-from threshold_tuner.metrics import SEARCHABLE, InputError
+from threshold_tuner.metrics import EQUAL_ERROR, SEARCHABLE, InputError
 from threshold_tuner.model import Plan
 from threshold_tuner.reading import Ambiguous, Options, Table, open_source
 from threshold_tuner.reading.batches import is_batch
@@ -101,7 +101,7 @@ target_options = _all_of(
 goal_options = _all_of(
     option(
         "--maximize",
-        type=click.Choice(SEARCHABLE, case_sensitive=False),
+        type=click.Choice([*SEARCHABLE, EQUAL_ERROR], case_sensitive=False),
         help="The metric to make best. [default: f1]",
     ),
     option(
@@ -233,7 +233,7 @@ class Given:
 
     @property
     def options(self) -> Options:
-        also = self.plan(cost_review=None, max_review=None).columns
+        also = self.plan(cost_review=None, max_review=None, rule_in=None).columns
         return Options(**self._given(field.name for field in fields(Options)), also=also)
 
     @property

@@ -43,7 +43,8 @@ def tuned(file: str, given: Given, as_json: bool) -> Reported:
 
 
 def _as_saved(decision: Decision, file: str, given: Given) -> Reported:
-    plan = given.plan() if given.values["test_share"] else decision.plan
+    reporting.check_unchanged(decision.plan, own := given.plan(by_hand=True))
+    plan = own if own.test_share else decision.plan
     return reporting.as_saved(
         replace(decision, note=given.note or decision.note),
         given.open(file, decision.provenance.sheet),
@@ -56,10 +57,9 @@ def reported(file: str, given: Given, as_json: bool) -> Reported:
     """On the given threshold, a saved decision or else a goal."""
     values = given.values
     threshold, saved = values["threshold"], values["decision_file"]
-    goal = given.plan(cost_review=None, max_review=None)
-    reporting.check_source(goal, saved, threshold, values["review_threshold"])
+    reporting.check_source(values, saved, threshold, values["review_threshold"])
     if saved:
-        return _as_saved(with_current(load_decision(saved), values["current"]), file, given)
+        return _as_saved(with_current(load_decision(saved), values.get("current")), file, given)
     if threshold is None:
         return tuned(file, given, as_json)
     plan, thresholds = given.plan(by_hand=True), Thresholds(threshold, values["review_threshold"])

@@ -54,7 +54,7 @@ def decision_blocks(decision: Decision) -> Iterator[Block]:
         )
     if evaluation.segments:
         yield grids.one_row_each(
-            "Class" if rule.is_per_class else "Group", evaluation.segments, words
+            "Class" if rule.is_per_class else "Group", evaluation.segments, rule, plan
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -30,12 +31,15 @@ def _plain(label: object) -> Label:
     return value if isinstance(value, bool | int | float | str) else str(value)
 
 
+def labels_of(curve: Curve) -> dict[str, Any]:
+    return {"positive_label": _plain(curve.pos_label), "negative_label": _plain(curve.neg_label)}
+
+
 def provenance_of_arrays(curve: Curve) -> Provenance:
     return Provenance(
         fingerprint=fingerprint(curve),
-        positive_label=_plain(curve.pos_label),
-        negative_label=_plain(curve.neg_label),
         is_float32=curve.scores.dtype == np.float32,
+        **labels_of(curve),
     )
 
 
@@ -106,7 +110,7 @@ def remarks(decision: Decision, classes: list[str]) -> Iterator[Message]:
     if one and total and is_comparable and goal_value(one, plan) > goal_value(total, plan) + 1e-9:
         yield Message("one does better")
     own = ((name, segments[name]) for name in rule.own if name in segments)
-    if silent := [name for name, each in own if not each.held.flagged]:
+    if (silent := [name for name, each in own if not each.held.flagged]) and not plan.min_npv:
         yield Message("silent segments", names=silent)
 
 

@@ -139,7 +139,12 @@ def checks(rule: Rule, plan: Plan, before: Evaluation | None, new: Evaluation) -
         if (finding := test(risk)) and not (name and finding.status == "undefined"):
             key = name, rows, finding.metric, finding.kind
             if key not in found or finding.status == "broken":
-                found[key] = _in_units(Check(finding, name, rows), rule, plan, before or new)
+                found[key] = _in_units(
+                    Check(finding, name, rows, is_of_grey_zone=plan.is_grey_zone),
+                    rule,
+                    plan,
+                    before or new,
+                )
     return list(found.values())
 
 

@@ -1,7 +1,7 @@
 """From what a person gave, in any interface, to a plan."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from numbers import Real
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from threshold_tuner.metrics import (
     CELLS,
     EQUAL_ERROR,
+    Goal,
     InputError,
     Limit,
     Remedy,
@@ -70,6 +71,11 @@ READERS: dict[str, Callable[[str], Any]] = {
 }
 
 
+def names_a_goal(given: Mapping[str, Any]) -> bool:
+    usual = vars(Goal()) | dict.fromkeys(_SYNONYMS, False)
+    return any(given.get(name) not in (None, value) for name, value in usual.items())
+
+
 def _without_synonyms(given: dict[str, Any]) -> dict[str, Any]:
     found, said_as = {name: given[name] for name in given if name in SETTINGS}, dict[str, str]()
     for synonym, name in _SYNONYMS.items():
@@ -81,6 +87,8 @@ def _without_synonyms(given: dict[str, Any]) -> dict[str, Any]:
             raise InputError("said twice", first=first, second=Remedy(synonym))
         found[name], said_as[name] = value, synonym
     if None not in (given.get("rule_out"), given.get("rule_in")):
+        if any(given.get(name) for name in _PRICES) and given.get("cost_review") is None:
+            raise InputError("grey zone with costs", review=Remedy("cost_review"))
         found["cost_review"] = given.get("cost_review") or 0.0
     return found
 

@@ -1,11 +1,11 @@
 """A decision with all that is reported about it: chosen now, set by hand, or saved before."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from threshold_tuner.metrics import Goal, GoalNotMet, InputError
+from threshold_tuner.metrics import CELLS, GoalNotMet, InputError
 from threshold_tuner.model import Decision, Message, Plan, Remedy, Sample, Thresholds
 from threshold_tuner.reading import (
     Ambiguous,
@@ -22,6 +22,7 @@ from . import deciding, matching
 from .checking import on_scale
 from .choosing import choose
 from .describing import with_warnings
+from .planning import names_a_goal
 from .results import Result
 
 
@@ -40,11 +41,13 @@ class Reported(NamedTuple):
         return not matching.is_same_data(self.decision, self.split.validation)
 
 
-def divided(dataset: Dataset, test: Table | None, plan: Plan) -> Split:
+def divided(dataset: Dataset, test: Table | Dataset | None, plan: Plan) -> Split:
     split = divide(dataset, test, plan.test_share, plan.seed)
-    if test and split.test and not split.test.curve.rows:
+    if test is not None and split.test and not split.test.curve.rows:
         raise InputError(
-            "test lacks labels", table=test.name, column=dataset.target.label_column or "label"
+            "test lacks labels",
+            table=split.test.table.name,
+            column=dataset.target.label_column or "label",
         )
     return split
 
@@ -56,9 +59,9 @@ def one_class(dataset: Dataset, plan: Plan) -> Sample:
 
 
 def check_source(
-    plan: Plan, decision: object, threshold: float | None, review: float | None
+    given: Mapping[str, Any], decision: object, threshold: float | None, review: float | None
 ) -> None:
-    if (plan.goal != Goal()) + (decision is not None) + (threshold is not None) > 1:
+    if names_a_goal(given) + (decision is not None) + (threshold is not None) > 1:
         raise InputError("one of three", threshold=Remedy("threshold"), decision=Remedy("decision"))
     if threshold is None and review is not None:
         raise InputError(
@@ -98,6 +101,14 @@ def by_hand(split: Split, plan: Plan, thresholds: Thresholds, note: str) -> Repo
     provenance = deciding.provenance_of(split.validation, False)
     decision = deciding.decide(sample.rule(thresholds), sample, plan, provenance)
     return Reported(replace(decision, note=note), split, deciding.report(decision, split))
+
+
+def check_unchanged(saved: Plan, given: Plan) -> None:
+    """Its evidence is in its own units, so other figures cannot be laid over it."""
+    costs = (f"cost_{name}" for name in (*CELLS, "review"))
+    for name in ("prevalence", "volume", "by", "max_review", *costs):
+        if getattr(given, name) not in (None, getattr(saved, name)):
+            raise InputError("decision has its own", setting=Remedy(name))
 
 
 def _is_answer(decision: Decision, dataset: Dataset) -> bool:

@@ -66,6 +66,7 @@ class Check:
     out_of: float | None = None  # for a limit that was given in rows: of how many
     is_daily: bool = False
     since: str | None = None  # the first day, if it is of the latest rows alone
+    is_of_grey_zone: bool = False
 
     @property
     def subject(self) -> tuple[object, ...]:

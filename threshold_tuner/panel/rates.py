@@ -21,7 +21,7 @@ from threshold_tuner.metrics import (
     Metric,
 )
 from threshold_tuner.model import Check
-from threshold_tuner.text.grids import band_title
+from threshold_tuner.text.figures import band_title
 from threshold_tuner.text.verdicts import amount_text, subject_text
 
 from .stops import ENDS, rate_columns
@@ -84,7 +84,11 @@ class RatesPanel(PlainPanel):
         return "lower." * (self.subject.is_band and name in (*_WITH_REVIEWS, "fn", "tp"))
 
     def title(self, rate: Rate) -> str:
-        return band_title(rate.name, self.words) if self.subject.is_band else rate.metric.title
+        return (
+            band_title(rate.name, self.subject.is_grey_zone)
+            if self.subject.is_band
+            else rate.metric.title
+        )
 
     def other_curves(self) -> list[Curve]:
         return list({curve for part in self.keyed.values() for curve in (part.upper, part.lower)})

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from threshold_tuner.metrics import Curve, Message, as_column, name_of, shared_index
 from threshold_tuner.model import Score, Target
 
@@ -27,9 +25,9 @@ def dataset_of(
     shared_index(curve.index, **more)
     classes = str(curve.neg_label), str(curve.pos_label)
     own = {
-        "label": take(from_strings(classes), curve.is_positive.view(np.int8)),
+        "label": take(from_strings(classes), curve.labels.clip(-1)),
         "score": -curve.scores if curve.is_flipped else curve.scores,
-        "weight": curve.weights,
+        "weight": curve.coverage.flag_weights if curve.coverage else curve.weights,
         "count": curve.row_counts,
         "cluster": curve.unit_codes,
         "date": curve.days,

@@ -58,7 +58,9 @@ def open_source(
     table = _open_table(source, sheet, encoding, decimal, usual_sheet)
     if labels_file is None:
         return table
-    return JoinedTable(table, _open_table(labels_file, None, encoding, decimal))
+    joined = JoinedTable(table, labels := _open_table(labels_file, None, encoding, decimal))
+    joined.files = table.files + labels.files
+    return joined
 
 
 def _resolved(table: Table, options: Options) -> Options:

@@ -182,8 +182,11 @@ def read_like(dataset: Dataset, table: Table) -> Dataset:
     return replace(found, notes=(*found.notes, *lacking_weights(table, given.weight)))
 
 
-def _by_file(dataset: Dataset, split: Split, table: Table) -> Split:
-    validation, test = split.validation, read_like(dataset, table)
+def _by_file(dataset: Dataset, split: Split, given: Table | Dataset) -> Split:
+    test = given if isinstance(given, Dataset) else read_like(dataset, given)
+    validation, table = split.validation, test.table
+    if test.target.score.flip != dataset.target.score.flip:
+        raise InputError("test flipped otherwise", flip=Remedy("flip"))
     story = [Message("test file", rows=validation.scored_rows, table=table.name)]
     story += [Message("own test rows unused", rows=split.test.scored_rows)] if split.test else []
     is_same = test.scored_rows in (validation.scored_rows, dataset.scored_rows) and (
@@ -195,7 +198,7 @@ def _by_file(dataset: Dataset, split: Split, table: Table) -> Split:
 
 
 def divide(
-    dataset: Dataset, test: Table | None = None, share: float | None = None, seed: int = 0
+    dataset: Dataset, test: Table | Dataset | None = None, share: float | None = None, seed: int = 0
 ) -> Split:
     """Use the split column if there is one, then a test file or a share of the rows if given."""
     split = _by_column(dataset)

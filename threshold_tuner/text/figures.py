@@ -9,6 +9,7 @@ import numpy as np
 from threshold_tuner.metrics import (
     FALSE_POSITIVE_RATE,
     METRICS,
+    PASSING_RATES,
     SCORED,
     Amount,
     Array,
@@ -24,6 +25,15 @@ TITLES = {metric.name: metric.title for metric in (*METRICS.values(), FALSE_POSI
     "average_precision": "Average precision",
     SCORED: "Share of positives with a score",
 }
+
+
+def band_title(name: str, is_grey_zone: bool) -> str:
+    """A rate, with the cut of a band that it goes by."""
+    is_lower = name in (*PASSING_RATES, "flagged_rate")
+    if is_grey_zone:
+        title = "Sensitivity" if name == "recall" else TITLES[name]
+        return f"{title} of ruling {'out' if is_lower else 'in'}"
+    return TITLES[name] + (", with reviews" if is_lower else " of blocking")
 
 
 def is_percentage(name: str) -> bool:

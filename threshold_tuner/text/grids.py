@@ -18,7 +18,6 @@ from threshold_tuner.metrics import (
     CELLS,
     EVERYDAY,
     METRICS,
-    PASSING_RATES,
     Bill,
     ClassReport,
     Metric,
@@ -26,11 +25,12 @@ from threshold_tuner.metrics import (
     interval,
     stack,
 )
-from threshold_tuner.model import ACTIONS, Evaluation, Outcome, Plan
+from threshold_tuner.model import ACTIONS, Evaluation, Outcome, Plan, Rule
 
 from .captions import captions
 from .figures import (
     TITLES,
+    band_title,
     count,
     metric_text,
     money,
@@ -214,15 +214,6 @@ def _threshold_lines(outcomes: Sequence[Outcome], words: Language) -> list[tuple
     return [(captions(words)["review from"], reviews), (captions(words)["block from"], flags)]
 
 
-def band_title(name: str, words: Language) -> str:
-    """A rate, with the cut of a band that it goes by."""
-    is_lower = name in (*PASSING_RATES, "flagged_rate")
-    if words.is_grey_zone:
-        title = "Sensitivity" if name == "recall" else TITLES[name]
-        return f"{title} of ruling {'out' if is_lower else 'in'}"
-    return TITLES[name] + (", with reviews" if is_lower else " of blocking")
-
-
 def _workload_and_cost(outcomes: Sequence[Outcome], words: Language) -> list[tuple[str, list[str]]]:
     title = "In the grey zone" if words.is_grey_zone else "Reviewed"
     lines = [(title, [count(o.reviewed.flagged) for o in outcomes])] * bool(outcomes[0].lower)
@@ -243,7 +234,8 @@ def side_by_side(
     if each[0].lower:
         edges = {"precision": points, "recall": wider, "specificity": points}
         lines += [
-            (band_title(n, words), values_text(of, n, with_intervals)) for n, of in edges.items()
+            (band_title(n, words.is_grey_zone), values_text(of, n, with_intervals))
+            for n, of in edges.items()
         ]
     else:
         names = (*HEADLINE, "specificity", "flagged_rate")
@@ -264,12 +256,17 @@ def segments(title: str, result: Result, with_intervals: bool = False) -> Grid:
         name + " (too small to judge)" * (is_group and result.rankings[name].is_too_small): outcome
         for name, outcome in result.segments.items()
     }
-    return one_row_each(title, named, words_for(result.rule, result.plan), with_intervals)
+    return one_row_each(title, named, result.rule, result.plan, with_intervals)
 
 
 def one_row_each(
-    title: str, outcomes: Mapping[str, Outcome], words: Language, with_intervals: bool = False
+    title: str,
+    outcomes: Mapping[str, Outcome],
+    rule: Rule | None,
+    plan: Plan,
+    with_intervals: bool = False,
 ) -> Grid:
+    words, npv = words_for(rule, plan), ["npv"] * bool(plan.min_npv)
     each, columns = list(outcomes.values()), [(title, list(outcomes))]
     points, wider = [o.point for o in each], [o.held for o in each]
     if len({outcome.thresholds for outcome in each}) > 1:
@@ -281,12 +278,18 @@ def one_row_each(
                 [count(point.flagged) for point in points],
             ),
             ("Missed", [count(point.fn) for point in wider]),
-            (band_title("precision", words), values_text(points, "precision", with_intervals)),
-            (band_title("recall", words), values_text(wider, "recall", with_intervals)),
+            (
+                band_title("precision", words.is_grey_zone),
+                values_text(points, "precision", with_intervals),
+            ),
+            *(
+                (band_title(n, words.is_grey_zone), values_text(wider, n, with_intervals))
+                for n in ("recall", *npv)
+            ),
         ]
     else:
         columns += [(cell.upper(), [count(getattr(p, cell)) for p in points]) for cell in CELLS]
-        rates = ("precision", "recall", "specificity", "flagged_rate")
+        rates = ("precision", "recall", "specificity", *npv, "flagged_rate")
         columns += [(TITLES[name], values_text(points, name, with_intervals)) for name in rates]
     return Grid.of_columns([*columns, *_workload_and_cost(each, words)])
 

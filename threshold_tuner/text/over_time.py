@@ -82,7 +82,10 @@ def backtest_text(found: Backtest) -> tuple[str, str]:
     if unsure := verdicts["cannot tell"]:
         text += f" In {unsure} there were too few rows to tell."
     if (total := found.together) and not found.plan.per_class:
-        names = list(found.plan.goal.rates) or ["precision", "recall"]
+        names = list(found.plan.goal.rates) or [
+            "specificity" if found.plan.goal.is_equal_error else "precision",
+            "recall",
+        ]
         rates = (f"{rate_name(name)} was {_rate(total, name)}" for name in names)
         text += f" Over all of them, {' and '.join(rates)}."
     if found.lasts == 0 or verdicts["broken"] > max(1, len(judged) / 5):

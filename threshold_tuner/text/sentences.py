@@ -49,12 +49,14 @@ def goal_text(plan: Plan) -> str:
     sureness = f"at {100 * goal.confidence:g}% confidence" if goal.confidence else "as observed"
     limits = {"flagged": plan.max_flagged, "reviewed": plan.max_review}
     limited = targets_text({name: most for name, most in limits.items() if most is not None})
-    targets = [f"{targets_text(goal.rates)} ({sureness})"] if goal.rates else []
+    rates = {
+        "sensitivity" if plan.is_grey_zone and n == "recall" else n: t
+        for n, t in goal.rates.items()
+    }
+    targets = [f"{targets_text(rates)} ({sureness})"] if goal.rates else []
     targets += [f"{limited} (as observed)"] if limited else []
     text += f" with {' and '.join(targets)}." if targets else "."
-    if plan.is_grey_zone:
-        text = text.replace("recall at", "sensitivity at")
-    elif plan.is_band and goal.edges[0].targets:
+    if plan.is_band and goal.edges[0].targets and not plan.is_grey_zone:
         text += " Recall and the limit on flags count the reviewed rows with the blocked ones."
     if plan.per_class and (goal.rates or not limited):
         text += " The rates are for each class." if limited else " That is for each class."

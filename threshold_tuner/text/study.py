@@ -54,7 +54,7 @@ def ties_text(study: Study, words: Language) -> str:
     return ", ".join(words.ascending(*thresholds[:MOST_TIES])) + more
 
 
-def folds_text(folds: Folds, words: Language) -> str:
+def folds_text(folds: Folds, words: Language, noun: str = "thresholds") -> str:
     """Empty if fewer than two have a threshold of their own."""
     own = [fold.own for fold in folds.each if fold.own is not None]
     if len(own) < 2:
@@ -63,7 +63,7 @@ def folds_text(folds: Folds, words: Language) -> str:
     which = "the" if len(own) == len(folds.each) else f"{len(own)} of the"
     return (
         f"Each on its own, {which} {len(folds.each)} folds of {quoted(folds.column)} would give "
-        f"thresholds from {low} to {high}, with a median of {middle}."
+        f"{noun} from {low} to {high}, with a median of {middle}."
     )
 
 

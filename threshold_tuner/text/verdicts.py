@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Literal
 
 from threshold_tuner.jobs.results import Result
-from threshold_tuner.metrics import Finding, Shift, Verdict
+from threshold_tuner.metrics import RATE_TARGETS, Finding, Shift, Verdict
 from threshold_tuner.model import SHARING, Check, Counted, Message
 
-from .figures import TITLES, count, metric_text
+from .figures import TITLES, band_title, count, metric_text
 from .messages import words
 
 ROWS: dict[Counted, str] = {
@@ -33,6 +33,9 @@ def subject_text(check: Check) -> str:
         return f"{ROWS[check.rows].capitalize()} {per}" + f" ({check.segment})" * bool(
             check.segment
         )
+    if check.is_of_grey_zone and check.finding.metric in RATE_TARGETS:
+        part = part_text(replace(check, rows="flagged"))
+        return band_title(check.finding.metric, True) + f" ({part})" * bool(part)
     return TITLES[check.finding.metric] + (f" ({part})" if (part := part_text(check)) else "")
 
 

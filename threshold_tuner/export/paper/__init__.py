@@ -1,8 +1,10 @@
 """The paper's files: for Word, Markdown and LaTeX, with its figures."""
 
 import io
+import os
 import re
 import zipfile
+import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -21,11 +23,19 @@ _PICTURES = {".docx": (), ".md": ("png",), ".tex": ("pdf",)}
 _EVERY_PICTURE = ("pdf", "svg", "png")
 
 
+def _prefix(stem: str) -> str:
+    """For the names of a document's figures: safe in LaTeX and in a link, and its own."""
+    plain = re.sub(r"[^A-Za-z0-9_]+", "-", stem).strip("-")
+    return (
+        f"{plain}-" if plain == stem else f"{plain or 'paper'}-{zlib.crc32(os.fsencode(stem)):08x}-"
+    )
+
+
 def paper_files(found: Publication, stem: str = "paper", only: str = "") -> dict[str, bytes]:
     """Each file by name: all of them, or the document with the suffix `only` and its figures."""
     text = paper(found)
     kinds = _PICTURES[only] or ("png",) if only else _EVERY_PICTURE
-    prefix = f"{re.sub(r'[^A-Za-z0-9]+', '-', stem).strip('-') or 'paper'}-" if only else ""
+    prefix = _prefix(stem) if only else ""
     pictures = figure_files(found, kinds)
     makers: dict[str, Callable[[], bytes]] = {
         ".docx": lambda: word_file(text, pictures),

@@ -17,7 +17,6 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import PercentFormatter
 
 from threshold_tuner.charts.curves import precision_steps
-from threshold_tuner.export.files import CODE_MARK
 from threshold_tuner.jobs.publishing import Cohort, Publication
 from threshold_tuner.metrics import (
     FALSE_POSITIVE_RATE,
@@ -47,11 +46,7 @@ _STYLE: Any = {
     "text.parse_math": False,
     "text.usetex": False,
 }
-_METADATA: dict[str, Any] = {
-    "pdf": {"Producer": CODE_MARK, "CreationDate": None},
-    "svg": {"Date": None},
-    "png": {"Software": CODE_MARK},
-}
+_UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 _DRAWING = threading.Lock()  # Matplotlib's settings are global, and visitors have a thread each
 
 
@@ -129,8 +124,10 @@ def figure_files(found: Publication, kinds: Sequence[str]) -> dict[str, bytes]:
             figure = _figure(found, is_roc=name == "roc")
             for kind in kinds:
                 figure.savefig(
-                    saved := io.BytesIO(), format=kind, dpi=DOTS_AN_INCH, metadata=_METADATA[kind]
+                    saved := io.BytesIO(),
+                    format=kind,
+                    dpi=DOTS_AN_INCH,
+                    metadata=_UNDATED.get(kind),
                 )
-                content = saved.getvalue()
-                files[f"{name}.{kind}"] = sealed(content, ".svg") if kind == "svg" else content
+                files[f"{name}.{kind}"] = sealed(saved.getvalue(), f".{kind}")
     return files

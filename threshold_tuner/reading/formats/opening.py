@@ -169,4 +169,5 @@ def open_tables(
         raise InputError("no data rows", file=name)
     for table in tables:
         table.decimal = decimal or table.decimal
+        table.files = (Path(source),) if isinstance(source, str | os.PathLike) else ()
     return tables

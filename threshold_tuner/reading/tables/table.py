@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -44,6 +45,7 @@ class Table:
     has_header = True
     margins = Lines()  # the lines that are not rows; complete once a column has been read
     from_labels_file: frozenset[str] = frozenset()
+    files: tuple[Path, ...] = ()  # that it was read from
     origin: Message | None = None  # which sheet, parts or second file the rows come from
 
     def __init__(self, name: str, paths: Sequence[tuple[str, ...]]) -> None:

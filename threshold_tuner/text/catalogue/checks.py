@@ -104,4 +104,9 @@ TEMPLATES = {
     ),
     "cannot write": "Cannot write {path!r}: {cause}.",
     "which class for": "Which class is this for?",
+    "test flipped otherwise": "The test rows must have the same {flip} as the rows that choose.",
+    "decision has its own": (
+        "A decision brings its own costs, groups and production figures, so {setting} does not go "
+        "with it. Give its threshold in its place."
+    ),
 }

@@ -129,4 +129,8 @@ TEMPLATES = {
     "needs a column": "With a frame or data from `read`, give {name} as the name of a column.",
     "one of three": "Give only one of {threshold}, {decision} and a goal.",
     "review alone": "Give {review} together with {threshold}.",
+    "grey zone with costs": (
+        "With costs of errors, a free grey zone would take every row. Give its cost with {review}, "
+        "or leave the costs out."
+    ),
 }

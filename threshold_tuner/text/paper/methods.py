@@ -168,7 +168,7 @@ def _choice(found: Publication) -> Iterator[str]:
     if plan.minimises_cost:
         yield costs_text(plan)
     yield from _promise(plan.goal, found)
-    if plan.steady and (plan.maximize or not plan.goal.targets or plan.minimises_cost):
+    if plan.steady and plan.goal.has_trade_off(plan.minimises_cost):
         yield (
             "To keep it from following noise, that criterion was applied to smoothed data "
             "(penalised splines or, where those did not fit, an average over resamples)."

@@ -46,8 +46,8 @@ def _sentences(found: Publication) -> Iterator[str]:
             is_promised = choice.goal.is_confident
             which = f"{name} that would just meet its target" if is_promised else f"optimal {name}"
             yield f"The {which} had a 95% CI of {' to '.join(words.ascending(*ends))}."
-    if study.folds and (text := folds_text(study.folds, words)):
-        yield text.replace("thresholds from", "cut-offs from")
+    if study.folds and (text := folds_text(study.folds, words, "cut-offs")):
+        yield text
     if found.test:
         yield f"In the test set, {_accuracy(found.test)}."
 
