@@ -210,6 +210,9 @@ def test_signatures_spell_out_every_option_of_their_command():
     ("call", "cause"),
     [
         (lambda: tt.tune(Y), "scores"),
+        (lambda: tt.tune(P, Y), "labels come first"),
+        (lambda: tt.backtest(tt.Curve(Y, P)), "dates="),
+        (lambda: tt.compare({"a": tt.Curve(Y, P), "b": tt.Curve(1 - Y, P)}), "same labels"),
         (lambda: tt.tune(Y, P, by="shop"), "by as an array"),
         (lambda: tt.tune(TABLE, by=TABLE.shop), "name of a column"),
         (lambda: tt.tune(tt.Curve(Y, P), flip=True), "flip"),
@@ -270,3 +273,17 @@ def test_nothing_is_silently_ignored_or_overwritten(write):
     file = write(TABLE.assign(flagged_before="no"))
     with pytest.raises(tt.InputError, match="overwrite an input"):
         tt.apply(decision, tt.read(file), file)
+
+
+def test_other_first_tries():
+    curve, other = tt.Curve(Y, P), tt.Curve(Y, P.round(1))
+    assert (
+        tt.compare({"a": curve, "b": other}).pairs == tt.compare(Y, {"a": P, "b": P.round(1)}).pairs
+    )
+    assert tt.tune(y_true=Y, y_score=P) == tt.tune(curve)
+    assert tt.evaluate(curve, 0.5).sensitivity == curve.at(0.5).sensitivity == curve.at(0.5).recall
+    several = TABLE.rename(columns={"score": "s100b"}).assign(ndka=P.round(1))
+    decision = tt.tune(several, score="s100b")
+    assert cells(tt.evaluate(several, decision)) == cells(decision.point)
+    flipped = tt.tune(Y, 5 - P, flip=True)
+    assert f"score ≤ {-flipped.threshold} " in str(flipped.point)

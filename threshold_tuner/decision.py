@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -76,12 +76,15 @@ class Decision(model.Decision):
         """The counts and metrics in one row, or in one for each group or class."""
         return showing.decision_frame(self)
 
+    def _point(self, outcome: model.Outcome) -> Point:
+        return replace(outcome.point, is_flipped=True) if self.rule.is_flipped else outcome.point
+
     @property
     def point(self) -> Point:
         """The whole rule's counts and metrics, on the data that it was chosen on."""
         if self.rule.is_per_class or not self.evaluation.total:
             raise InputError("This decision has a threshold per class: see its `classes`.")
-        return self.evaluation.total.point
+        return self._point(self.evaluation.total)
 
     @property
     def threshold(self) -> float:
@@ -94,19 +97,21 @@ class Decision(model.Decision):
     @property
     def current(self) -> Point | None:
         """What the threshold in use today does on the same rows, if one was given."""
-        return self.at_current.point if self.at_current else None
+        return self._point(self.at_current) if self.at_current else None
 
     @property
     def groups(self) -> dict[str, Point]:
         """Of those that have a threshold of their own."""
         own = self.rule.own if self.rule.grouping else {}
-        return {name: self.evaluation.segments[name].point for name in own}
+        return {name: self._point(self.evaluation.segments[name]) for name in own}
 
     @property
     def classes(self) -> dict[str, ClassRule]:
         questions = self.rule.questions if self.rule.is_per_class else {}
         segments = self.evaluation.segments
-        return {name: ClassRule(q.target, segments[name].point) for name, q in questions.items()}
+        return {
+            name: ClassRule(q.target, self._point(segments[name])) for name, q in questions.items()
+        }
 
     @property
     def goal(self) -> Goal | None:

@@ -8,6 +8,7 @@ lazy import pandas as pd
 
 from .export.results_json import as_json
 from .jobs.results import Finished
+from .metrics import OTHER_NAMES
 lazy from .export import showing
 lazy from .text.account import Block, account, warnings_of
 
@@ -30,7 +31,7 @@ class Summary(dict[str, Any]):
     def __getattr__(self, name: str) -> Any:
         if name in self:
             return self[name]
-        if name not in self.get("metrics", ()):
+        if (name := OTHER_NAMES.get(name, name)) not in self.get("metrics", ()):
             raise AttributeError(f"This result has no {name!r}.")
         return math.inf if name in self["infinite"] else self["metrics"][name]
 

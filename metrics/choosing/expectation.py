@@ -7,6 +7,7 @@ import numpy as np
 from ..counting.counts import Array, Counts
 from ..counting.thinning import rank_cuts
 from ..uncertainty.blocks import Blocks
+from ..uncertainty.effective import as_trials
 from .choice import Choice
 from .goal import Goal
 from .resampling import ScoreBins
@@ -56,10 +57,13 @@ def _bootstrap(bins: ScoreBins) -> Parts:
 
 
 def _as_achieved(choice: Choice) -> Goal:
-    """A promise leaves a margin. The same place on fewer rows is where that margin is kept."""
+    """A promise leaves a margin. The same place on fewer rows keeps it, to within half a row."""
     goal = replace(choice.goal, confidence=None)
     for name in goal.rates if choice.goal.is_confident else ():
-        goal = goal.with_target(name, max(getattr(choice.point, name), goal.rates[name]))
+        half_a_row = 0.5 / max(float(as_trials(choice.point.counts, name).trials), 1)
+        goal = goal.with_target(
+            name, max(getattr(choice.point, name) - half_a_row, goal.rates[name])
+        )
     return goal
 
 

@@ -476,7 +476,8 @@ class Curve:
         if self.step and self.on_grid(threshold) != threshold:
             nearest = self.on_grid(threshold)
             raise InputError("off the grid", step=self.step, threshold=threshold, nearest=nearest)
-        return Point.of(threshold, self.counts(threshold))
+        point = Point.of(threshold, self.counts(threshold))
+        return replace(point, is_flipped=True) if self.is_flipped else point
 
     def on_grid(self, threshold: float) -> float:
         """The lowest threshold from this one up at which the counts are exact."""
@@ -520,6 +521,10 @@ class Curve:
         margin = max(margin, 1e-5 * max(abs(self.lowest), abs(self.highest)))
         floor = 0.0 if self.is_probability and self.lowest > 1e-30 else self.lowest - margin
         ceiling = 1.0 if self.is_probability and self.highest < 0.9999 else self.highest + margin
+        if self.lowest > 1e-30:  # a concentration's threshold should not be negative
+            floor = max(floor, 0.0)
+        if self.highest < -1e-30:
+            ceiling = min(ceiling, 0.0)
         lower, upper = (end.tolist() for end in self.gaps(np.atleast_1d(cuts), of_labelled))
         return [
             self._between(max(low, floor), min(high, ceiling))

@@ -206,6 +206,7 @@ _ALL = (
 
 METRICS = {metric.name: metric for metric in _ALL}
 EVERYDAY = {name: metric for name, metric in METRICS.items() if not metric.odds}
+OTHER_NAMES = {"sensitivity": "recall", "ppv": "precision"}
 EQUAL_ERROR = "equal_error"  # the goal at which misses and false alarms are as likely as each other
 PASSING_RATES = ("recall", "npv")  # which misses lower. In a band, they go by its lower cut.
 SEARCHABLE = (*(name for name, metric in METRICS.items() if metric.searchable), "fbeta")

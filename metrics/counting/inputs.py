@@ -164,6 +164,8 @@ def as_classes(y_true: ArrayLike, pos_label: Any) -> tuple[Array, Any, Any]:
         raise InputError("missing labels")
     if pos_label is None:
         if not (set(found) <= {0, 1} or set(found) <= {-1, 1}):
+            if len(found) > 2 and any(isinstance(each, float) and each % 1 for each in found):
+                raise InputError("labels are scores", found=found[:3])
             raise InputError("positive unnamed", found=found[:6])
         pos_label = True if labels.dtype == bool else 1
     others = [label for label in found if label != pos_label]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ lazy import pandas as pd
 from ..views import Views
 from .census import Census
 from .counts import CELLS, Amount, Counts, plain_number
-from .definitions import METRICS, fbeta
+from .definitions import METRICS, OTHER_NAMES, fbeta
 from .intervals import interval
 from .spread import PLAIN, Spread, Values
 
@@ -43,6 +43,7 @@ class Point:
     census: Census | None = None
     # The cells of all the rows, where having a label depends on the score. Rates come from these.
     estimated: Values | None = None
+    is_flipped: bool = field(default=False, compare=False)  # only for showing it
 
     @classmethod
     def of(cls, threshold: float, counts: Counts) -> Point:
@@ -68,7 +69,7 @@ class Point:
         return Counts(tn, fp, fn, tp, self.spread, self.fixed_prevalence, risk, census)
 
     def __getattr__(self, name: str) -> float:
-        if name not in METRICS:
+        if (name := OTHER_NAMES.get(name, name)) not in METRICS:
             raise AttributeError(f"A point has no attribute {name!r}.")
         metric, counts = METRICS[name], self.counts
         if metric.odds and metric.is_infinite(counts):

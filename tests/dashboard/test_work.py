@@ -12,9 +12,12 @@ from walking import shops, topics
 
 import threshold_tuner as tt
 from threshold_tuner.dashboard import actions, history, keeping
+from threshold_tuner.dashboard.studying import as_it_came
 from threshold_tuner.dashboard.view import SEGMENT
 from threshold_tuner.dashboard.work import Request
 from threshold_tuner.export.decision_file import dump, load
+from threshold_tuner.jobs.publishing import publication
+from threshold_tuner.jobs.studying import Asked
 from threshold_tuner.reading import Options, Upload
 
 BASE, SHOPS = predictions(1000), shops(2000).drop(columns="old_score")
@@ -311,3 +314,14 @@ def test_thresholds_that_were_set_on_all_rows_are_not_confirmed_by_some_of_them(
     visit = tab({"aim": "f1", "test_share": 0.3}).act(actions.keep_rows, "region", ("North",))
     assert visit.view.result.test.reuses_rows and tab(visit.address).view.result.test.reuses_rows
     assert not visit.act(actions.follow).view.result.test.reuses_rows
+
+
+def test_a_paper_says_that_the_data_chose_a_threshold_however_it_was_reached(mine):
+    def origin():
+        return publication(as_it_came(visit.view), Asked()).origin
+
+    visit = mine(BASE.assign(score=(100 * BASE.score).round() + 2))  # a scale with no usual cut
+    assert origin() == "chosen"
+    at = visit.act(actions.set_aim, "youden").view.thresholds.flag
+    assert not visit.act(actions.move, at + 0.1).view.is_answer and origin() == "chosen"
+    assert visit.act(actions.move, at + 9) and origin() == "given"

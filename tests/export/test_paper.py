@@ -35,6 +35,7 @@ def methods(*given, **settings):
 def test_the_tables_hold_the_counts_their_intervals_and_the_rows_left_out(write, cli):
     table = TABLE.astype(object)
     table.loc[:4, "score"], table.loc[5:7, "label"] = None, None
+    table.loc[4, "score"] = "<0.01"
     table["site"] = np.where(np.arange(600) < 580, "A", "B")
     done = cli("paper", write(table), "--threshold", 0.4, "--where", "site=A")
     cross, measures, _, flow = tables(done.out)
@@ -46,8 +47,11 @@ def test_the_tables_hold_the_counts_their_intervals_and_the_rows_left_out(write,
         f"{tp}/{tp + fn}",
         f"{tp / (tp + fn):.1%} ({100 * low:.1f} to {100 * high:.1f})",
     ]
-    assert [size for (size,) in flow.values()] == ["n", "600", "20", "5", "3", "572"]
-    assert "5 with no finite number in 'score'; 3 with no label in 'label'" in done.out
+    assert [size for (size,) in flow.values()] == ["n", "600", "20", "4", "1", "3", "572"]
+    assert (
+        "4 with no result in 'score'; 1 with no finite number in 'score', such as "
+        "'\\<0.01'; 3 with no label" in done.out
+    )
     assert "site is A" in done.out and "specified by the analyst" in done.out
 
 

@@ -17,10 +17,10 @@ from threshold_tuner.jobs.studying import Asked
 from threshold_tuner.jobs.today import with_current
 from threshold_tuner.metrics import CELLS, Costs, Curve, InputError, checked_threshold, shared_index
 from threshold_tuner.model import ALL, PER_ROW, Plan, Remedy, Sample, Thresholds
-from threshold_tuner.reading import Dataset, Split, Table, open_source
+from threshold_tuner.reading import Dataset, Options, Split, Table, open_source
 from threshold_tuner.reading.curves import dataset_of
 
-from .data import as_table, curve_for, opened
+from .data import as_table, curve_for, is_table, opened, positive_in
 
 Saved = Decision | str | os.PathLike[str]
 
@@ -137,6 +137,18 @@ class Call:
         )
 
     def _as_saved(self, decision: model.Decision) -> Reported:
+        data = self.given["data"]
+        if (
+            is_table(data)
+            and self.given.get("y_score") is None
+            and not decision.rule.is_from_arrays
+        ):
+            own, given = (
+                self.plan(by_hand=True),
+                {**self.given, "positive": positive_in(self.given)},
+            )
+            reporting.check_unchanged(decision.plan, own)
+            return self._on(decision, own, *as_table(data, given))
         dataset, own = self.prepared(by_hand=True)
         reporting.check_unchanged(
             decision.plan, self.plan(by_hand=True) if decision.rule.is_from_arrays else own
@@ -146,11 +158,15 @@ class Call:
             decision = replace(decision, rule=replace(decision.rule, questions=questions))
             if dataset.target.score.flip:
                 raise InputError("flip is decided", flip=Remedy("flip", True))
+        return self._on(decision, own, *as_table(dataset, {}))
+
+    def _on(self, decision: model.Decision, own: Plan, table: Table, options: Options) -> Reported:
         decision = replace(decision, note=self.given.get("note") or decision.note)
         plan = own if own.test_share else decision.plan
         return reporting.as_saved(
             with_current(decision, own.current),
-            *as_table(dataset, {}),
+            table,
+            options,
             lambda rows: self.split(rows, plan),
         )
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 lazy import pandas as pd
 
@@ -34,21 +35,37 @@ from .call import Call, Saved, loaded, sample_of_arrays
 from .data import Column, as_pandas, as_table, curve_for, is_table, options_in, paths_among, warn
 
 
-def _of_arrays(call: Call, plan: Plan) -> tuple[dict[str, Sample], Source]:
-    given, scores = call.given, call.given["scores"]
+def _curves(given: Mapping[str, Any]) -> Mapping[str, Curve]:
+    labels, scores = given["y_true"], given["scores"]
+    if _are_curves(labels):
+        first, *others = labels.values()
+        for other in others:
+            if not np.array_equal(first.labels, other.labels):
+                raise InputError("other labels")
+            shared_index(
+                first.index, another=None if other.index is None else other.index.to_series()
+            )
+        return dict(labels)
     if not (hasattr(scores, "items") or hasattr(scores, "columns")):
         raise InputError(
             "Give the scores by model, such as {'old': old_scores, 'new': new_scores}."
         )
-    columns = {name: scores[name] for name in getattr(scores, "columns", scores)}
-    if not columns:
+    if not (columns := {name: scores[name] for name in getattr(scores, "columns", scores)}):
         raise InputError("There are no scores to compare.")
     shared_index(**{repr(name): column for name, column in columns.items()})
     shared = {name: given[name] for name in ("pos_label", "sample_weight", "clusters", "dates")}
-    curves = {
-        name: Curve(given["y_true"], values, **shared, flip=bool(given["flip"]))
+    return {
+        name: Curve(labels, values, **shared, flip=bool(given["flip"]))
         for name, values in columns.items()
     }
+
+
+def _are_curves(given: object) -> bool:
+    return isinstance(given, Mapping) and {type(each) for each in given.values()} == {Curve}
+
+
+def _of_arrays(call: Call, plan: Plan) -> tuple[dict[str, Sample], Source]:
+    given, curves = call.given, _curves(call.given)
     first = next(iter(curves.values()))
     source = Source(
         class_names=(str(first.neg_label), str(first.pos_label)),
@@ -90,14 +107,15 @@ def compare(
 ) -> Summary:
     """What `threshold-tuner compare --json` prints. The goal is as for `tune`.
 
-    Give the labels and each model's scores by name; or a frame, a path or data from `read`, and
-    the names of its score columns. `current`, or `threshold`, is the first model's threshold today.
+    Give the labels and each model's scores by name; each model's `Curve` by name; or a frame, a
+    path or data from `read`, and the names of its score columns.
+    `current`, or `threshold`, is the first model's threshold today.
     """
     call = Call(
         locals() | {"costs": replace(costs, review=None) if isinstance(costs, Costs) else costs}
     )
     plan = call.plan(current=threshold if current is None else current)
-    if not (
+    if _are_curves(y_true) or not (
         isinstance(y_true, Dataset) or (is_table(y_true) and isinstance(scores, Sequence | None))
     ):
         samples, source = _of_arrays(call, plan)
@@ -148,6 +166,8 @@ def backtest(
     `period` is "day", "week", "month" or "year", and the rest is as for `tune`.
     """
     dataset, plan = Call(locals()).prepared()
+    if isinstance(data, Curve) and data.days is None:
+        raise InputError("curve needs dates")
     if period not in (None, *PERIODS):
         raise InputError(f"period must be one of {', '.join(PERIODS)}.")
     plan = deciding.for_dataset(plan, dataset)

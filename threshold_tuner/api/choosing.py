@@ -24,7 +24,7 @@ from .data import Column, is_table, warn
 
 
 def tune(
-    data: Any,
+    data: Any = None,
     y_score: ArrayLike | None = None,
     *,
     maximize: str | None = None,
@@ -56,6 +56,7 @@ def tune(
     positive: object = None,
     pos_label: Any = None,
     flip: bool | None = None,
+    y_true: ArrayLike | None = None,
     sample_weight: ArrayLike | None = None,
 ) -> Decision:
     """Choose the threshold that meets a goal; with no goal, the exact best F1.
@@ -96,7 +97,7 @@ def tune(
 
 
 def evaluate(
-    data: Any,
+    data: Any = None,
     y_score: ArrayLike | Decision | None = None,
     threshold: float | Decision | None = None,
     *,
@@ -115,6 +116,7 @@ def evaluate(
     positive: object = None,
     pos_label: Any = None,
     flip: bool | None = None,
+    y_true: ArrayLike | None = None,
     sample_weight: ArrayLike | None = None,
 ) -> Summary:
     """What `threshold-tuner evaluate --json` prints. `data` is as for `tune`.

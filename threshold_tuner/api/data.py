@@ -110,8 +110,14 @@ def _read_directly(source: Any, given: Mapping[str, Any]) -> Dataset:
 def opened(given: Mapping[str, Any]) -> Curve | Dataset:
     """`data` is a curve, a dataset, a frame or a path, or else the labels beside a `y_score`."""
     data, scores = given["data"], given.get("y_score")
-    said = [name for name in (*DIRECT, "sample_weight", "y_score") if given.get(name) is not None]
+    if given.get("y_true") is not None:
+        if data is not None:
+            raise InputError("already read", name="y_true")
+        data = given["y_true"]
+    said = [name for name in (*DIRECT, "sample_weight") if given.get(name) is not None]
     if isinstance(data, Curve | Dataset):
+        if scores is not None:
+            raise InputError("has scores already")
         if said:
             raise InputError("already read", name=said[0])
         return data

@@ -33,7 +33,7 @@ def _in_a_cell(view: View, opened: str) -> tuple[Array, str]:
     at = "" if rule.is_band else f" at threshold {view.words.threshold(view.thresholds.flag)}"
     show.text((OUTCOMES | REVIEWED)[cell] + (", in all groups" if rule.grouping else at), "lead")
     furthest = {"fp": MOST_WRONG, "fn": MOST_WRONG, "tp": MOST_SURE, "tn": MOST_SURE}.get(
-        cell, "Lowest scores"
+        cell, "Furthest from it"
     )
     order = st.segmented_control("First", [CLOSEST, furthest], default=CLOSEST, required=True)
     with st.spinner("Ranking the rows…"):

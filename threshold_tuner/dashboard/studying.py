@@ -10,10 +10,10 @@ from threshold_tuner.export.paper import paper_zip
 from threshold_tuner.export.paper.markup import latex, markdown
 from threshold_tuner.jobs.planning import typed_stretch
 from threshold_tuner.jobs.publishing import publication
-from threshold_tuner.jobs.reporting import Reported
+from threshold_tuner.jobs.reporting import Reported, flags_alike
 from threshold_tuner.jobs.studying import Asked
-from threshold_tuner.metrics import InputError, check_false_alarm_rate
-from threshold_tuner.model import ALL, Message
+from threshold_tuner.metrics import InputError, check_false_alarm_rate, default_threshold
+from threshold_tuner.model import ALL, Message, Rule
 from threshold_tuner.text import grids
 from threshold_tuner.text.paper import paper
 from threshold_tuner.text.study import by_fold, roc_figures, stability
@@ -52,9 +52,34 @@ def _field(view: View, label: str, placeholder: str) -> None:
     widgets.text(label, view.work.chosen(label) or "", change, placeholder=placeholder, width=270)
 
 
+def as_it_came(view: View) -> Reported:
+    """A threshold that flags the rows of a goal's answer was chosen on them, however it was set.
+
+    With no usual cut for its scale, that goes for the one on which the data opened too.
+    """
+    if view.plan.by_hand and not view.work.standing and view.plan.current is None:
+        why = view.get("why usual", lambda: default_threshold(view.dataset.curve)[1])
+        if why.kind == "no usual cut" and not view.plan.is_production:
+            view = view.of(
+                replace(view.work, plan=replace(view.plan, by_hand=False, maximize="f1"))
+            )
+    result = view.result
+    if (
+        isinstance(view.answer, Rule)
+        and not view.is_answer
+        and flags_alike(view.rule, view.answer, view.sample)
+    ):
+        best = view.of(replace(view.work, standing=None)).result
+        study = result.study and best.study and replace(result.study, choices=best.study.choices)
+        result = replace(result, is_answer=True, present=best.present, study=study)
+    return Reported(view.decision, view.data.split, result)
+
+
 def figures(view: View) -> None:
     asked = replace(_asked(view), everything=True)
-    result = view.at(("study", asked, view.is_answer), lambda: view.result.asking(asked))
+    result = view.at(
+        ("study", asked, bool(view.work.standing)), lambda: as_it_came(view).result.asking(asked)
+    )
     if not (study := result.study):
         show.text("These are for one class against the rest, with a threshold of its own.", "quiet")
         return
@@ -80,11 +105,11 @@ def figures(view: View) -> None:
 def for_a_paper(view: View) -> None:
     asked = _asked(view)
     try:
-        found = publication(Reported(view.decision, view.data.split, view.result), asked)
+        found = publication(as_it_came(view), asked)
     except InputError as error:
         show.messages([error.message], "quiet")
         return
-    key = "paper", asked, view.is_answer, view.saw_test_rows
+    key = "paper", asked, found.origin, view.saw_test_rows
     text, pictures = view.at(key, lambda: (paper(found), figure_files(found, ["png"])), "Writing")
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download("Download it all", "paper.zip", lambda: paper_zip(found), type="primary")

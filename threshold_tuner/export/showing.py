@@ -10,7 +10,6 @@ from threshold_tuner.metrics import CELLS, Point
 from threshold_tuner.model import Decision, Outcome, Plan
 from threshold_tuner.text import account, grids, sentences
 from threshold_tuner.text.account import Block
-from threshold_tuner.text.figures import threshold_text
 from threshold_tuner.text.languages import ENGLISH, words_for
 from threshold_tuner.text.phrases import filter_text
 lazy from threshold_tuner.panel import templates
@@ -26,7 +25,7 @@ _PARTS = {"groups": "group", "classes": "class", "models": "model"}
 
 
 def point_blocks(point: Point) -> Iterator[Block]:
-    yield f"At threshold {threshold_text(point.threshold)}:"
+    yield f"Where {ENGLISH.about(point.is_flipped).test('score', point.threshold)} is flagged:"
     yield grids.matrix(Outcome(point), ("0", "1"), ENGLISH)
     yield grids.metrics(Outcome(point), Plan(), None)
 

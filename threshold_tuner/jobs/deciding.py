@@ -101,6 +101,10 @@ def remarks(decision: Decision, classes: list[str]) -> Iterator[Message]:
             yield Message("flags everything")
     if decision.plan.is_grey_zone and total and not total.reviewed.flagged:
         yield Message("no grey zone")
+    if decision.plan.is_grey_zone and total and total.held.flagged == total.held.counts.size:
+        yield Message("rules out nothing")
+    if decision.plan.is_grey_zone and total and total.held.flagged and not total.point.flagged:
+        yield Message("rules in nothing")
     if rule.is_per_class and (absent := [name for name in classes if name not in rule.own]):
         yield Message("classes not tuned", names=absent)
     if sharing := [name for name in segments if name not in rule.own]:

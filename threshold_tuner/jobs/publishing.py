@@ -6,9 +6,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from threshold_tuner.metrics import InputError, Point
+from threshold_tuner.metrics import Array, InputError, Point
 from threshold_tuner.model import Decision, Message, Outcome, Plan, Remedy, Rule, Target
 from threshold_tuner.reading import Dataset, sample_for
+from threshold_tuner.reading.tables.arrow import take
+from threshold_tuner.reading.tables.labels import is_blank
 
 from .evaluating import count
 from .reporting import Reported
@@ -17,6 +19,15 @@ from .studying import Asked, Study
 
 # Of the cut-off: it is the goal's answer on these rows, was chosen on others, or was just given.
 Origin = Literal["chosen", "elsewhere", "given"]
+
+
+def _by_cause(dataset: Dataset, why: Message, rows: Array) -> list[tuple[Message, Array]]:
+    """A result such as "<0.03" is not a missing one."""
+    if why.kind != "no score":
+        return [(why, rows)]
+    cells = take(dataset.table[column := why.values["column"]].cells, rows).to_pylist()
+    is_missing = np.array(list(map(is_blank, cells)))
+    return [(Message("no result", column=column), rows[is_missing]), (why, rows[~is_missing])]
 
 
 class Cohort(NamedTuple):
@@ -33,7 +44,8 @@ class Cohort(NamedTuple):
     @property
     def left_out(self) -> dict[Message, int]:
         dataset = self.dataset
-        sizes = {why: int(dataset.sizes(rows).sum()) for why, rows in dataset.left_out.items()}
+        parts = (part for each in dataset.left_out.items() for part in _by_cause(dataset, *each))
+        sizes = {why: int(dataset.sizes(rows).sum()) for why, rows in parts}
         sizes[dataset.why_unlabelled] = dataset.unlabelled_rows
         return {why: size for why, size in sizes.items() if size}
 

@@ -5,8 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from threshold_tuner.metrics import CELLS, GoalNotMet, InputError
-from threshold_tuner.model import Decision, Message, Plan, Remedy, Sample, Thresholds
+from threshold_tuner.model import Counted, Decision, Message, Plan, Remedy, Rule, Sample, Thresholds
 from threshold_tuner.reading import (
     Ambiguous,
     Dataset,
@@ -111,12 +113,20 @@ def check_unchanged(saved: Plan, given: Plan) -> None:
             raise InputError("decision has its own", setting=Remedy(name))
 
 
+def flags_alike(ours: Rule, theirs: Rule, sample: Sample) -> bool:
+    """As 0.205 and 0.2 do, between scores of 0.19 and 0.22."""
+    if ours.is_per_class or ours.is_band != theirs.is_band:
+        return (ours.shared, ours.own) == (theirs.shared, theirs.own)
+    edges: tuple[Counted, ...] = ("flagged", "reviewed or blocked")
+    return all(np.array_equal(sample.sent(ours, rows), sample.sent(theirs, rows)) for rows in edges)
+
+
 def _is_answer(decision: Decision, dataset: Dataset) -> bool:
     rule, plan = decision.rule, decision.plan
     with suppress(GoalNotMet, InputError):
         if not plan.by_hand:
-            answer = choose(sample_for(dataset, rule, plan, decision.evaluation.segments), plan)
-            return (answer.shared, answer.own) == (rule.shared, rule.own)
+            sample = sample_for(dataset, rule, plan, decision.evaluation.segments)
+            return flags_alike(rule, choose(sample, plan), sample)
     return False
 
 

@@ -81,7 +81,9 @@ class RatesPanel(PlainPanel):
 
     def edge(self, name: str) -> str:
         """How the terms of a rate or a cell begin."""
-        return "lower." * (self.subject.is_band and name in (*_WITH_REVIEWS, "fn", "tp"))
+        # A review ends in the right answer, but a grey zone is left undecided.
+        cells = ("fn", "tn" if self.subject.is_grey_zone else "tp")
+        return "lower." * (self.subject.is_band and name in (*_WITH_REVIEWS, *cells))
 
     def title(self, rate: Rate) -> str:
         return (

@@ -15,7 +15,7 @@ from .options import Options
 from .rows import scores_in
 from .tables.arrow import take
 from .tables.ids import unit_codes
-from .tables.labels import MAYBE_MISSING, MISSING, find_strays, label_key
+from .tables.labels import find_strays, is_blank
 from .tables.table import Table
 
 
@@ -37,9 +37,7 @@ def _unusable(table: Table, roles: Roles, options: Options) -> list[tuple[Messag
         column = table[name]
         if (bad := ~np.isfinite(column.numbers)).any():
             cells = take(column.cells, np.flatnonzero(bad)[:1000]).to_pylist()
-            odd = [
-                c for c in cells if c is not None and label_key(c) not in MISSING | MAYBE_MISSING
-            ]
+            odd = [cell for cell in cells if not is_blank(cell)]
             example = Message("such as", cell=odd[0]) if odd else None
             if name in numeric:
                 reasons.append((Message("no score", column=name, example=example), bad))

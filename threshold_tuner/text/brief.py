@@ -125,7 +125,10 @@ def goal_sentence(words: Language, plan: Plan) -> str:
 def _table(words: Language, today: Outcome, proposed: Outcome) -> Grid:
     said, both = captions(words), (today, proposed)
     caught, alarms, flags = said["tp"], said["fp"], said["flags"]
-    if proposed.lower:
+    reviewed = said["review"] if words.is_grey_zone else words.word("Reviewed")
+    if words.is_grey_zone:
+        caught, flags = words.word("Cases not ruled out"), said["block"]
+    elif proposed.lower:
         caught, alarms, flags = (
             words.word("Caught, with reviews"),
             said["blocked"],
@@ -138,7 +141,7 @@ def _table(words: Language, today: Outcome, proposed: Outcome) -> Grid:
         [flags, *(words.number(each.point.flagged) for each in both)],
     ]
     if proposed.lower:
-        rows.append([words.word("Reviewed"), "0", words.number(proposed.reviewed.flagged)])
+        rows.append([reviewed, "0", words.number(proposed.reviewed.flagged)])
     for name, title in (
         ("precision", words.word("Flags that are right")),
         ("recall", words.word("Cases that are caught")),
@@ -249,7 +252,12 @@ def _intervals(words: Language, result: Result) -> Iterator[Line]:
     is_tested = bool(test and verdicts.kind_of(test) in ("broken", "confirmed", "cannot tell"))
     total = test.total if test and is_tested else result.total
     titles = {name: _metric(words, name) for name in ("precision", "recall")}
-    if total.lower:
+    if words.is_grey_zone:
+        titles = {
+            "precision": words.word("PPV of ruling in"),
+            "recall": words.word("sensitivity of ruling out"),
+        }
+    elif total.lower:
         titles = {
             "precision": words.word("precision of blocking"),
             "recall": words.word("recall, with reviews"),

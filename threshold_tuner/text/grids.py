@@ -240,7 +240,7 @@ def side_by_side(
     else:
         names = (*HEADLINE, "specificity", "flagged_rate")
         lines += [(TITLES[name], values_text(points, name, with_intervals)) for name in names]
-    counted = (("tp", wider), ("fn", wider), ("fp", points))
+    counted = (("tp", points if words.is_grey_zone else wider), ("fn", wider), ("fp", points))
     among = ", of the labelled" * any(point.census for point in points)
     lines += [
         (OUTCOMES[cell] + among, [count(getattr(p, cell)) for p in of]) for cell, of in counted

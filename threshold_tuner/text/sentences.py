@@ -108,6 +108,8 @@ def unmet_text(decision: Decision) -> str:
 
 def band_text(words: Language, score: str, band: Thresholds) -> str:
     test, review = words.test(score, band.flag), words.threshold(band.lowest)
+    if words.is_grey_zone and band.review == band.flag:
+        return words.word("Rule in when {test}, and rule out the rest.", test=test)
     if words.is_grey_zone:
         return words.word(
             "Rule in when {test}, and rule out when {out}. The rest is a grey zone.",
@@ -202,7 +204,7 @@ def steady_text(
 def ratio_text(ratio: CostRatio) -> str:
     low = f"{ratio.low:.3g}"
     if ratio.high == 0:
-        return "No cost of a miss makes this threshold the cheapest: a lower one only catches more."
+        return "No cost of a miss makes this threshold the cheapest: a laxer one only catches more."
     if not ratio.is_best:
         return f"This threshold treats a miss as about {low} times as bad as a false alarm."
     span = f"{low} or more" if ratio.high is None else f"{low} to {ratio.high:.3g}"

@@ -83,7 +83,8 @@ def lessons(
         "",
         words.say(
             "The model gives each row a score. The {negative} rows are drawn above the "
-            "line, and the {positive} ones below. All that is right of the threshold is flagged.",
+            "line, and the {positive} ones below. All that is {side} the threshold is flagged.",
+            side=words.word("left of") if words.is_flipped else words.word("right of"),
             **names,
         ),
     )
@@ -92,7 +93,7 @@ def lessons(
         "start",
         "fn",
         words.say(
-            "A miss is a {positive} case that scores below the threshold, so it goes unnoticed. "
+            "A miss is a {positive} case that is not flagged, so it goes unnoticed. "
             "Misses here: {misses}.",
             misses=Number(missed),
             **names,
@@ -112,7 +113,8 @@ def lessons(
         "high",
         "fp tp",
         words.say(
-            "The higher the threshold, the more is missed. Here {precision} of the flags are right "
+            "The stricter the threshold, the more is missed. Here {precision} of the "
+            "flags are right "
             "(precision), and {recall} of {positive} cases are caught (recall).",
             **rates,
             **names,
@@ -124,12 +126,11 @@ def lessons(
         by_sign(
             "fp",
             same=words.say(
-                "Lowering it catches more. Here recall is {recall}, and there is no false "
-                "alarm yet.",
+                "Easing it catches more. Here recall is {recall}, and there is no false alarm yet.",
                 recall=rates["recall"],
             ),
             more=words.say(
-                "Lowering it catches more, but brings false alarms too. Here recall is "
+                "Easing it catches more, but brings false alarms too. Here recall is "
                 "{recall}, and precision is {precision}.",
                 **rates,
             ),

@@ -116,3 +116,8 @@ def find_strays(classes: Sequence[str], sizes: Sequence[float]) -> dict[str, Mes
             if is_alike and size <= max(1, main_size / 10):
                 typos[label] = Message("a typo", of=main[:60])
     return typos if len(typos) == len(classes) - 2 else {}
+
+
+def is_blank(cell: object) -> bool:
+    """In a column of numbers: empty, or a word for that."""
+    return cell is None or label_key(cell) in MISSING | MAYBE_MISSING

@@ -97,4 +97,5 @@ TEMPLATES = {
     ),
     "too many folds": "{column:q} has over {most} values, which is too many for folds.",
     "from arrays": "The labels and scores were given as arrays.",
+    "no result": "no result in {column:q}",
 }

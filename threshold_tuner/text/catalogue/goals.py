@@ -103,4 +103,6 @@ TEMPLATES = {
         "{score} ≤ {value:threshold}, give {negated:threshold}."
     ),
     "no grey zone": "One cut-off meets both targets, so there is no grey zone.",
+    "rules out nothing": "At that sensitivity, no row can be ruled out.",
+    "rules in nothing": "At that specificity, no row can be ruled in.",
 }

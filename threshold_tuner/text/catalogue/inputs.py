@@ -133,4 +133,13 @@ TEMPLATES = {
         "With costs of errors, a free grey zone would take every row. Give its cost with {review}, "
         "or leave the costs out."
     ),
+    "has scores already": (
+        "A Curve, or data from `read`, holds its scores. After it comes one threshold for "
+        "evaluate, and otherwise only keywords. Curve.to_frame() has every threshold."
+    ),
+    "labels are scores": (
+        "y_true holds {found:reprs}, which look like scores. The labels come first."
+    ),
+    "curve needs dates": "A backtest takes dates. Give them to the Curve, as dates=.",
+    "other labels": "The curves must be of the same rows, with the same labels.",
 }

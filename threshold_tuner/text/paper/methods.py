@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.metadata import distributions
 
 from threshold_tuner.jobs.publishing import Cohort, Publication
-from threshold_tuner.metrics import FOLDS, REPEATS, THRESHOLD_REPLICATES, Goal
+from threshold_tuner.metrics import FOLDS, REPEATS, ROUNDING, THRESHOLD_REPLICATES, Goal
 from threshold_tuner.model import Plan
 from threshold_tuner.text.figures import count, limit_text, percent
 from threshold_tuner.text.phrases import capital, counted, filter_text, plural
@@ -24,11 +24,10 @@ def _units(cohort: Cohort) -> str:
 
 def _size(cohort: Cohort) -> str:
     curve = cohort.dataset.curve
-    of = f" from {_units(cohort)}" if curve.units else ""
-    return (
-        f"{counted(curve.rows, 'observation')}{of} ({count(curve.positive.rows(0))} with the "
-        f"condition)"
+    size = (
+        f"{counted(curve.rows, 'observation')} ({count(curve.positive.rows(0))} with the condition)"
     )
+    return f"{size} from {_units(cohort)}" if curve.units else size
 
 
 def _left_out(cohort: Cohort) -> str:
@@ -49,6 +48,16 @@ def _rows(found: Publication) -> Iterator[str]:
             options.until
         )
         yield f"Only records dated {' '.join(ends)} were used."
+    if found.set_aside:
+        is_split = any(
+            message.kind == "validation rows" for message in found.main.result.source.split or ()
+        )
+        causes = ["outside that selection"] * bool(options.where or options.since or options.until)
+        causes += [f"not marked for validation or testing in {options.split}"] * is_split
+        yield (
+            f"We did not consider {counted(found.set_aside, 'record')} "
+            f"({', or '.join(causes) or 'outside the analysed split'})."
+        )
     yield f"We analysed {_size(found.main)}."
     if left_out := found.main.left_out:
         total = sum(left_out.values())
@@ -154,7 +163,10 @@ def _choice(found: Publication) -> Iterator[str]:
     is_one = not (found.rule.is_band or found.rule.own)
     subject, it = ("The cut-off was", "it was") if is_one else ("The cut-offs were", "they were")
     if found.origin == "elsewhere":
-        yield f"{subject} taken from an earlier analysis, and not fitted to these data."
+        yield (
+            f"{subject} taken from an earlier analysis, of data that was not identical to these, "
+            "and not refitted. If the two share participants, the estimates are optimistic."
+        )
         return
     if found.origin == "given":
         yield (
@@ -197,7 +209,10 @@ def _optimism(found: Publication) -> Iterator[str]:
         folds = min(FOLDS, units.count) if units else FOLDS
         how = f"the choice was repeated in {REPEATS} rounds of {folds}-fold cross-validation"
     how += ", keeping each cluster together" * bool(units)
-    how += ", each time for the rates that the chosen cut-off gave" * choice.goal.is_confident
+    how += (
+        ", each time for the rates that the chosen cut-off gave, less half an observation"
+        * choice.goal.is_confident
+    )
     low, high = corrected[0], corrected[-1]
     yield (
         f"{opening}, so {how}, and the held-out results were pooled. The optimism-corrected "
@@ -236,12 +251,13 @@ def _test_set(found: Publication) -> Iterator[str]:
 
 def _intervals(found: Publication) -> Iterator[str]:
     study, curve = found.main.study, found.main.study.curve
-    is_apart = curve.roc_auc in (0, 1)
+    is_apart = not ROUNDING < curve.roc_auc < 1 - ROUNDING
+    delong = "a DeLong interval" if curve.is_plain else "a modified DeLong interval"
     yield (
         "The 95% confidence intervals (CI) treat the cut-off as fixed. They are Wilson intervals "
         "for proportions, log-method intervals for likelihood ratios and the odds ratio (with 0.5 "
         "added to each cell if the ratio was zero or infinite), "
-        f"{'a score interval' if is_apart else 'a DeLong interval'} for the area under the ROC "
+        f"{'a score interval' if is_apart else delong} for the area under the ROC "
         "curve (AUC) and a logit interval for average precision."
     )
     if found.plan.prevalence is not None:
@@ -254,6 +270,11 @@ def _intervals(found: Publication) -> Iterator[str]:
         )
         causes += ["the weights"] * (not curve.is_uniform)
         yield f"All use effective sample sizes or variances that allow for {joined(causes)}."
+        if not is_apart:
+            yield (
+                "The AUC's interval uses a sandwich variance of DeLong's placements with a "
+                "small-sample correction, and is shifted and widened towards 0.5 for its skew."
+            )
     kind = "bootstrap of whole clusters" if curve.units else "Bayesian bootstrap"
     if any(study.intervals):
         yield (

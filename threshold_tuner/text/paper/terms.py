@@ -42,6 +42,8 @@ def negative_when(found: Publication, threshold: float) -> str:
 def zones(found: Publication, thresholds: Thresholds) -> str:
     if thresholds.review is None:
         return f"positive when {positive_when(found, thresholds.flag)}"
+    if thresholds.review == thresholds.flag:
+        return f"positive when {positive_when(found, thresholds.flag)}, and never indeterminate"
     return (
         f"positive (ruled in) when {positive_when(found, thresholds.flag)}, negative (ruled out) "
         f"when {negative_when(found, thresholds.review)}, and otherwise indeterminate"
