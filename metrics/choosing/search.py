@@ -32,6 +32,8 @@ def cuts_to_try(curve: Curve, goal: Goal, ledger: Ledger | None, has_tests: bool
 
 def _unbeaten(tied: Array) -> Array:
     """Of columns of a cut, its false alarms and its catches: those that no other beats outright."""
+    if tied.shape[1] == 1:
+        return tied
     tied = tied[:, np.diff(tied[1], append=np.inf) > 0]
     return tied[:, np.diff(tied[2], prepend=-np.inf) > 0]
 

@@ -74,7 +74,14 @@ def _npv_test(rows: Curve, target: float, risk: float) -> Test:
         region = Region.of(*map(np.concatenate, zip(*chunks, strict=True)))
     else:
         region = Region(promised_switches(mirror, "precision", target, risk))
-    return lambda cuts, counts: region.covers(rows.in_the_mirror(cuts.scores))
+
+    def test(cuts: Cuts, counts: Counts) -> Array:
+        low, high = rows.in_the_mirror(cuts.scores[[0, -1]])
+        if ((low <= region.switches) & (region.switches <= high)).any():
+            return region.covers(rows.in_the_mirror(cuts.scores))
+        return np.full(len(cuts.scores), region.covers(low))  # most chunks hold no switch
+
+    return test
 
 
 def _test(curve: Curve, goal: Goal, name: str) -> Test:

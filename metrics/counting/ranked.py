@@ -31,7 +31,7 @@ def _members(values: Array, member: Array) -> Array:
 
 
 def for_both[Result](work: Callable[[Any], Result], both: Iterable[Any], rows: int) -> list[Result]:
-    """For each class, side by side if there are many rows. NumPy lets go of the interpreter."""
+    """For each of two, side by side if there are many rows. NumPy lets go of the interpreter."""
     if rows <= 8 * CHUNK:
         return list(map(work, both))
     with ThreadPoolExecutor(2) as pool:

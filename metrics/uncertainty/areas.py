@@ -11,7 +11,7 @@ from ..counting.counts import ROUNDING, Array
 from ..counting.curve import Curve
 from ..counting.cuts import Cuts
 from ..counting.intervals import UNIT_DOUBT, WEIGHT_DOUBT, Share, few_draws, normal_quantile, wilson
-from ..counting.ranked import RankedClass
+from ..counting.ranked import RankedClass, for_both
 from ..messages import InputError
 from .effective import variance_of_sum
 
@@ -143,4 +143,6 @@ def area_intervals(curve: Curve) -> dict[str, list[float]]:
     """Empty unless each class has two rows, and every range of the scores has labels."""
     if curve.is_blind or min(curve.positive.rows(0), curve.negative.rows(0)) < 2:
         return {}
-    return {"roc_auc": auc_interval(curve), "average_precision": average_precision_interval(curve)}
+    ways = {"roc_auc": auc_interval, "average_precision": average_precision_interval}
+    rows = 0 if curve.is_plain else len(curve.scores)
+    return dict(zip(ways, for_both(lambda way: way(curve), ways.values(), rows), strict=True))
