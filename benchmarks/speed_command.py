@@ -102,7 +102,7 @@ def every_command() -> None:
         "report": ["report", None, *score, "--output", WORK / "report.html"],
         "tune --all": ["tune", None, *score, "--all"],
         "tune to an NPV": ["tune", None, *score, "--min-npv", 0.97],
-        "a grey zone": ["tune", None, *score, "--rule-out", 0.95, "--rule-in", 0.95],
+        "a grey zone": ["tune", None, *score, "--rule-out", 0.9, "--rule-in", 0.95],
         "paper": ["paper", None, *score, "--output", WORK / "paper"],
     }
     times: dict[str, list[float]] = {title: [] for title in jobs}
