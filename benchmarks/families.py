@@ -27,7 +27,7 @@ DEVELOPMENT: dict[str, Maker] = {
     ),
     "forest votes": lambda r, y: r.binomial(50, expit(r.normal(2.6 * y - 2, 1, SIZE))) / 50,
 }
-# Nothing in the product was adjusted after a look at these.
+# No method was tuned on these. docs/figures.md says where a run on them showed a fault.
 HELD_OUT: dict[str, Maker] = {
     "heavy tails": lambda r, y: r.standard_t(4, SIZE) + 4 * y,
     "lab value": lambda r, y: r.gamma(2 + 5 * y, 10 + 4 * y, SIZE),

@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..counting.counts import Array, Counts
+from ..counting.definitions import METRICS
 from ..counting.thinning import rank_cuts
+from ..counting.thresholds import in_precision_of
 from ..uncertainty.blocks import Blocks
 from ..uncertainty.effective import as_trials
 from .choice import Choice
@@ -57,13 +59,16 @@ def _bootstrap(bins: ScoreBins) -> Parts:
 
 
 def _as_achieved(choice: Choice) -> Goal:
-    """A promise leaves a margin. The same place on fewer rows keeps it, to within half a row."""
-    goal = replace(choice.goal, confidence=None)
+    """A promise leaves a margin. The same place on fewer rows keeps it, to within half a step."""
+    goal, curve = replace(choice.goal, confidence=None), choice.curve
+    below, here = curve.gaps(choice.threshold, of_labelled=True)
+    above = np.nextafter(in_precision_of(curve.scores, here), np.inf)
+    neighbours = curve.tally(curve.locate([below, above]))
     for name in goal.rates if choice.goal.is_confident else ():
-        half_a_row = 0.5 / max(float(as_trials(choice.point.counts, name).trials), 1)
-        goal = goal.with_target(
-            name, max(getattr(choice.point, name) - half_a_row, goal.rates[name])
-        )
+        achieved = getattr(choice.point, name)
+        a_row = 1 / max(float(as_trials(choice.point.counts, name).trials), 1)
+        step = np.nanmax([a_row, *(achieved - METRICS[name](neighbours))])  # longer across ties
+        goal = goal.with_target(name, max(achieved - float(step) / 2, goal.rates[name]))
     return goal
 
 

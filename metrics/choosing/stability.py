@@ -9,6 +9,15 @@ from .resampling import ScoreBins
 
 THRESHOLD_REPLICATES = 500
 TAIL = 0.025
+FURTHER_ROWS = 2
+
+
+def _further(bins: ScoreBins, last: int, first: int) -> list[int]:
+    """Redrawn samples hold no error but those that were seen, which matters if these are few."""
+    is_one_row = np.concatenate([[False], bins.positives + bins.negatives == 1, [False]])
+    for _ in range(FURTHER_ROWS):
+        last, first = last + int(is_one_row[last + 1]), first - int(is_one_row[first])
+    return [last, first]
 
 
 def threshold_interval(choice: Choice) -> list[float] | None:
@@ -26,7 +35,7 @@ def threshold_interval(choice: Choice) -> list[float] | None:
     if 2 * len(picks) < THRESHOLD_REPLICATES:
         return None
     ends = np.quantile(picks, 1 - TAIL, method="higher"), np.quantile(picks, TAIL, method="lower")
-    cuts = bins.cuts.scores[np.array(ends, int)]
+    cuts = bins.cuts.scores[_further(bins, *map(int, ends))]
     (below, _), (_, above) = np.transpose(curve.gaps(cuts)).tolist()
     low, high = curve.shorten(cuts)
     # The best may lie anywhere in a gap between two scores, so each end moves to the far side.

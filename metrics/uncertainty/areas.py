@@ -85,6 +85,11 @@ def _least_when_perfect(curve: Curve) -> float:
     return bisect_left(range(10**9), True, key=lambda step: reaches(step / 10**9)) / 10**9
 
 
+def _on_the_logit_scale(value: float, variance: float) -> list[float]:
+    logits = around(math.log(value / (1 - value)), variance / (value * (1 - value)) ** 2)
+    return [(1 + math.tanh(logit / 2)) / 2 for logit in logits]
+
+
 def auc_interval(curve: Curve) -> list[float]:
     """DeLong's. It has no width if the classes do not overlap, so then it is Newcombe's."""
     area = curve.roc_auc
@@ -103,6 +108,9 @@ def auc_interval(curve: Curve) -> list[float]:
         if 0 < area < 1:
             shift = normal_quantile(0.95) ** 2 * variance * (0.5 - area) / (area * (1 - area))
             low, high = min(low + shift, area), max(high + shift, area)
+    elif low <= 0 or high >= 1:  # so few pairs are misranked that the other end falls short
+        far_low, far_high = _on_the_logit_scale(area, variance)
+        low, high = min(low, far_low), max(high, far_high)
     return [max(low, 0.0), min(high, 1.0)]
 
 
@@ -135,8 +143,7 @@ def average_precision_interval(curve: Curve) -> list[float]:
         return [float(wilson(1.0, _draws(curve, curve.positive))[0]), 1.0]
     if not (curve.is_plain and is_alike):
         size = min(size, value * (1 - value) / (_precision_variance(curve) or ROUNDING))
-    logits = around(math.log(value / (1 - value)), 1 / (size * value * (1 - value)))
-    return [(1 + math.tanh(logit / 2)) / 2 for logit in logits]
+    return _on_the_logit_scale(value, value * (1 - value) / size)
 
 
 def area_intervals(curve: Curve) -> dict[str, list[float]]:

@@ -94,6 +94,11 @@ def test_the_methods_state_what_was_done_and_nothing_else():
     assert methods(curve, decision=tt.tune(curve)) == methods(curve)
 
 
+def test_the_methods_say_when_delongs_interval_was_changed():
+    assert "logit scale" in methods(tt.Curve(np.arange(40) > 19, np.r_[:19, 21.5, 20:40]))
+    assert "logit scale" not in methods(tt.Curve(TABLE.label, TABLE.score))
+
+
 def test_a_grey_zone_has_three_rows_and_a_table_for_each_cut():
     curve = tt.Curve(TABLE.label, -TABLE.score.rename("albumin") + 4, flip=True)
     decision = tt.tune(curve, rule_out=0.95, rule_in=0.95)

@@ -100,6 +100,14 @@ def test_a_promise_is_repeated_with_its_margin_and_not_at_the_bare_target():
     assert expected.tp / expected.positives == approx(choice.point.recall, abs=0.02)
 
 
+def test_a_promise_among_ties_is_not_repeated_a_whole_grade_away():
+    counts = [700, 500, 300, 60, 10, 5, 15, 40, 200, 140]
+    curve = tt.Curve(np.repeat([0, 1], 5), np.tile(np.arange(5), 2), counts=counts)
+    for goal in (Goal(min_precision=0.7), Goal(min_recall=0.75)):
+        choice = best_threshold(curve, goal)
+        assert expected_counts(choice).cells == approx(choice.point.counts.cells)
+
+
 def test_a_bootstrap_sample_is_as_large_as_the_data_and_lacks_the_held_out_rows(monkeypatch):
     draws = []
 

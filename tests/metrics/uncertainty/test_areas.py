@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 from samples import awkward, predictions, repeated
 from scipy.special import expit, logit
+from scipy.stats import norm
 from sklearn.metrics import average_precision_score
 
 import threshold_tuner as tt
@@ -23,8 +24,18 @@ def test_one_pass_gives_delong_from_every_pair(seed, monkeypatch):
     y, scores, _ = awkward(seed, 300)
     wins = (np.sign(scores[y][:, None] - scores[~y]) + 1) / 2
     variance = sum(each.var(ddof=1) / len(each) for each in (wins.mean(0), wins.mean(1)))
-    ends = np.clip(wins.mean() + 1.959964 * variance**0.5 * np.array([-1, 1]), 0, 1)
+    area, reach = wins.mean(), 1.959964 * variance**0.5 * np.array([-1, 1])
+    ends = area + reach
+    if ends[1] >= 1:
+        ends = [expit(logit(area) + reach[0] / (area * (1 - area))), 1]
     assert variance and area_intervals(tt.Curve(y, scores))["roc_auc"] == approx(ends, abs=1e-6)
+
+
+def test_an_interval_that_reaches_one_still_covers():
+    random, y, truth = np.random.default_rng(0), np.arange(120) < 40, norm.cdf(3 / 2**0.5)
+    found = [area_intervals(tt.Curve(y, random.normal(3 * y)))["roc_auc"] for _ in range(300)]
+    assert np.mean([low <= truth <= high for low, high in found]) > 0.91  # DeLong's alone: 0.85
+    assert np.median(found, axis=0)[0] > 0.93
 
 
 def test_average_precision_has_boyds_logit_interval():

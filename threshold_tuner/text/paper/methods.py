@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from importlib.metadata import distributions
 
 from threshold_tuner.jobs.publishing import Cohort, Publication
-from threshold_tuner.metrics import FOLDS, REPEATS, ROUNDING, THRESHOLD_REPLICATES, Goal
+from threshold_tuner.metrics import (
+    FOLDS,
+    REPEATS,
+    ROUNDING,
+    THRESHOLD_REPLICATES,
+    Goal,
+    area_intervals,
+)
 from threshold_tuner.model import Plan
 from threshold_tuner.text.figures import count, limit_text, percent
 from threshold_tuner.text.phrases import capital, counted, filter_text, plural
@@ -210,7 +217,7 @@ def _optimism(found: Publication) -> Iterator[str]:
         how = f"the choice was repeated in {REPEATS} rounds of {folds}-fold cross-validation"
     how += ", keeping each cluster together" * bool(units)
     how += (
-        ", each time for the rates that the chosen cut-off gave, less half an observation"
+        ", each time for the rates that the chosen cut-off gave, less half the step to the next"
         * choice.goal.is_confident
     )
     low, high = corrected[0], corrected[-1]
@@ -260,6 +267,8 @@ def _intervals(found: Publication) -> Iterator[str]:
         f"{'a score interval' if is_apart else delong} for the area under the ROC "
         "curve (AUC) and a logit interval for average precision."
     )
+    if curve.is_plain and not is_apart and {0, 1} & {*area_intervals(curve).get("roc_auc", ())}:
+        yield "As DeLong's interval reached the limit, its other end is from the logit scale."
     if found.plan.prevalence is not None:
         yield "Those for predictive values were propagated from sensitivity and specificity."
     if not curve.is_plain:
@@ -279,8 +288,8 @@ def _intervals(found: Publication) -> Iterator[str]:
     if any(study.intervals):
         yield (
             f"The interval for the optimal cut-off is from the percentiles of "
-            f"{THRESHOLD_REPLICATES} "
-            f"replicates of a {kind}."
+            f"{THRESHOLD_REPLICATES} replicates of a {kind}, widened at each end by up to two "
+            "untied observations."
         )
     if study.partial_auc or study.equal_error or study.miss_rates:
         yield f"Those for other figures from the ROC curve are from the percentiles of a {kind}."
