@@ -25,8 +25,8 @@ def test_one_pass_gives_delong_from_every_pair(seed, monkeypatch):
     wins = (np.sign(scores[y][:, None] - scores[~y]) + 1) / 2
     variance = sum(each.var(ddof=1) / len(each) for each in (wins.mean(0), wins.mean(1)))
     area, reach = wins.mean(), 1.959964 * variance**0.5 * np.array([-1, 1])
-    ends = area + reach
-    if ends[1] >= 1:
+    ends = np.clip(area + reach, 0, 1)
+    if ends[0] > 0 and ends[1] == 1:
         ends = [expit(logit(area) + reach[0] / (area * (1 - area))), 1]
     assert variance and area_intervals(tt.Curve(y, scores))["roc_auc"] == approx(ends, abs=1e-6)
 
