@@ -61,10 +61,12 @@ def _bootstrap(bins: ScoreBins) -> Parts:
 def _as_achieved(choice: Choice) -> Goal:
     """A promise leaves a margin. The same place on fewer rows keeps it, to within half a step."""
     goal, curve = replace(choice.goal, confidence=None), choice.curve
+    if not choice.goal.is_confident:
+        return goal
     below, here = curve.gaps(choice.threshold, of_labelled=True)
     above = np.nextafter(in_precision_of(curve.scores, here), np.inf)
     neighbours = curve.tally(curve.locate([below, above]))
-    for name in goal.rates if choice.goal.is_confident else ():
+    for name in goal.rates:
         achieved = getattr(choice.point, name)
         a_row = 1 / max(float(as_trials(choice.point.counts, name).trials), 1)
         step = np.nanmax([a_row, *(achieved - METRICS[name](neighbours))])  # longer across ties

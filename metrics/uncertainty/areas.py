@@ -105,9 +105,8 @@ def auc_interval(curve: Curve) -> list[float]:
     if not curve.is_plain:  # a few heavy draws make the errors, so the interval is lopsided
         wider = around(area, variance + _unseen_variance(curve))
         low, high = (wider[0], high) if area >= 0.5 else (low, wider[1])
-        if 0 < area < 1:
-            shift = normal_quantile(0.95) ** 2 * variance * (0.5 - area) / (area * (1 - area))
-            low, high = min(low + shift, area), max(high + shift, area)
+        shift = normal_quantile(0.95) ** 2 * variance * (0.5 - area) / (area * (1 - area))
+        low, high = min(low + shift, area), max(high + shift, area)
     elif low <= 0 or high >= 1:  # so few pairs are misranked that the other end falls short
         far_low, far_high = _on_the_logit_scale(area, variance)
         low, high = min(low, far_low), max(high, far_high)

@@ -80,15 +80,13 @@ class Call:
         for name in (name for name, value in self._settings.items() if _is_array(value)):
             settings[name] = (names or {}).get(name, PER_ROW)
         curve = self.given.get("data")
-        if isinstance(curve, Curve) and (settings.get("prevalence"), settings.get("volume")) == (
-            None,
-            None,
-        ):
+        is_unscaled = settings.get("prevalence") is None and settings.get("volume") is None
+        if isinstance(curve, Curve) and is_unscaled:
             settings |= {"prevalence": curve.prevalence, "volume": curve.volume}
-        if self.given.get("test") is not None or not settings.get("test_share"):
-            settings |= {"seed": 0} | (
-                {} if self.given.get("test") is None else {"test_share": None}
-            )
+        if self.given.get("test") is not None:
+            settings["test_share"] = None
+        if not settings.get("test_share"):
+            settings["seed"] = 0
         return make_plan(**settings)
 
     def prepared(self, **settled: Any) -> tuple[Dataset, Plan]:

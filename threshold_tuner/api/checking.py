@@ -32,7 +32,17 @@ from threshold_tuner.summary import Summary
 lazy from threshold_tuner.reading.models import read_models
 
 from .call import Call, Saved, loaded, sample_of_arrays
-from .data import Column, as_pandas, as_table, curve_for, is_table, options_in, paths_among, warn
+from .data import (
+    Column,
+    as_pandas,
+    as_table,
+    curve_for,
+    is_table,
+    options_in,
+    overridden,
+    paths_among,
+    warn,
+)
 
 
 def _curves(given: Mapping[str, Any]) -> Mapping[str, Curve]:
@@ -128,8 +138,7 @@ def compare(
         if isinstance(y_true, Dataset)
         else (open_source(y_true), named)
     )
-    options = replace(own, **{name: value for name, value in vars(named).items() if value})
-    return Summary.of(comparing.compare_in(read_models(table, options), plan))
+    return Summary.of(comparing.compare_in(read_models(table, overridden(own, named)), plan))
 
 
 def backtest(

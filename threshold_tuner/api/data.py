@@ -51,6 +51,11 @@ def options_in(given: Mapping[str, Any]) -> Options:
     )
 
 
+def overridden(own: Options, given: Options) -> Options:
+    """A dataset's options, but for those that the caller has set."""
+    return replace(own, **{name: value for name, value in vars(given).items() if value})
+
+
 def read(
     source: Any,
     *,
@@ -158,8 +163,7 @@ def as_table(source: Any, given: Mapping[str, Any], labels: Any = None) -> tuple
     if dataset.roles.is_focused and not dataset.roles.classes:
         label, flip = target.label_column or "none", target.score.flip or None
         own = replace(own, label=label, scores=(target.score.column,), flip=flip)
-    said = {name: value for name, value in vars(options).items() if value}
-    return dataset.table, replace(own, **said)
+    return dataset.table, overridden(own, options)
 
 
 def paths_among(*given: object) -> list[Path]:

@@ -93,7 +93,7 @@ def _study(study: Study) -> Json:
     if study.tied:
         found["tied_thresholds"] = [point.threshold for point in study.tied]
     if folds := study.folds:
-        own = [fold.own for fold in folds.each if fold.own is not None]
+        own = folds.own_thresholds
         pooled = describe([fold.pooled for fold in folds.each])
         found["folds"] = {
             "column": folds.column,

@@ -57,6 +57,10 @@ class Folds(NamedTuple):
     column: str
     each: Sequence[Fold]
 
+    @property
+    def own_thresholds(self) -> list[float]:
+        return [fold.own for fold in self.each if fold.own is not None]
+
 
 def _own_threshold(choice: Choice, rows: Array, part: Curve) -> float | None:
     goal = replace(choice.goal, confidence=None)

@@ -14,14 +14,13 @@ from threshold_tuner.metrics import (
     FALSE_POSITIVE_RATE,
     GAP_METRICS,
     METRICS,
-    PASSING_RATES,
     RATE_TARGETS,
     Array,
     Curve,
     Metric,
 )
 from threshold_tuner.model import Check
-from threshold_tuner.text.figures import band_title
+from threshold_tuner.text.figures import WITH_REVIEWS, band_title
 from threshold_tuner.text.verdicts import amount_text, subject_text
 
 from .stops import ENDS, rate_columns
@@ -30,7 +29,6 @@ from .view import PlainPanel, templates
 
 MOST_JUDGED = 8
 _METRICS = METRICS | {FALSE_POSITIVE_RATE.name: FALSE_POSITIVE_RATE}
-_WITH_REVIEWS = (*PASSING_RATES, "flagged_rate")  # which, in a band, go by its lower threshold
 _AXIS_LENGTHS = np.array([size * 10.0**power for power in range(-4, 0) for size in (1, 2, 5)] + [1])
 
 
@@ -83,7 +81,7 @@ class RatesPanel(PlainPanel):
         """How the terms of a rate or a cell begin."""
         # A review ends in the right answer, but a grey zone is left undecided.
         cells = ("fn", "tn" if self.subject.is_grey_zone else "tp")
-        return "lower." * (self.subject.is_band and name in (*_WITH_REVIEWS, *cells))
+        return "lower." * (self.subject.is_band and name in (*WITH_REVIEWS, *cells))
 
     def title(self, rate: Rate) -> str:
         return (

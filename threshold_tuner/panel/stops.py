@@ -18,7 +18,6 @@ from threshold_tuner.metrics import (
     Curve,
     Metric,
     beside,
-    divide,
     interval,
     lift,
     majority_accuracy,
@@ -69,13 +68,8 @@ def rate_columns(name: str, metric: Metric, counts: Counts) -> dict[str, Array]:
 
 
 def _class_shares(counts: Counts) -> dict[str, Array]:
-    tn, fp, fn, tp = counts.known
-    return {
-        "tn": divide(tn, tn + fp),
-        "fp": divide(fp, tn + fp),
-        "fn": divide(fn, fn + tp),
-        "tp": divide(tp, fn + tp),
-    }
+    known = Counts(*counts.known)
+    return {cell: known.share_of_class(cell) for cell in CELLS}
 
 
 def columns_at(subject: Subject, scale: Scale, thresholds: Array) -> dict[str, Array]:

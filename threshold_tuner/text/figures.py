@@ -27,9 +27,12 @@ TITLES = {metric.name: metric.title for metric in (*METRICS.values(), FALSE_POSI
 }
 
 
+WITH_REVIEWS = (*PASSING_RATES, "flagged_rate")  # which, in a band, go by its lower threshold
+
+
 def band_title(name: str, is_grey_zone: bool) -> str:
     """A rate, with the cut of a band that it goes by."""
-    is_lower = name in (*PASSING_RATES, "flagged_rate")
+    is_lower = name in WITH_REVIEWS
     if is_grey_zone:
         title = "Sensitivity" if name == "recall" else TITLES[name]
         return f"{title} of ruling {'out' if is_lower else 'in'}"

@@ -56,7 +56,7 @@ def ties_text(study: Study, words: Language) -> str:
 
 def folds_text(folds: Folds, words: Language, noun: str = "thresholds") -> str:
     """Empty if fewer than two have a threshold of their own."""
-    own = [fold.own for fold in folds.each if fold.own is not None]
+    own = folds.own_thresholds
     if len(own) < 2:
         return ""
     low, middle, high = words.ascending(min(own), statistics.median_low(own), max(own))

@@ -10,9 +10,8 @@ from threshold_tuner.metrics import (
     ROUNDING,
     THRESHOLD_REPLICATES,
     Goal,
-    area_intervals,
 )
-from threshold_tuner.model import Plan
+from threshold_tuner.model import ALL, Plan
 from threshold_tuner.text.figures import count, limit_text, percent
 from threshold_tuner.text.phrases import capital, counted, filter_text, plural
 from threshold_tuner.text.sentences import costs_text
@@ -267,7 +266,8 @@ def _intervals(found: Publication) -> Iterator[str]:
         f"{'a score interval' if is_apart else delong} for the area under the ROC "
         "curve (AUC) and a logit interval for average precision."
     )
-    if curve.is_plain and not is_apart and {0, 1} & {*area_intervals(curve).get("roc_auc", ())}:
+    ends = found.main.result.rankings[ALL].intervals.get("roc_auc", ())
+    if curve.is_plain and not is_apart and (0 in ends or 1 in ends):
         yield "As DeLong's interval reached the limit, its other end is from the logit scale."
     if found.plan.prevalence is not None:
         yield "Those for predictive values were propagated from sensitivity and specificity."
